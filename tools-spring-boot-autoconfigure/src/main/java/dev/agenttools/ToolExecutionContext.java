@@ -1,0 +1,238 @@
+package dev.agenttools;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+import org.springframework.util.StringUtils;
+
+/**
+ * Who a call is for, and how long it may take. It comes from the application, never from the model, and is never part
+ * of a schema, a log or a remote request. A tool receives it by declaring a parameter of this type. It is immutable.
+ *
+ * <p>With Spring Security, a context that names no user, or the authenticated one, gets the authentication's name,
+ * and its authorities unless it lists permissions itself. A context that names another user gets neither, and the
+ * call runs without that authentication.
+ */
+public final class ToolExecutionContext {
+
+    private static final ToolExecutionContext EMPTY = builder().build();
+
+    private final @Nullable String userId;
+    private final @Nullable String tenantId;
+    private final @Nullable String conversationId;
+    private final @Nullable Set<String> permissions;
+    private final @Nullable Duration defaultTimeout;
+    private final @Nullable Instant deadline;
+    private final Map<Class<?>, Object> attributes;
+    private final @Nullable Budget budget;
+
+    private ToolExecutionContext(Builder builder) {
+        userId = builder.userId;
+        tenantId = builder.tenantId;
+        conversationId = builder.conversationId;
+        permissions = builder.permissions;
+        defaultTimeout = builder.defaultTimeout;
+        deadline = builder.deadline;
+        attributes = builder.attributes;
+        budget = builder.budget;
+    }
+
+    /** Starts a context. */
+    public static Builder builder() {
+        return new Builder(null);
+    }
+
+    /** The context that says nothing. Passing it is the same as passing none. */
+    public static ToolExecutionContext empty() {
+        return EMPTY;
+    }
+
+    /** The user, or null. */
+    public @Nullable String userId() {
+        return userId;
+    }
+
+    /** The tenant, or null. */
+    public @Nullable String tenantId() {
+        return tenantId;
+    }
+
+    /** The conversation, or null. */
+    public @Nullable String conversationId() {
+        return conversationId;
+    }
+
+    /** What the caller is allowed to do. */
+    public Set<String> permissions() {
+        return permissions == null ? Set.of() : permissions;
+    }
+
+    /** Whether permissions were given, even an empty list of them, so that no authorities are added. */
+    public boolean listsPermissions() {
+        return permissions != null;
+    }
+
+    /** The timeout for tools that have none of their own or of their toolset, or null. */
+    public @Nullable Duration defaultTimeout() {
+        return defaultTimeout;
+    }
+
+    /** The moment, on the system clock, that bounds all attempts, back-off and waiting; or null. */
+    public @Nullable Instant deadline() {
+        return deadline;
+    }
+
+    /** The attribute that was stored under this type, else the first that is an instance of it, else null. */
+    public <T> @Nullable T get(Class<T> type) {
+        Object exact = attributes.get(type);
+        if (exact != null) {
+            return type.cast(exact);
+        }
+        return attributes.values().stream()
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElse(null);
+    }
+
+    /**
+     * Whose cached results, rate limits, approvals and artifacts these are: the tenant and user, or the tenant and
+     * conversation where there is no user. Different owners never have the same text. Empty when there is neither.
+     */
+    public Optional<String> owner() {
+        if (userId == null && conversationId == null) {
+            return Optional.empty();
+        }
+        // The length keeps a tenant's name from running into a user's.
+        String tenant = tenantId == null ? "" : "tenant:" + tenantId.length() + ":" + tenantId + "/";
+        return Optional.of(tenant + (userId != null ? "user:" + userId : "conversation:" + conversationId));
+    }
+
+    /** In the context that a tool was handed, the state of its attempt; otherwise empty. */
+    public Optional<Budget> budget() {
+        return Optional.ofNullable(budget);
+    }
+
+    /** Whether the attempt that was handed this context has timed out or been cancelled, and should stop. */
+    public boolean isCancelled() {
+        return budget != null && budget.isCancelled();
+    }
+
+    /** Starts a changed copy. */
+    public Builder toBuilder() {
+        return new Builder(this);
+    }
+
+    /** Shows nothing of the content, which does not belong in a log. */
+    @Override
+    public String toString() {
+        return "ToolExecutionContext";
+    }
+
+    /** What is left to a running attempt. Calls that are made with its context, on any thread, inherit it. */
+    public interface Budget {
+
+        /** Whether nobody waits for the attempt any more. */
+        boolean isCancelled();
+
+        /** The time until the attempt times out, or empty if it never does. */
+        Optional<Duration> remaining();
+    }
+
+    /** Builds a {@link ToolExecutionContext}. A blank id counts as none. */
+    public static final class Builder {
+
+        private @Nullable String userId;
+        private @Nullable String tenantId;
+        private @Nullable String conversationId;
+        private @Nullable Set<String> permissions;
+        private @Nullable Duration defaultTimeout;
+        private @Nullable Instant deadline;
+        private Map<Class<?>, Object> attributes = Map.of();
+        private @Nullable Budget budget;
+
+        private Builder(@Nullable ToolExecutionContext from) {
+            if (from != null) {
+                userId = from.userId;
+                tenantId = from.tenantId;
+                conversationId = from.conversationId;
+                permissions = from.permissions;
+                defaultTimeout = from.defaultTimeout;
+                deadline = from.deadline;
+                attributes = from.attributes;
+                budget = from.budget;
+            }
+        }
+
+        public Builder userId(@Nullable String userId) {
+            this.userId = StringUtils.hasText(userId) ? userId : null;
+            return this;
+        }
+
+        public Builder tenantId(@Nullable String tenantId) {
+            this.tenantId = StringUtils.hasText(tenantId) ? tenantId : null;
+            return this;
+        }
+
+        public Builder conversationId(@Nullable String conversationId) {
+            this.conversationId = StringUtils.hasText(conversationId) ? conversationId : null;
+            return this;
+        }
+
+        /** Sets all of the caller's permissions. */
+        public Builder permissions(String... permissions) {
+            return permissions(Arrays.asList(permissions));
+        }
+
+        /** Sets all of the caller's permissions. */
+        public Builder permissions(Collection<String> permissions) {
+            this.permissions = Set.copyOf(permissions);
+            return this;
+        }
+
+        public Builder defaultTimeout(Duration defaultTimeout) {
+            Assert.isTrue(defaultTimeout.compareTo(Duration.ZERO) > 0, "'defaultTimeout' must be more than zero");
+            this.defaultTimeout = defaultTimeout;
+            return this;
+        }
+
+        public Builder deadline(Instant deadline) {
+            this.deadline = deadline;
+            return this;
+        }
+
+        /** Adds an object of the application's, for {@link ToolExecutionContext#get}. */
+        public <T> Builder attribute(Class<T> type, T value) {
+            return put(type, value);
+        }
+
+        /** Adds an object of the application's under its own class. */
+        public Builder attribute(Object value) {
+            return put(value.getClass(), value);
+        }
+
+        /** Ties the context to a running attempt. The library does this for the context that it hands to a tool. */
+        public Builder budget(Budget budget) {
+            this.budget = budget;
+            return this;
+        }
+
+        public ToolExecutionContext build() {
+            return new ToolExecutionContext(this);
+        }
+
+        private Builder put(Class<?> type, Object value) {
+            // Contexts that were built earlier share the old map.
+            attributes = new LinkedHashMap<>(attributes);
+            attributes.put(type, value);
+            return this;
+        }
+    }
+}

@@ -1,0 +1,41 @@
+package dev.agenttools;
+
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one outcome of a call. Only {@link #content()} is for the model; the rest is for the application.
+ *
+ * @param callId the id of the {@link ToolCall}, or empty
+ * @param toolName the name that was called
+ * @param content the text for the model: redacted, within the output limit, and never blank. For a failure it is a
+ *     JSON object with {@code error}, {@code message} and {@code tool_name}.
+ * @param value what the tool returned, taken out of any future or {@code Optional} and <b>not redacted</b>; null for
+ *     a failure, for {@code void} and for a streamed result
+ * @param error the failure, with its message redacted
+ * @param attempts how often the tool was started; zero for a refusal or a cache hit
+ * @param duration how long the whole call took
+ * @param artifactId the artifact that holds the whole output, when it was over the limit and was stored
+ */
+public record ToolResult(
+        String callId,
+        String toolName,
+        String content,
+        @Nullable Object value,
+        Optional<ToolError> error,
+        int attempts,
+        Duration duration,
+        Optional<String> artifactId) {
+
+    /** Whether the call failed or was refused. */
+    public boolean isError() {
+        return error.isPresent();
+    }
+
+    /** Leaves out the value, which is not redacted. */
+    @Override
+    public String toString() {
+        return "ToolResult[tool=" + toolName + ", attempts=" + attempts + ", content=" + content + "]";
+    }
+}

@@ -1,0 +1,97 @@
+package dev.agenttools;
+
+import dev.agenttools.ToolConfig.Direction;
+import dev.agenttools.ToolConfig.Seconds;
+import dev.agenttools.ToolConfig.TimeoutMode;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.util.unit.DataSize;
+
+/**
+ * What is set for one tool or toolset. Null inherits. The first that is set wins: the tool's override, its annotation
+ * or builder, its toolset's settings, the context's default timeout, the global value.
+ *
+ * @param timeout How long the caller waits for one attempt, or "none".
+ * @param timeoutMode How a timeout is enforced.
+ * @param retry How failed attempts are repeated.
+ * @param maxConcurrent Most attempts of the tool at a time.
+ * @param output How much of a result the model gets.
+ * @param readOnly Whether the tool changes nothing.
+ * @param idempotent Whether running the tool twice has the effect of running it once.
+ * @param cacheTtl How long a success is reused, or "none" for no caching.
+ * @param cacheShared Whether all owners share cached results.
+ * @param rateLimit Most calls per owner and period, such as "10/1m", or "none".
+ * @param requiresConfirmation Whether each call must be confirmed.
+ * @param confirmWhen SpEL condition on the arguments under which a call must be confirmed.
+ * @param permissions Permissions that the caller must all have.
+ * @param onTimeout Message for a timeout.
+ * @param onError Message for a failure of the tool, in which {error} stands for the safe message.
+ * @param ignoreUnknownArguments Whether keys that the tool does not have are dropped instead of refused.
+ * @param optional Whether the application may start without the tool or toolset, which is registered later.
+ */
+public record ToolSettings(
+        @Seconds @Nullable Duration timeout,
+        @Nullable TimeoutMode timeoutMode,
+        @DefaultValue Retry retry,
+        @Nullable Integer maxConcurrent,
+        @DefaultValue Output output,
+        @Nullable Boolean readOnly,
+        @Nullable Boolean idempotent,
+        @Seconds @Nullable Duration cacheTtl,
+        @Nullable Boolean cacheShared,
+        @Nullable String rateLimit,
+        @Nullable Boolean requiresConfirmation,
+        @Nullable String confirmWhen,
+        @Nullable List<String> permissions,
+        @Nullable String onTimeout,
+        @Nullable String onError,
+        @Nullable Boolean ignoreUnknownArguments,
+        boolean optional) {
+
+    /** The settings that an annotation or a builder can give. */
+    static ToolSettings declared(
+            @Nullable Duration timeout,
+            @Nullable Boolean readOnly,
+            @Nullable Boolean idempotent,
+            @Nullable Integer maxAttempts,
+            @Nullable Duration cacheTtl,
+            @Nullable Boolean requiresConfirmation,
+            @Nullable String confirmWhen,
+            @Nullable List<String> permissions,
+            @Nullable String onTimeout,
+            @Nullable String onError) {
+        return new ToolSettings(
+                timeout,
+                null,
+                new Retry(maxAttempts, null, null, null),
+                null,
+                new Output(null, null, null),
+                readOnly,
+                idempotent,
+                cacheTtl,
+                null,
+                null,
+                requiresConfirmation,
+                confirmWhen,
+                permissions,
+                onTimeout,
+                onError,
+                null,
+                false);
+    }
+
+    /** Overrides for {@link ToolConfig.Retry}. */
+    public record Retry(
+            @Nullable Integer maxAttempts,
+            @Seconds @Nullable Duration initialDelay,
+            @Nullable Double multiplier,
+            @Seconds @Nullable Duration maxDelay) {}
+
+    /** Overrides for {@link ToolConfig.Output}. */
+    public record Output(
+            @Nullable DataSize limit,
+            @Nullable Integer maxLines,
+            @Nullable Direction direction) {}
+}
