@@ -1,0 +1,32 @@
+package dev.agenttools.autoconfigure;
+
+import dev.agenttools.ToolConfig;
+import dev.agenttools.arguments.ArgumentBinders;
+import dev.agenttools.arguments.ArgumentConvention;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Role;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Wires binding. The bean can be needed very early, so it fetches the application's beans only on first use. */
+@Configuration(proxyBeanMethods = false)
+@Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+class ArgumentsConfiguration {
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    ArgumentBinders agentToolArgumentBinders(
+            ToolConfig config,
+            ObjectProvider<JsonMapper> mapper,
+            ObjectProvider<ArgumentConvention> conventions,
+            BeanFactory beans) {
+        return new ArgumentBinders(
+                config.arguments(),
+                mapper::getIfUnique,
+                beans,
+                () -> conventions.orderedStream().toList());
+    }
+}
