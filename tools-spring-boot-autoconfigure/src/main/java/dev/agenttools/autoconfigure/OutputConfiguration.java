@@ -1,0 +1,57 @@
+package dev.agenttools.autoconfigure;
+
+import dev.agenttools.ArtifactStore;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.artifact.Artifacts;
+import dev.agenttools.artifact.DirectoryArtifactStore;
+import dev.agenttools.output.OutputWriter;
+import dev.agenttools.redaction.Redactor;
+import java.nio.file.Path;
+import java.time.Clock;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Rendering, limits and artifacts. */
+@Configuration(proxyBeanMethods = false)
+class OutputConfiguration {
+
+    @Bean
+    OutputWriter agentToolsOutputWriter(
+            ToolConfig config,
+            Redactor redactor,
+            ObjectProvider<JsonMapper> mappers,
+            ObjectProvider<Artifacts> artifacts) {
+        return new OutputWriter(
+                () -> mappers.getIfUnique(JsonMapper::shared),
+                redactor,
+                config.output().streamCap().toBytes(),
+                artifacts.getIfAvailable());
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnBooleanProperty("agent.tools.artifacts.enabled")
+    static class ArtifactConfiguration {
+
+        @Bean
+        @ConditionalOnMissingBean
+        @ConditionalOnProperty(name = "agent.tools.store", havingValue = "local", matchIfMissing = true)
+        ArtifactStore agentToolsArtifactStore(ToolConfig config, Environment environment) {
+            Path directory = config.artifacts().directory();
+            return directory != null
+                    ? DirectoryArtifactStore.in(directory)
+                    : DirectoryArtifactStore.temporary(environment.getProperty("spring.application.name", ""));
+        }
+
+        @Bean(initMethod = "start")
+        Artifacts agentToolsArtifacts(
+                ArtifactStore store, ToolConfig config, Redactor redactor, ObjectProvider<Clock> clocks) {
+            return new Artifacts(store, config.artifacts(), clocks.getIfUnique(Clock::systemUTC), redactor::redact);
+        }
+    }
+}
