@@ -9,7 +9,13 @@ import java.util.function.BooleanSupplier;
 /** An artifact that the caller may read. */
 record Artifact(ArtifactStore store, String id, ArtifactStore.Metadata metadata) {
 
-    /** Opens the content. Every scan reads through this, so this is where each one stops when its time is up. */
+    static void stopIf(BooleanSupplier cancelled) {
+        if (cancelled.getAsBoolean()) {
+            throw new CancellationException("Nobody waits for the page any more");
+        }
+    }
+
+    /** Opens the content as a stream that fails once its reader's time is up. */
     InputStream open(long offset, BooleanSupplier cancelled) throws IOException {
         InputStream content = store.open(id, offset);
         return new InputStream() {
@@ -20,9 +26,7 @@ record Artifact(ArtifactStore store, String id, ArtifactStore.Metadata metadata)
 
             @Override
             public int read(byte[] bytes, int from, int length) throws IOException {
-                if (cancelled.getAsBoolean()) {
-                    throw new CancellationException("Nobody waits for the page any more");
-                }
+                stopIf(cancelled);
                 return content.read(bytes, from, length);
             }
 

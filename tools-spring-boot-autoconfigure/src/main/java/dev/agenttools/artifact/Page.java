@@ -1,16 +1,38 @@
 package dev.agenttools.artifact;
 
+import dev.agenttools.ToolException;
 import java.io.IOException;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 
 /**
  * What an artifact tool returns. It is handed the tool's output limits and keeps within them, so it is never cut or
  * stored again. Its text comes from an artifact, which is already redacted.
  */
-public abstract class Page {
+public final class Page {
 
-    Page() {}
+    private final Artifacts artifacts;
+    private final Source source;
 
-    /** Reads the page, and gives up with a {@code CancellationException} once nobody waits for it. */
-    public abstract String read(int bytes, int lines, BooleanSupplier cancelled) throws IOException;
+    Page(Artifacts artifacts, Source source) {
+        this.artifacts = artifacts;
+        this.source = source;
+    }
+
+    /** Reads the page, and gives up with a {@link CancellationException} once nobody waits for it. */
+    public String read(int bytes, int lines, BooleanSupplier cancelled) {
+        try {
+            return source.read(new Room(bytes, lines), cancelled);
+        } catch (ToolException | CancellationException ex) {
+            throw ex;
+        } catch (IOException | RuntimeException ex) {
+            throw artifacts.unavailable(ex);
+        }
+    }
+
+    @FunctionalInterface
+    interface Source {
+
+        String read(Room room, BooleanSupplier cancelled) throws IOException;
+    }
 }

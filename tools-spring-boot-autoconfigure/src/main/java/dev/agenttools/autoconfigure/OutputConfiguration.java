@@ -2,6 +2,8 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.ArtifactStore;
 import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.artifact.ArtifactTools;
 import dev.agenttools.artifact.Artifacts;
 import dev.agenttools.artifact.DirectoryArtifactStore;
 import dev.agenttools.output.OutputWriter;
@@ -52,6 +54,16 @@ class OutputConfiguration {
         Artifacts agentToolsArtifacts(
                 ArtifactStore store, ToolConfig config, Redactor redactor, ObjectProvider<Clock> clocks) {
             return new Artifacts(store, config.artifacts(), clocks.getIfUnique(Clock::systemUTC), redactor::redact);
+        }
+
+        @Bean
+        ToolDefinition agentToolsReadArtifact(Artifacts artifacts) {
+            return ArtifactTools.read(artifacts);
+        }
+
+        @Bean
+        ToolDefinition agentToolsSearchArtifact(Artifacts artifacts) {
+            return ArtifactTools.search(artifacts);
         }
     }
 }
