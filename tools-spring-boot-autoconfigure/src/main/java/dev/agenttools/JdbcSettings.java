@@ -1,6 +1,5 @@
 package dev.agenttools;
 
-import dev.agenttools.ToolConfig.Seconds;
 import java.time.Duration;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
@@ -12,7 +11,7 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  */
 public record JdbcSettings(
         @DefaultValue("embedded") InitializeSchema initializeSchema,
-        @DefaultValue("5s") @Seconds Duration timeout) {
+        @DefaultValue("5s") Duration timeout) {
 
     /** When the tables are created at start-up. */
     public enum InitializeSchema {

@@ -1,9 +1,5 @@
 package dev.agenttools;
 
-import java.lang.annotation.ElementType;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import java.lang.annotation.Target;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -39,7 +35,7 @@ import org.springframework.util.unit.DataSize;
  */
 @ConfigurationProperties(ToolConfig.PREFIX)
 public record ToolConfig(
-        @DefaultValue("30s") @Seconds Duration timeout,
+        @DefaultValue("30s") Duration timeout,
         @DefaultValue("hard") TimeoutMode timeoutMode,
         @DefaultValue Retry retry,
         @DefaultValue("auto") Parallel parallel,
@@ -73,11 +69,6 @@ public record ToolConfig(
     public static Duration parseDuration(String text) {
         return DurationText.parse(text);
     }
-
-    /** Marks a setting that is read by {@link #parseDuration}. */
-    @Retention(RetentionPolicy.RUNTIME)
-    @Target(ElementType.PARAMETER)
-    public @interface Seconds {}
 
     /** How a timeout is enforced. */
     public enum TimeoutMode {
@@ -125,9 +116,9 @@ public record ToolConfig(
      */
     public record Retry(
             @DefaultValue("3") int maxAttempts,
-            @DefaultValue("100ms") @Seconds Duration initialDelay,
+            @DefaultValue("100ms") Duration initialDelay,
             @DefaultValue("2") double multiplier,
-            @DefaultValue("5s") @Seconds Duration maxDelay) {}
+            @DefaultValue("5s") Duration maxDelay) {}
 
     /**
      * Limits on what a model sends.
@@ -163,7 +154,7 @@ public record ToolConfig(
      */
     public record Artifacts(
             @DefaultValue("false") boolean enabled,
-            @DefaultValue("7d") @Seconds Duration retention,
+            @DefaultValue("7d") Duration retention,
             @DefaultValue("10GB") DataSize maxTotalSize,
             @Nullable Path directory) {}
 
@@ -185,7 +176,7 @@ public record ToolConfig(
      * @param maxPendingPerOwner Most requests of one owner that wait at a time.
      */
     public record Approvals(
-            @DefaultValue("15m") @Seconds Duration ttl,
+            @DefaultValue("15m") Duration ttl,
             @DefaultValue("10000") int maxPending,
             @DefaultValue("100") int maxPendingPerOwner) {}
 

@@ -1,7 +1,6 @@
 package dev.agenttools;
 
 import dev.agenttools.ToolConfig.Direction;
-import dev.agenttools.ToolConfig.Seconds;
 import dev.agenttools.ToolConfig.TimeoutMode;
 import java.time.Duration;
 import java.util.List;
@@ -32,14 +31,14 @@ import org.springframework.util.unit.DataSize;
  * @param optional Whether the application may start without the tool or toolset, which is registered later.
  */
 public record ToolSettings(
-        @Seconds @Nullable Duration timeout,
+        @Nullable Duration timeout,
         @Nullable TimeoutMode timeoutMode,
         @DefaultValue Retry retry,
         @Nullable Integer maxConcurrent,
         @DefaultValue Output output,
         @Nullable Boolean readOnly,
         @Nullable Boolean idempotent,
-        @Seconds @Nullable Duration cacheTtl,
+        @Nullable Duration cacheTtl,
         @Nullable Boolean cacheShared,
         @Nullable String rateLimit,
         @Nullable Boolean requiresConfirmation,
@@ -85,9 +84,9 @@ public record ToolSettings(
     /** Overrides for {@link ToolConfig.Retry}. */
     public record Retry(
             @Nullable Integer maxAttempts,
-            @Seconds @Nullable Duration initialDelay,
+            @Nullable Duration initialDelay,
             @Nullable Double multiplier,
-            @Seconds @Nullable Duration maxDelay) {}
+            @Nullable Duration maxDelay) {}
 
     /** Overrides for {@link ToolConfig.Output}. */
     public record Output(

@@ -1,0 +1,216 @@
+package dev.agenttools.guard;
+
+import dev.agenttools.ToolConfig.TimeoutMode;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One call on its way through the guards: what it is for, what bounds it, and what has become of it so far. */
+public final class Call {
+
+    private final ToolDefinition tool;
+    private final EffectiveSettings settings;
+    private final String id;
+    private final ToolExecutionContext context;
+    private final @Nullable Attempt enclosing;
+    private final int depth;
+    private final Deadline deadline;
+    private final CallerThread caller = new CallerThread();
+    private final AtomicInteger attempts = new AtomicInteger();
+
+    private volatile @Nullable ToolBody body;
+    private volatile @Nullable Placement placement;
+    private volatile @Nullable Deadline lastAttemptDeadline;
+    private volatile @Nullable Runnable onCancel;
+    private volatile @Nullable String approvedBy;
+    private volatile boolean cancelled;
+    private volatile boolean detached;
+    private volatile boolean cached;
+
+    /** Creates a call, which is nested if the context or the thread belongs to an attempt. */
+    public Call(ToolDefinition tool, EffectiveSettings settings, String id, ToolExecutionContext context) {
+        this.tool = tool;
+        this.settings = settings;
+        this.id = id;
+        this.context = context;
+        this.enclosing = Attempt.enclosing(context);
+        this.depth = enclosing == null ? 1 : enclosing.call().depth + 1;
+        Instant until = context.deadline();
+        Deadline own = until == null ? Deadline.NEVER : Deadline.after(Duration.between(Instant.now(), until));
+        this.deadline = enclosing == null ? own : own.orEarlier(enclosing.adopt(this));
+    }
+
+    /** The context of the tool call that this thread is running, if any. */
+    public static @Nullable ToolExecutionContext enclosingContext() {
+        Attempt current = Attempt.current();
+        return current == null ? null : current.call().context;
+    }
+
+    public ToolDefinition tool() {
+        return tool;
+    }
+
+    public EffectiveSettings settings() {
+        return settings;
+    }
+
+    /** The model's id for the call, or empty. */
+    public String id() {
+        return id;
+    }
+
+    public ToolExecutionContext context() {
+        return context;
+    }
+
+    /** The call whose tool made this one, if any. */
+    public @Nullable Call parent() {
+        return enclosing == null ? null : enclosing.call();
+    }
+
+    /** One for a call that no tool made, and one more for each level of nesting. */
+    public int depth() {
+        return depth;
+    }
+
+    /** Bounds all attempts and waiting: the context's deadline, or what is left to the enclosing attempt. */
+    public Deadline deadline() {
+        return deadline;
+    }
+
+    /** The tool with its final arguments, which every guard can rely on. */
+    public ToolBody body() {
+        return Objects.requireNonNull(body);
+    }
+
+    /** Supplies the body, before the call enters the guards. */
+    public void attach(ToolBody body) {
+        this.body = body;
+    }
+
+    /** Declares that no thread will wait for the guards' answer. */
+    public void detach() {
+        detached = true;
+    }
+
+    public boolean isDetached() {
+        return detached;
+    }
+
+    /** How often the tool has been started. */
+    public int attempts() {
+        return attempts.get();
+    }
+
+    public @Nullable String approvedBy() {
+        return approvedBy;
+    }
+
+    void markApproved(String approver) {
+        approvedBy = approver;
+    }
+
+    public boolean isCached() {
+        return cached;
+    }
+
+    void markCached() {
+        cached = true;
+    }
+
+    /** Waits for an answer and throws its failure as it is. An interrupt cancels the call, and stays set. */
+    public <T extends @Nullable Object> T await(CompletableFuture<T> answer) throws Throwable {
+        try {
+            caller.await(answer);
+        } catch (InterruptedException ex) {
+            cancel();
+            Thread.currentThread().interrupt();
+            throw cancellation();
+        }
+        return Futures.valueOf(answer);
+    }
+
+    /** Stops whatever the call is waiting for, and lets nothing further start. */
+    public void cancel() {
+        cancelled = true;
+        Runnable action = onCancel;
+        if (action != null) {
+            action.run();
+        }
+    }
+
+    public boolean isCancelled() {
+        return cancelled;
+    }
+
+    /** Says how to stop the one thing that the call now waits for. The action must be harmless to repeat. */
+    void onCancel(Runnable action) {
+        onCancel = action;
+        if (cancelled) {
+            action.run();
+        }
+    }
+
+    /** Lets go of the enclosing attempt. */
+    public void close() {
+        if (enclosing != null) {
+            enclosing.release(this);
+        }
+    }
+
+    ToolException cancellation() {
+        String message = "The call of tool " + tool.name() + " was cancelled";
+        return new ToolException(new ToolError(ToolErrorCode.CANCELLED, withEffectWarning(message)));
+    }
+
+    /** Adds that the tool may have taken effect, if it was started and is not read-only. */
+    String withEffectWarning(String message) {
+        if (settings.readOnly() || attempts() == 0) {
+            return message;
+        }
+        return message + (message.endsWith(".") ? "" : ".")
+                + " It may still have taken effect, so check before you call it again.";
+    }
+
+    /** Decides where attempts run. The first use is on the thread that came through the guards. */
+    Placement placement(Workers workers) {
+        Placement decided = placement;
+        if (decided == null) {
+            boolean joins = !detached && Transactions.isActive();
+            decided = joins || (!detached && settings.timeoutMode() == TimeoutMode.INTERRUPT)
+                    ? new Placement(caller.claim(), true, joins)
+                    : new Placement(workers.withThisThreadsContext(), false, false);
+            placement = decided;
+        }
+        return decided;
+    }
+
+    boolean joinsTransaction() {
+        Placement decided = placement;
+        return decided != null && decided.joinsTransaction();
+    }
+
+    void countAttempt(Deadline attemptDeadline) {
+        lastAttemptDeadline = attemptDeadline;
+        attempts.incrementAndGet();
+    }
+
+    /** The deadline for an attempt that starts now. */
+    Deadline nextAttemptDeadline() {
+        return Deadline.after(settings.timeoutFor(context)).orEarlier(deadline);
+    }
+
+    /** The deadline for reading the result: that of the attempt which gave it. */
+    Deadline readingDeadline() {
+        Deadline last = lastAttemptDeadline;
+        return last != null ? last : nextAttemptDeadline();
+    }
+}

@@ -1,0 +1,62 @@
+package dev.agenttools.guard;
+
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that waits for a call. Where attempts must stay on it, it runs them while it waits, so that one which is
+ * let in by another thread, after a back-off or a free slot, still comes home.
+ */
+final class CallerThread implements Placement.Host {
+
+    private volatile @Nullable Thread thread;
+    private @Nullable BlockingQueue<Runnable> mailbox;
+
+    /** Makes the current thread the one that runs attempts. */
+    CallerThread claim() {
+        thread = Thread.currentThread();
+        return this;
+    }
+
+    @Override
+    public void run(Runnable tool, Runnable afterwards) {
+        if (isCurrent()) {
+            tool.run();
+            afterwards.run();
+        } else {
+            mailbox().add(() -> run(tool, afterwards));
+        }
+    }
+
+    void await(CompletableFuture<?> answer) throws InterruptedException {
+        if (answer.isDone()) {
+            return;
+        }
+        if (isCurrent()) {
+            BlockingQueue<Runnable> tasks = mailbox();
+            answer.whenComplete((value, failure) -> tasks.add(() -> {}));
+            while (!answer.isDone()) {
+                tasks.take().run();
+            }
+        } else {
+            // Not answer.get(), where the waiting thread may be made to run other threads' continuations.
+            CountDownLatch done = new CountDownLatch(1);
+            answer.whenComplete((value, failure) -> done.countDown());
+            done.await();
+        }
+    }
+
+    private boolean isCurrent() {
+        return Thread.currentThread().equals(thread);
+    }
+
+    private synchronized BlockingQueue<Runnable> mailbox() {
+        if (mailbox == null) {
+            mailbox = new LinkedBlockingQueue<>();
+        }
+        return mailbox;
+    }
+}

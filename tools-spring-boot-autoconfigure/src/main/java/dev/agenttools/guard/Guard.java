@@ -1,0 +1,22 @@
+package dev.agenttools.guard;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One step around a tool. A guard answers with a future, so that the same guard serves a caller that waits and one
+ * that does not, and a tool that returns a future holds no thread. It refuses by throwing a {@code ToolException}.
+ *
+ * <p>What a guard chains onto the future may run on the thread that enforces every timeout, so it must not block. A
+ * guard that has to block says so with {@link #blocks()}, and may then use {@link Call#await}.
+ */
+public interface Guard {
+
+    /** Lets the call go on with {@code chain}, answers it, or refuses it. */
+    CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) throws Throwable;
+
+    /** Whether {@link #intercept} may wait for something. If so, an asynchronous call gets a thread of its own. */
+    default boolean blocks() {
+        return false;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.agenttools.guard;
+
+import dev.agenttools.ToolException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Repeats the attempt of a read-only or idempotent tool after a failure that may pass. */
+public final class RetryGuard implements Guard {
+
+    private final Workers workers;
+
+    public RetryGuard(Workers workers) {
+        this.workers = workers;
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) {
+        return chain.proceed(call)
+                .exceptionallyCompose(
+                        failure -> retry(call, chain, new RetrySchedule(call.settings().retry()), failure));
+    }
+
+    private CompletableFuture<@Nullable Object> retry(Call call, Chain chain, RetrySchedule schedule, Throwable thrown) {
+        Throwable failure = Futures.unwrap(thrown);
+        // In the caller's transaction, a second attempt would build on the first one's half-done work.
+        if (!mayPass(failure) || call.joinsTransaction() || !schedule.allowsAnotherAfter(failure)) {
+            return CompletableFuture.failedFuture(failure);
+        }
+        long delay = TimeUnit.MILLISECONDS.toNanos(schedule.nextDelayMillis());
+        if (delay >= call.deadline().remaining()) {
+            return CompletableFuture.failedFuture(failure);
+        }
+        CompletableFuture<Boolean> pause = new CompletableFuture<>();
+        Future<?> alarm = workers.schedule(() -> pause.complete(true), delay);
+        call.onCancel(() -> {
+            alarm.cancel(false);
+            pause.completeExceptionally(call.cancellation());
+        });
+        return pause.thenCompose(
+                over -> chain.proceed(call).exceptionallyCompose(next -> retry(call, chain, schedule, next)));
+    }
+
+    private static boolean mayPass(Throwable failure) {
+        if (failure instanceof AttemptTimeoutException timeout) {
+            // Queueing again for a tool that is overloaded would only add to the load.
+            return timeout.started();
+        }
+        return failure instanceof Exception
+                && !(failure instanceof ToolException
+                        || failure instanceof NullPointerException
+                        || failure instanceof IllegalArgumentException
+                        || failure instanceof ClassCastException
+                        || failure instanceof CancellationException
+                        || SpringSecurity.isDenial(failure));
+    }
+}

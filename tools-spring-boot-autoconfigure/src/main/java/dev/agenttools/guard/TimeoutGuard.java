@@ -1,0 +1,95 @@
+package dev.agenttools.guard;
+
+import dev.agenttools.ToolExecutionContext;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The end of one tool's chain: runs each attempt within the concurrency limit and the timeout. */
+public final class TimeoutGuard implements Chain {
+
+    private final Workers workers;
+    private final ConcurrencyLimit limit;
+    private final AtomicInteger abandoned = new AtomicInteger();
+    private final AtomicInteger allAbandoned;
+
+    /**
+     * Creates the guard of one tool.
+     *
+     * @param allAbandoned counts the stopped attempts, of all tools, that are still running
+     */
+    public TimeoutGuard(Workers workers, int maxConcurrent, AtomicInteger allAbandoned) {
+        this.workers = workers;
+        this.limit = new ConcurrencyLimit(maxConcurrent);
+        this.allAbandoned = allAbandoned;
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Object> proceed(Call call) {
+        Work tool = new Work() {
+            @Override
+            public void starting(Deadline deadline) {
+                call.countAttempt(deadline);
+            }
+
+            @Override
+            public @Nullable Object run(ToolExecutionContext context) throws Throwable {
+                return call.body().run(context);
+            }
+        };
+        return start(call, call.nextAttemptDeadline(), call.placement(workers), tool);
+    }
+
+    /** Reads a streamed result on a worker, in the time that the attempt which returned it has left. */
+    public CompletableFuture<@Nullable Object> read(Call call, Work reading) {
+        return start(call, call.readingDeadline(), new Placement(workers.withThisThreadsContext(), false, false), reading);
+    }
+
+    /** How many attempts hold a slot. */
+    public int running() {
+        return limit.running();
+    }
+
+    /** How many attempts wait for a slot. */
+    public int waiting() {
+        return limit.waiting();
+    }
+
+    /** How many attempts have timed out or been cancelled, and are still running. */
+    public int abandoned() {
+        return abandoned.get();
+    }
+
+    void abandoned(int change) {
+        abandoned.addAndGet(change);
+        allAbandoned.addAndGet(change);
+    }
+
+    Workers workers() {
+        return workers;
+    }
+
+    ConcurrencyLimit limit() {
+        return limit;
+    }
+
+    private CompletableFuture<@Nullable Object> start(Call call, Deadline deadline, Placement placement, Work work) {
+        try {
+            return new Attempt(call, deadline, placement, this, work).start();
+        } catch (RuntimeException ex) {
+            return CompletableFuture.failedFuture(ex);
+        }
+    }
+
+    /** What an attempt does. */
+    @FunctionalInterface
+    public interface Work {
+
+        /** Hears that the work starts, before anything can stop it. */
+        default void starting(Deadline deadline) {}
+
+        /** Does the work, with a context that tells when the time is up. */
+        @Nullable
+        Object run(ToolExecutionContext context) throws Throwable;
+    }
+}
