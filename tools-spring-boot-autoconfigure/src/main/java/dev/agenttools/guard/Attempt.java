@@ -42,6 +42,7 @@ final class Attempt implements ToolExecutionContext.Budget {
     private Phase phase = Phase.WAITING;
     private @Nullable Thread thread;
     private @Nullable Set<Call> nested;
+    private boolean interruptWasCallers;
     private volatile @Nullable ToolException stopped;
     private volatile @Nullable Future<?> alarm;
     private volatile @Nullable CompletableFuture<@Nullable Object> returned;
@@ -91,7 +92,7 @@ final class Attempt implements ToolExecutionContext.Budget {
             phase = Phase.ADMITTED;
         }
         try {
-            placement.host().run(this::runTool, this::awaitResult);
+            placement.host().run(this);
         } catch (RejectedExecutionException | OutOfMemoryError ex) {
             String message = "Tool " + call.tool().name() + " cannot be started now. Try again later.";
             stop(() -> new ToolException(new ToolError(ToolErrorCode.UNAVAILABLE, message), ex));
@@ -99,7 +100,8 @@ final class Attempt implements ToolExecutionContext.Budget {
         return true;
     }
 
-    private void runTool() {
+    /** Runs the tool on the current thread, with the caller's context if that is another thread's. */
+    void runIn(@Nullable ThreadContext callers) {
         if (deadline.hasPassed()) {
             timeOut();
         }
@@ -113,41 +115,43 @@ final class Attempt implements ToolExecutionContext.Budget {
         }
         Attempt outer = CURRENT.get();
         CURRENT.set(this);
+        CompletableFuture<@Nullable Object> result;
         try {
-            returned = Futures.of(work.run(call.context().toBuilder().budget(this).build()));
+            result = callers == null ? runTool() : callers.get(this::runTool);
         } catch (Throwable failure) {
-            returned = CompletableFuture.failedFuture(failure);
-            if (placement.onCaller() && failure instanceof InterruptedException && stopped == null) {
-                // Not our interrupt, so it is the caller's own.
-                call.cancel();
-                leaveThread(outer, true);
-                return;
-            }
+            result = CompletableFuture.failedFuture(failure);
         }
-        leaveThread(outer, false);
+        returned = result;
+        leaveThread(outer);
+        result.whenComplete(this::end);
+        if (stopped != null) {
+            result.cancel(true);
+        }
     }
 
-    private void leaveThread(@Nullable Attempt outer, boolean interrupt) {
+    private CompletableFuture<@Nullable Object> runTool() {
+        try {
+            return Futures.of(work.run(call.context().toBuilder().budget(this).build()));
+        } catch (Throwable failure) {
+            if (placement.onCaller() && failure instanceof InterruptedException && stopped == null) {
+                interruptWasCallers = true;
+                call.cancel();
+            }
+            return CompletableFuture.failedFuture(failure);
+        }
+    }
+
+    private void leaveThread(@Nullable Attempt outer) {
         CURRENT.set(outer);
         synchronized (this) {
             thread = null;
-            if (stopped != null) {
+            if (stopped != null || !placement.onCaller()) {
                 Thread.interrupted();
             }
         }
         // The flag that was just cleared may also have been meant for the enclosing attempt.
-        if (interrupt || (outer != null && outer.stopped != null)) {
+        if (interruptWasCallers || (outer != null && outer.stopped != null)) {
             Thread.currentThread().interrupt();
-        }
-    }
-
-    private void awaitResult() {
-        CompletableFuture<@Nullable Object> result = returned;
-        if (result != null) {
-            result.whenComplete(this::end);
-            if (stopped != null) {
-                result.cancel(true);
-            }
         }
     }
 

@@ -4,16 +4,23 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 
-/** This call's own time ran out, as opposed to that of a call which its tool made. */
+/** A call's time ran out. */
 final class AttemptTimeoutException extends ToolException {
 
     private static final long serialVersionUID = 1L;
 
+    private final transient Call call;
     private final boolean started;
 
     AttemptTimeoutException(Call call, Deadline deadline, boolean started) {
         super(describe(call, Math.round(deadline.length() / 1e6) / 1e3, started));
+        this.call = call;
         this.started = started;
+    }
+
+    /** Whether it is this call's own timeout, as opposed to that of a call which its tool made. */
+    boolean isOf(Call other) {
+        return other.equals(call);
     }
 
     /** Whether the attempt ran at all. If not, the time went in waiting. */

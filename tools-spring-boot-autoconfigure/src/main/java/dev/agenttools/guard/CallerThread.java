@@ -22,12 +22,11 @@ final class CallerThread implements Placement.Host {
     }
 
     @Override
-    public void run(Runnable tool, Runnable afterwards) {
+    public void run(Attempt attempt) {
         if (isCurrent()) {
-            tool.run();
-            afterwards.run();
+            attempt.runIn(null);
         } else {
-            mailbox().add(() -> run(tool, afterwards));
+            mailbox().add(() -> run(attempt));
         }
     }
 
@@ -42,10 +41,7 @@ final class CallerThread implements Placement.Host {
                 tasks.take().run();
             }
         } else {
-            // Not answer.get(), where the waiting thread may be made to run other threads' continuations.
-            CountDownLatch done = new CountDownLatch(1);
-            answer.whenComplete((value, failure) -> done.countDown());
-            done.await();
+            Futures.awaitDone(answer);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.agenttools.guard;
 
+import java.util.concurrent.CountDownLatch;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -49,6 +50,15 @@ public final class Futures {
         Throwable cause = failure.getCause();
         boolean wrapper = failure instanceof CompletionException || failure instanceof UndeclaredThrowableException;
         return wrapper && cause != null ? unwrap(cause) : failure;
+    }
+
+    /** Waits until the future is done. With {@code get()}, the waiting thread could be made to run its callbacks. */
+    public static void awaitDone(CompletableFuture<?> future) throws InterruptedException {
+        if (!future.isDone()) {
+            CountDownLatch done = new CountDownLatch(1);
+            future.whenComplete((value, failure) -> done.countDown());
+            done.await();
+        }
     }
 
     /** The value of a future that is done, or its failure as it was first thrown. */

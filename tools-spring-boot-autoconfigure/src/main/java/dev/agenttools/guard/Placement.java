@@ -12,7 +12,7 @@ record Placement(Host host, boolean onCaller, boolean joinsTransaction) {
     @FunctionalInterface
     interface Host {
 
-        /** Runs the tool with the caller's thread-bound context, and then {@code afterwards} without it. */
-        void run(Runnable tool, Runnable afterwards);
+        /** Has the attempt run, now or soon, with what is bound to the caller's thread. */
+        void run(Attempt attempt);
     }
 }

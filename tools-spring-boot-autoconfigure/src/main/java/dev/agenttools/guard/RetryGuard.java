@@ -26,7 +26,7 @@ public final class RetryGuard implements Guard {
     private CompletableFuture<@Nullable Object> retry(Call call, Chain chain, RetrySchedule schedule, Throwable thrown) {
         Throwable failure = Futures.unwrap(thrown);
         // In the caller's transaction, a second attempt would build on the first one's half-done work.
-        if (!mayPass(failure) || call.joinsTransaction() || !schedule.allowsAnotherAfter(failure)) {
+        if (!mayPass(call, failure) || call.joinsTransaction() || !schedule.allowsAnotherAfter(failure)) {
             return CompletableFuture.failedFuture(failure);
         }
         long delay = TimeUnit.MILLISECONDS.toNanos(schedule.nextDelayMillis());
@@ -43,10 +43,10 @@ public final class RetryGuard implements Guard {
                 over -> chain.proceed(call).exceptionallyCompose(next -> retry(call, chain, schedule, next)));
     }
 
-    private static boolean mayPass(Throwable failure) {
+    private static boolean mayPass(Call call, Throwable failure) {
         if (failure instanceof AttemptTimeoutException timeout) {
             // Queueing again for a tool that is overloaded would only add to the load.
-            return timeout.started();
+            return timeout.isOf(call) && timeout.started();
         }
         return failure instanceof Exception
                 && !(failure instanceof ToolException

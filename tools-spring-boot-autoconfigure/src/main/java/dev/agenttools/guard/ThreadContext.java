@@ -4,6 +4,7 @@ import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
+import java.util.function.Supplier;
 import org.springframework.context.i18n.LocaleContextThreadLocalAccessor;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.context.request.RequestAttributesThreadLocalAccessor;
@@ -33,11 +34,11 @@ public final class ThreadContext {
 
     /** Runs a task with the snapshot in place of what the current thread has, and leaves nothing behind. */
     @SuppressWarnings("try")
-    public void run(Runnable task) {
+    public <T> T get(Supplier<T> task) {
         // The MDC goes first, because opening a trace's scope writes to it.
         try (ContextSnapshot.Scope outer = unregistered.setThreadLocals();
                 ContextSnapshot.Scope inner = registered.setThreadLocals()) {
-            task.run();
+            return task.get();
         }
     }
 

@@ -80,13 +80,7 @@ public final class Workers implements AutoCloseable {
     /** A host for attempts that gives them what is bound to the current thread. */
     Placement.Host withThisThreadsContext() {
         ThreadContext context = ThreadContext.capture();
-        return (tool, afterwards) -> execute(() -> {
-            try {
-                context.run(tool);
-            } finally {
-                afterwards.run();
-            }
-        });
+        return attempt -> execute(() -> attempt.runIn(context));
     }
 
     @Override

@@ -1,0 +1,100 @@
+package dev.agenttools.autoconfigure;
+
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.arguments.ArgumentBinders;
+import dev.agenttools.execution.CallObserver;
+import dev.agenttools.execution.FailureLog;
+import dev.agenttools.execution.GuardedToolRegistry;
+import dev.agenttools.execution.Guards;
+import dev.agenttools.execution.RunningCalls;
+import dev.agenttools.execution.Services;
+import dev.agenttools.execution.SettingsResolver;
+import dev.agenttools.execution.ToolCatalog;
+import dev.agenttools.execution.ToolFactory;
+import dev.agenttools.guard.Workers;
+import dev.agenttools.method.ToolDiscovery;
+import dev.agenttools.output.OutputWriter;
+import dev.agenttools.redaction.Redactor;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.thread.Threading;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.DependsOn;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Role;
+import org.springframework.beans.factory.config.BeanDefinition;
+
+/** Sets up the {@link ToolRegistry}, with the application's tools in it. */
+@AutoConfiguration
+@EnableConfigurationProperties(ToolConfig.class)
+@Import({
+    RedactionConfiguration.class,
+    ArgumentsConfiguration.class,
+    OutputConfiguration.class,
+    GuardsConfiguration.class,
+    ObservationConfiguration.class,
+    MethodToolsConfiguration.class
+})
+public final class AgentToolsAutoConfiguration {
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ConfigurationPropertiesBindHandlerAdvisor agentToolsBindHandlerAdvisor() {
+        return ToolConfigBindHandler::new;
+    }
+
+    /** It takes the discovery so that the catalog can fill itself, however early the registry is used. */
+    @Bean
+    @ConditionalOnMissingBean
+    ToolRegistry toolRegistry(
+            ToolCatalog catalog, ToolFactory factory, Services services, ToolConfig config, ToolDiscovery discovery) {
+        return new GuardedToolRegistry(catalog, factory, services, config.parallel());
+    }
+
+    @Bean
+    ToolCatalog agentToolsCatalog() {
+        return new ToolCatalog();
+    }
+
+    @Bean
+    SettingsResolver agentToolsSettingsResolver(ToolConfig config) {
+        return new SettingsResolver(config);
+    }
+
+    @Bean
+    ToolFactory agentToolsFactory(SettingsResolver settings, ArgumentBinders binders, Guards guards, Workers workers) {
+        return new ToolFactory(settings, binders, guards, workers);
+    }
+
+    @Bean
+    Workers agentToolsWorkers(ApplicationContext context) {
+        return new Workers(Threading.VIRTUAL.isActive(context.getEnvironment()), context.getClassLoader());
+    }
+
+    /** The calls that are left at shutdown are cancelled while there are still workers to tell their callers. */
+    @Bean
+    @DependsOn("agentToolsWorkers")
+    RunningCalls agentToolsRunningCalls() {
+        return new RunningCalls();
+    }
+
+    @Bean
+    FailureLog agentToolsFailureLog(Redactor redactor) {
+        return new FailureLog(redactor);
+    }
+
+    @Bean
+    Services agentToolsServices(
+            Workers workers,
+            RunningCalls running,
+            CallObserver observer,
+            OutputWriter outputs,
+            FailureLog log,
+            ToolConfig config) {
+        return new Services(workers, running, observer, outputs, log, config.maxNesting());
+    }
+}

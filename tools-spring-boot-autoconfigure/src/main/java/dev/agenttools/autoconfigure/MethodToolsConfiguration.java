@@ -1,0 +1,83 @@
+package dev.agenttools.autoconfigure;
+
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.arguments.ArgumentBinders;
+import dev.agenttools.execution.Services;
+import dev.agenttools.execution.SettingsResolver;
+import dev.agenttools.execution.ToolCatalog;
+import dev.agenttools.execution.ToolFactory;
+import dev.agenttools.method.MethodTools;
+import dev.agenttools.method.ToolAdvisor;
+import dev.agenttools.method.ToolDiscovery;
+import dev.agenttools.method.ToolMethodScanner;
+import org.springframework.aop.config.AopConfigUtils;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.ImportBeanDefinitionRegistrar;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
+import org.springframework.core.type.AnnotationMetadata;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Wires the discovery of tool methods and the advice around them. */
+@Configuration(proxyBeanMethods = false)
+@Import(MethodToolsConfiguration.AutoProxyRegistrar.class)
+final class MethodToolsConfiguration {
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ToolMethodScanner agentToolsMethodScanner(Environment environment) {
+        return new ToolMethodScanner(proxiesClasses(environment));
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static ToolAdvisor agentToolsAdvisor(
+            ToolMethodScanner scanner, ObjectProvider<MethodTools> tools, ObjectProvider<Services> services) {
+        return new ToolAdvisor(
+                scanner, SingletonSupplier.of(tools::getObject)::obtain, SingletonSupplier.of(services::getObject)::obtain);
+    }
+
+    @Bean
+    MethodTools agentToolsMethodTools(ToolFactory factory, ArgumentBinders binders, ObjectProvider<ToolRegistry> registry) {
+        return new MethodTools(factory, binders, registry::getObject);
+    }
+
+    @Bean
+    ToolDiscovery agentToolsDiscovery(
+            ConfigurableListableBeanFactory beans,
+            ToolMethodScanner scanner,
+            MethodTools methods,
+            ToolFactory factory,
+            ToolCatalog catalog,
+            SettingsResolver settings) {
+        return new ToolDiscovery(beans, scanner, methods, factory, catalog, settings);
+    }
+
+    private static boolean proxiesClasses(Environment environment) {
+        return environment.getProperty("spring.aop.proxy-target-class", Boolean.class, true);
+    }
+
+    /** Makes sure that advisors are applied, even where Boot's own AOP auto-configuration is off. */
+    static final class AutoProxyRegistrar implements ImportBeanDefinitionRegistrar {
+
+        private final Environment environment;
+
+        AutoProxyRegistrar(Environment environment) {
+            this.environment = environment;
+        }
+
+        @Override
+        public void registerBeanDefinitions(AnnotationMetadata metadata, BeanDefinitionRegistry registry) {
+            AopConfigUtils.registerAutoProxyCreatorIfNecessary(registry);
+            if (proxiesClasses(environment)) {
+                AopConfigUtils.forceAutoProxyCreatorToUseClassProxying(registry);
+            }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.agenttools.autoconfigure;
+
+import dev.agenttools.execution.CallObserver;
+import dev.agenttools.execution.FailureLog;
+import dev.agenttools.execution.ToolFactory;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Clock;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.util.function.SingletonSupplier;
+
+/** Wires observations, metrics and events to whichever registries the application has. */
+@Configuration(proxyBeanMethods = false)
+final class ObservationConfiguration {
+
+    @Bean
+    CallObserver agentToolsCallObserver(
+            ObjectProvider<ObservationRegistry> observations,
+            ObjectProvider<MeterRegistry> meters,
+            ObjectProvider<Clock> clock,
+            ApplicationEventPublisher events,
+            FailureLog log) {
+        return new CallObserver(
+                SingletonSupplier.of(() -> observations.getIfUnique(() -> timersOnly(meters)))::obtain,
+                SingletonSupplier.of(meters::getIfUnique),
+                events,
+                SingletonSupplier.of(() -> clock.getIfUnique(Clock::systemUTC))::obtain,
+                log);
+    }
+
+    /** Not a {@code MeterBinder}, which only the actuator would bind. */
+    @Bean
+    SmartInitializingSingleton agentToolsGauges(ObjectProvider<MeterRegistry> meters, ToolFactory tools) {
+        return () -> meters.ifUnique(registry -> Gauge.builder("agent.tools.abandoned", tools, ToolFactory::abandoned)
+                .description("Attempts that have timed out or been cancelled and are still running")
+                .register(registry));
+    }
+
+    /** For an application that has a meter registry without the actuator's observation registry. */
+    private static ObservationRegistry timersOnly(ObjectProvider<MeterRegistry> meters) {
+        ObservationRegistry observations = ObservationRegistry.create();
+        meters.ifUnique(registry ->
+                observations.observationConfig().observationHandler(new DefaultMeterObservationHandler(registry)));
+        return observations;
+    }
+}

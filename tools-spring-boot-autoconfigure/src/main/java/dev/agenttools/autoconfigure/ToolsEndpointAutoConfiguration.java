@@ -1,0 +1,25 @@
+package dev.agenttools.autoconfigure;
+
+import dev.agenttools.actuate.ToolsEndpoint;
+import dev.agenttools.execution.ToolCatalog;
+import dev.agenttools.redaction.Redactor;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.annotation.Bean;
+
+/** Sets up the {@code tools} endpoint, where the actuator is present and exposes it. */
+@AutoConfiguration(after = AgentToolsAutoConfiguration.class)
+@ConditionalOnClass(ConditionalOnAvailableEndpoint.class)
+@ConditionalOnBean(ToolCatalog.class)
+public final class ToolsEndpointAutoConfiguration {
+
+    @Bean
+    @ConditionalOnMissingBean
+    @ConditionalOnAvailableEndpoint
+    ToolsEndpoint agentToolsEndpoint(ToolCatalog catalog, Redactor redactor) {
+        return new ToolsEndpoint(catalog, redactor);
+    }
+}

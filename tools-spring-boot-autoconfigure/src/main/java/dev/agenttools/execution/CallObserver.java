@@ -1,0 +1,106 @@
+package dev.agenttools.execution;
+
+import dev.agenttools.ToolCallEvent;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolError;
+import io.micrometer.common.KeyValue;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+import java.time.Clock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.context.ApplicationEventPublisher;
+
+/**
+ * Makes calls visible: one observation each, by OpenTelemetry's {@code execute_tool} convention, then counters, the
+ * tool's statistics and an application event. None of them gets an argument or a result, or can change the result.
+ */
+public final class CallObserver {
+
+    private static final String NAME = "gen_ai.execute_tool";
+    private static final String TOOL_NAME = "gen_ai.tool.name";
+    private static final KeyValue OPERATION = KeyValue.of("gen_ai.operation.name", "execute_tool");
+    private static final KeyValue TYPE = KeyValue.of("gen_ai.tool.type", "function");
+
+    private final Supplier<ObservationRegistry> observations;
+    private final Supplier<@Nullable MeterRegistry> meters;
+    private final ApplicationEventPublisher events;
+    private final Supplier<Clock> clock;
+    private final FailureLog log;
+
+    /** The suppliers are first asked at the first call, so that the registry can be injected anywhere. */
+    public CallObserver(
+            Supplier<ObservationRegistry> observations,
+            Supplier<@Nullable MeterRegistry> meters,
+            ApplicationEventPublisher events,
+            Supplier<Clock> clock,
+            FailureLog log) {
+        this.observations = observations;
+        this.meters = meters;
+        this.events = events;
+        this.clock = clock;
+        this.log = log;
+    }
+
+    Observation start(Tool tool, String callId) {
+        try {
+            Observation observation = Observation.createNotStarted(NAME, observations.get());
+            if (observation.isNoop()) {
+                return observation;
+            }
+            String name = tool.definition().name();
+            observation
+                    .contextualName("execute_tool " + name)
+                    .lowCardinalityKeyValue(OPERATION)
+                    .lowCardinalityKeyValue(TYPE)
+                    .lowCardinalityKeyValue(TOOL_NAME, name);
+            if (!callId.isEmpty()) {
+                observation.highCardinalityKeyValue("gen_ai.tool.call.id", callId);
+            }
+            return observation.start();
+        } catch (RuntimeException ex) {
+            log.warn("An observation handler failed", ex);
+            return Observation.NOOP;
+        }
+    }
+
+    void stop(Observation observation, Tool tool, ToolCallEvent call) {
+        try {
+            tool.stats().record(call, clock.get().instant());
+            count("agent.tools.retries", tool, call.attempts() - 1);
+            count("agent.tools.cache.hits", tool, call.cached() ? 1 : 0);
+            if (!observation.isNoop()) {
+                ToolErrorCode code = call.error().orElse(null);
+                if (code != null) {
+                    // Only the code: a message can quote arguments, and a cause can hold anything.
+                    observation.error(new ToolException(new ToolError(code, code.text())));
+                }
+                observation
+                        .lowCardinalityKeyValue("outcome", call.outcome())
+                        .lowCardinalityKeyValue("error.type", code == null ? KeyValue.NONE_VALUE : code.text())
+                        .stop();
+            }
+        } catch (RuntimeException ex) {
+            log.warn("An observation handler failed", ex);
+        }
+        publish(call);
+    }
+
+    /** Publishes an event. A listener's failure is logged and goes no further. */
+    void publish(Object event) {
+        try {
+            events.publishEvent(event);
+        } catch (Throwable ex) {
+            log.warn("A listener of " + event.getClass().getSimpleName() + " failed", ex);
+        }
+    }
+
+    private void count(String counter, Tool tool, int amount) {
+        MeterRegistry registry = amount > 0 ? meters.get() : null;
+        if (registry != null) {
+            registry.counter(counter, TOOL_NAME, tool.definition().name()).increment(amount);
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.agenttools.execution;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.guard.Call;
+import dev.agenttools.guard.PermissionGuard;
+import dev.agenttools.guard.SpringSecurity;
+import dev.agenttools.output.OutputWriter;
+
+/** Decides what may be said of a failure. */
+final class Failures {
+
+    private Failures() {}
+
+    /** The failure in safe, redacted words. An unexpected one is logged under the reference that the words give. */
+    static ToolError describe(Call call, Throwable failure, Services services) {
+        ToolError error;
+        if (failure instanceof ToolException told) {
+            error = told.error();
+        } else if (SpringSecurity.isDenial(failure)) {
+            error = PermissionGuard.denial(call);
+        } else {
+            String ref = services.log().report(call.tool().name(), failure);
+            error = new ToolError(ToolErrorCode.EXECUTION_ERROR, "Tool failed: internal error (ref " + ref + ")");
+        }
+        String template = call.settings().onError();
+        if (template != null && error.code() == ToolErrorCode.EXECUTION_ERROR) {
+            error = new ToolError(error.code(), template.replace("{error}", error.message()), error.details());
+        }
+        return services.outputs().redact(error);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.agenttools.execution;
+
+import dev.agenttools.InvalidToolException;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolSettings;
+import dev.agenttools.arguments.Names;
+import dev.agenttools.guard.EffectiveSettings;
+import dev.agenttools.guard.EffectiveSettings.Level;
+import dev.agenttools.guard.EffectiveSettings.Origin;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Works out a tool's settings from its override, its declaration, its toolset and the global values. */
+public final class SettingsResolver {
+
+    private static final String OVERRIDES = ToolConfig.PREFIX + ".overrides";
+    private static final String TOOLSETS = ToolConfig.PREFIX + ".toolsets";
+
+    private final ToolConfig config;
+    private final Map<String, Layer> overrides;
+    private final Map<String, Layer> toolsets;
+
+    /** Checks every configured value, so that a mistake shows even if its tool only comes later. */
+    public SettingsResolver(ToolConfig config) {
+        this.config = config;
+        this.overrides = layers(config.overrides(), Level.OVERRIDE, OVERRIDES);
+        this.toolsets = layers(config.toolsets(), Level.TOOLSET, TOOLSETS);
+        SettingsRules.checkGlobal(config);
+        global();
+        overrides.values().forEach(layer -> merge(List.of(layer)));
+        toolsets.values().forEach(layer -> merge(List.of(layer)));
+    }
+
+    /** The settings where nothing but the global values applies. */
+    EffectiveSettings global() {
+        return merge(List.of());
+    }
+
+    EffectiveSettings resolve(ToolDefinition tool, String place) {
+        List<Layer> layers = new ArrayList<>();
+        layers.add(overrides.get(Names.fold(tool.name())));
+        layers.add(new Layer(tool.settings(), Level.DECLARATION, place));
+        layers.add(toolsets.get(Names.fold(tool.toolset())));
+        layers.removeIf(Objects::isNull);
+        EffectiveSettings settings = merge(layers);
+        SettingsRules.checkRepeats(tool.name(), settings);
+        return settings;
+    }
+
+    /** Refuses settings for a tool or toolset that does not exist, since they are most likely misspelled. */
+    public void checkEachIsUsed(List<ToolDefinition> tools) {
+        checkEachIsUsed(overrides, "tool", tools.stream().map(ToolDefinition::name).toList());
+        checkEachIsUsed(toolsets, "toolset", tools.stream().map(ToolDefinition::toolset).toList());
+    }
+
+    private static void checkEachIsUsed(Map<String, Layer> layers, String kind, Collection<String> names) {
+        Set<String> known = names.stream().map(Names::fold).collect(Collectors.toSet());
+        layers.forEach((name, layer) -> {
+            if (!known.contains(name) && !layer.values().optional()) {
+                Set<String> candidates = new TreeSet<>(names);
+                candidates.remove("");
+                List<String> nearest = Names.nearest(name, candidates, 3);
+                throw new InvalidToolException(
+                        layer.place(),
+                        "There is no " + kind + " of that name, so these settings would do nothing.",
+                        (nearest.isEmpty() ? "Remove them" : "Correct the name (nearest: " + String.join(", ", nearest) + ")")
+                                + ", or add 'optional: true' if the " + kind + " is registered later.");
+            }
+        });
+    }
+
+    private static Map<String, Layer> layers(Map<String, ToolSettings> configured, Level level, String prefix) {
+        Map<String, Layer> layers = new HashMap<>();
+        configured.forEach((name, values) -> {
+            Layer other = layers.putIfAbsent(Names.fold(name), new Layer(values, level, prefix + "." + name));
+            // The binder gives equal values to two spellings that it takes for one, as from YAML and a variable.
+            if (other != null && !other.values().equals(values)) {
+                throw new InvalidToolException(
+                        prefix + "." + name,
+                        "It names the same as " + other.place() + ", with other values.",
+                        "Put the settings under one key.");
+            }
+        });
+        return layers;
+    }
+
+    private EffectiveSettings merge(List<Layer> layers) {
+        Merge m = new Merge(layers, new LinkedHashMap<>());
+        Duration timeout = m.first("timeout", ToolSettings::timeout, config.timeout());
+        ToolConfig.TimeoutMode mode = m.first("timeout-mode", ToolSettings::timeoutMode, config.timeoutMode());
+        boolean readOnly = m.flag("read-only", ToolSettings::readOnly);
+        boolean idempotent = m.flag("idempotent", ToolSettings::idempotent);
+        boolean repeatable = readOnly || idempotent;
+        ToolConfig.Retry retry = config.retry();
+        int maxAttempts = m.first("retry.max-attempts", s -> s.retry().maxAttempts(), retry.maxAttempts());
+        Duration cacheTtl = m.firstOrNull("cache-ttl", ToolSettings::cacheTtl, null);
+        boolean cached = repeatable && cacheTtl != null && SettingsRules.asksForCaching(cacheTtl);
+        ToolConfig.Output output = config.output();
+        return new EffectiveSettings(
+                timeout,
+                mode,
+                new ToolConfig.Retry(
+                        repeatable ? maxAttempts : 1,
+                        m.first("retry.initial-delay", s -> s.retry().initialDelay(), retry.initialDelay()),
+                        m.first("retry.multiplier", s -> s.retry().multiplier(), retry.multiplier()),
+                        m.first("retry.max-delay", s -> s.retry().maxDelay(), retry.maxDelay())),
+                m.first("max-concurrent", ToolSettings::maxConcurrent, config.maxConcurrent()),
+                new ToolConfig.Output(
+                        m.first("output.limit", s -> s.output().limit(), output.limit()),
+                        m.firstOrNull("output.max-lines", s -> s.output().maxLines(), output.maxLines()),
+                        m.first("output.direction", s -> s.output().direction(), output.direction()),
+                        output.streamCap()),
+                readOnly,
+                idempotent,
+                cached ? cacheTtl : null,
+                m.flag("cache-shared", ToolSettings::cacheShared),
+                m.text("rate-limit", ToolSettings::rateLimit),
+                m.flag("requires-confirmation", ToolSettings::requiresConfirmation),
+                m.text("confirm-when", ToolSettings::confirmWhen),
+                m.first("permissions", ToolSettings::permissions, List.of()),
+                m.text("on-timeout", ToolSettings::onTimeout),
+                m.text("on-error", ToolSettings::onError),
+                m.flag("ignore-unknown-arguments", ToolSettings::ignoreUnknownArguments),
+                Collections.unmodifiableMap(m.origins()));
+    }
+
+    private record Layer(ToolSettings values, Level level, String place) {}
+
+    /** Takes each setting from the first layer that has it, checks it, and notes where it came from. */
+    private record Merge(List<Layer> layers, Map<String, Origin> origins) {
+
+        <T> T first(String key, Function<ToolSettings, @Nullable T> read, T global) {
+            T value = firstOrNull(key, read, global);
+            return value != null ? value : global;
+        }
+
+        boolean flag(String key, Function<ToolSettings, @Nullable Boolean> read) {
+            return first(key, read, false);
+        }
+
+        /** A blank text overrides what a weaker layer says with nothing. */
+        @Nullable
+        String text(String key, Function<ToolSettings, @Nullable String> read) {
+            String text = firstOrNull(key, read, null);
+            return text == null || text.isBlank() ? null : text;
+        }
+
+        <T> @Nullable T firstOrNull(String key, Function<ToolSettings, @Nullable T> read, @Nullable T global) {
+            for (Layer layer : layers) {
+                T value = read.apply(layer.values());
+                if (value != null) {
+                    String place = layer.level() == Level.DECLARATION ? layer.place() : layer.place() + "." + key;
+                    note(key, new Origin(value, layer.level(), place));
+                    return value;
+                }
+            }
+            note(key, new Origin(global, Level.GLOBAL, SettingsRules.globalPlace(key)));
+            return global;
+        }
+
+        private void note(String key, Origin origin) {
+            SettingsRules.check(key, origin.value(), origin.place());
+            origins.put(key, origin);
+        }
+    }
+}

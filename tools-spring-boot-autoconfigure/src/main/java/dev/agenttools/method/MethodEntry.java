@@ -1,0 +1,69 @@
+package dev.agenttools.method;
+
+import dev.agenttools.execution.BoundArguments;
+import dev.agenttools.execution.Tool;
+import dev.agenttools.execution.ToolEntry;
+import dev.agenttools.guard.Call;
+import dev.agenttools.guard.Futures;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+
+/** Enters a tool by calling its bean, which is fetched for each call, so that scopes and method security apply. */
+final class MethodEntry implements ToolEntry {
+
+    private final MethodTool method;
+    private final BeanFactory beans;
+    private final String beanName;
+    private volatile @Nullable ProxyShape shape;
+
+    MethodEntry(MethodTool method, BeanFactory beans, String beanName) {
+        this.method = method;
+        this.beans = beans;
+        this.beanName = beanName;
+    }
+
+    @Override
+    public Tool tool() {
+        return method.tool();
+    }
+
+    @Override
+    public boolean isVoid() {
+        return method.isVoid();
+    }
+
+    @Override
+    public boolean blocks() {
+        // Advice ahead of ours, such as @PostFilter, needs the value on its own stack.
+        ProxyShape known = shape;
+        return known == null || known.hasAdviceAhead() || tool().guardsBlock();
+    }
+
+    @Override
+    public CompletableFuture<@Nullable Object> enter(Call call, String argumentsJson) throws Throwable {
+        BoundArguments arguments = new BoundArguments(method.binder(), argumentsJson);
+        Object bean = beans.getBean(beanName);
+        ProxyShape proxy = shapeOf(bean);
+        if (!proxy.guarded()) {
+            return tool().guard(call, bean, arguments.values(), context -> method.binder()
+                    .invoke(bean, proxy.invocable(), method.withContext(arguments.forAttempt(), context)));
+        }
+        try (Ticket ticket = Ticket.issue(method, call, proxy.hasAdviceAhead() ? null : arguments)) {
+            Object value = method.binder()
+                    .invoke(bean, proxy.invocable(), method.withContext(arguments.values(), call.context()));
+            CompletableFuture<@Nullable Object> answer = ticket.answer();
+            return answer != null ? answer : Futures.of(value);
+        }
+    }
+
+    /** Learns how the bean is proxied, once for each class that it comes in. */
+    ProxyShape shapeOf(Object bean) {
+        ProxyShape known = shape;
+        if (known == null || known.type() != bean.getClass()) {
+            known = ProxyShape.of(bean, method.method());
+            shape = known;
+        }
+        return known;
+    }
+}

@@ -1,0 +1,90 @@
+package dev.agenttools.method;
+
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.arguments.MethodBinder;
+import dev.agenttools.execution.Tool;
+import dev.agenttools.guard.Futures;
+import java.lang.reflect.Method;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
+
+/** A tool whose body is a method, with what its signature says about calling it. */
+final class MethodTool {
+
+    /** How the method hands back its value. */
+    enum Returns {
+        VALUE,
+        FUTURE,
+        MONO
+    }
+
+    private final ToolMethod declared;
+    private final Tool tool;
+    private final MethodBinder binder;
+    private final int[] contextSlots;
+    private final Returns returns;
+    private final boolean isVoid;
+
+    MethodTool(ToolMethod declared, Tool tool, MethodBinder binder) {
+        this.declared = declared;
+        this.tool = tool;
+        this.binder = binder;
+        Class<?>[] parameters = declared.method().getParameterTypes();
+        this.contextSlots = IntStream.range(0, parameters.length)
+                .filter(i -> parameters[i] == ToolExecutionContext.class)
+                .toArray();
+        ResolvableType returned = ResolvableType.forMethodReturnType(declared.method(), declared.type());
+        if (Futures.isDeferred(returned.toClass())) {
+            this.returns = Futures.isMono(returned.toClass()) ? Returns.MONO : Returns.FUTURE;
+            returned = returned.getGeneric(0);
+        } else {
+            this.returns = Returns.VALUE;
+        }
+        Class<?> value = returned.toClass();
+        this.isVoid = value == void.class || value == Void.class || value.getName().equals("kotlin.Unit");
+    }
+
+    Class<?> type() {
+        return declared.type();
+    }
+
+    Method method() {
+        return declared.method();
+    }
+
+    Tool tool() {
+        return tool;
+    }
+
+    MethodBinder binder() {
+        return binder;
+    }
+
+    Returns returns() {
+        return returns;
+    }
+
+    boolean isVoid() {
+        return isVoid;
+    }
+
+    /** The context that a Java caller passed, if the method takes one. */
+    @Nullable
+    ToolExecutionContext contextIn(@Nullable Object[] arguments) {
+        return contextSlots.length == 0 ? null : (ToolExecutionContext) arguments[contextSlots[0]];
+    }
+
+    /** The arguments with the context in each parameter that takes it. */
+    @Nullable
+    Object[] withContext(@Nullable Object[] arguments, ToolExecutionContext context) {
+        if (contextSlots.length == 0) {
+            return arguments;
+        }
+        @Nullable Object[] filled = arguments.clone();
+        for (int slot : contextSlots) {
+            filled[slot] = context;
+        }
+        return filled;
+    }
+}
