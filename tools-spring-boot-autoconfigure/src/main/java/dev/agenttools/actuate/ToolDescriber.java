@@ -41,7 +41,8 @@ final class ToolDescriber {
         detail.put(
                 "recentOutcomes",
                 stats.recent().stream()
-                        .map(call -> new Outcome(call.at().toString(), call.outcome(), call.attempts(), millis(call.duration())))
+                        .map(call -> new Outcome(
+                                call.at().toString(), call.outcome(), call.attempts(), millis(call.duration())))
                         .toList());
         return detail;
     }
@@ -57,7 +58,9 @@ final class ToolDescriber {
         summary.put("readOnly", definition.readOnly());
         summary.put("idempotent", definition.idempotent());
         summary.put("calls", stats.calls());
-        summary.put("errors", stats.errors().values().stream().mapToLong(Long::longValue).sum());
+        summary.put(
+                "errors",
+                stats.errors().values().stream().mapToLong(Long::longValue).sum());
         summary.put("errorsByCode", stats.errors());
         summary.put("retries", stats.retries());
         summary.put("cacheHits", stats.cacheHits());
@@ -94,8 +97,10 @@ final class ToolDescriber {
     /** Every attempt timing out, with the longest back-off that jitter allows between them. */
     private static Duration worstCase(EffectiveSettings settings) {
         ToolConfig.Retry retry = settings.retry();
-        double nanos = (double) settings.timeout().getSeconds() * 1e9 + settings.timeout().getNano();
-        double total = nanos * retry.maxAttempts();
+        if (settings.timeout().compareTo(ToolConfig.NONE) >= 0) {
+            return ToolConfig.NONE;
+        }
+        double total = (double) settings.timeout().toNanos() * retry.maxAttempts();
         double longest = (double) retry.maxDelay().toNanos();
         double delay = (double) Math.max(retry.initialDelay().toNanos(), 1_000_000);
         for (int pauses = retry.maxAttempts() - 1; pauses > 0; pauses--) {
@@ -114,7 +119,7 @@ final class ToolDescriber {
     }
 
     private static double millis(Duration duration) {
-        return (double) (duration.toNanos() / 1_000) / 1_000;
+        return Math.round(duration.toNanos() / 1e3) / 1e3;
     }
 
     record Latency(double meanMillis, double maxMillis) {}

@@ -26,8 +26,9 @@ public final class ToolsEndpoint {
     /** Every tool with its counts and latency, sorted by name. */
     @ReadOperation
     public Map<String, Object> tools() {
-        List<Map<String, @Nullable Object>> tools =
-                catalog.all().stream().map(entry -> describer.summary(entry.tool())).toList();
+        List<Map<String, @Nullable Object>> tools = catalog.all().stream()
+                .map(entry -> describer.summary(entry.tool()))
+                .toList();
         return OperationResponseBody.of(Map.of("tools", tools));
     }
 

@@ -16,6 +16,7 @@ import dev.agenttools.guard.Workers;
 import dev.agenttools.method.ToolDiscovery;
 import dev.agenttools.output.OutputWriter;
 import dev.agenttools.redaction.Redactor;
+import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.context.properties.ConfigurationPropertiesBindHandlerAdvisor;
@@ -26,7 +27,6 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.DependsOn;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.Role;
-import org.springframework.beans.factory.config.BeanDefinition;
 
 /** Sets up the {@link ToolRegistry}, with the application's tools in it. */
 @AutoConfiguration

@@ -40,11 +40,14 @@ final class MethodToolsConfiguration {
     static ToolAdvisor agentToolsAdvisor(
             ToolMethodScanner scanner, ObjectProvider<MethodTools> tools, ObjectProvider<Services> services) {
         return new ToolAdvisor(
-                scanner, SingletonSupplier.of(tools::getObject)::obtain, SingletonSupplier.of(services::getObject)::obtain);
+                scanner,
+                SingletonSupplier.of(tools::getObject)::obtain,
+                SingletonSupplier.of(services::getObject)::obtain);
     }
 
     @Bean
-    MethodTools agentToolsMethodTools(ToolFactory factory, ArgumentBinders binders, ObjectProvider<ToolRegistry> registry) {
+    MethodTools agentToolsMethodTools(
+            ToolFactory factory, ArgumentBinders binders, ObjectProvider<ToolRegistry> registry) {
         return new MethodTools(factory, binders, registry::getObject);
     }
 

@@ -43,6 +43,7 @@ final class ObservationConfiguration {
     }
 
     /** For an application that has a meter registry without the actuator's observation registry. */
+    @SuppressWarnings("deprecation") // The replacement is missing from the Micrometer of Boot 4.0.
     private static ObservationRegistry timersOnly(ObjectProvider<MeterRegistry> meters) {
         ObservationRegistry observations = ObservationRegistry.create();
         meters.ifUnique(registry ->

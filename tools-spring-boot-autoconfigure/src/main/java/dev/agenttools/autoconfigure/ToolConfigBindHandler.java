@@ -75,8 +75,10 @@ final class ToolConfigBindHandler extends AbstractBindHandler {
         // "16.000" is sixteen thousand in much of the world, so a fraction needs a unit.
         if (size.matches() && (size.group(2) != null || !size.group(1).contains("."))) {
             DataUnit unit = DataUnit.fromSuffix(size.group(2) == null ? "B" : size.group(2) + "B");
-            BigDecimal bytes = new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(DataSize.of(1, unit).toBytes()));
-            return DataSize.ofBytes(bytes.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
+            BigDecimal bytes = new BigDecimal(size.group(1))
+                    .multiply(BigDecimal.valueOf(DataSize.of(1, unit).toBytes()));
+            return DataSize.ofBytes(
+                    bytes.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue());
         }
         throw new IllegalArgumentException("'" + text + "' is not a size. Write one such as 16000B, 64KB or 1.5MB.");
     }

@@ -74,7 +74,9 @@ final class UnknownKeys {
             return type.asMap().getGeneric(1);
         }
         if (Collection.class.isAssignableFrom(type.toClass())) {
-            return element.chars().allMatch(Character::isDigit) ? type.asCollection().getGeneric() : null;
+            return element.chars().allMatch(Character::isDigit)
+                    ? type.asCollection().getGeneric()
+                    : null;
         }
         if (type.toClass().isRecord()) {
             for (RecordComponent component : type.toClass().getRecordComponents()) {

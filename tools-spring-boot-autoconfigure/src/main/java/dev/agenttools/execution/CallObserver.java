@@ -1,9 +1,9 @@
 package dev.agenttools.execution;
 
 import dev.agenttools.ToolCallEvent;
+import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
-import dev.agenttools.ToolError;
 import io.micrometer.common.KeyValue;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.Observation;

@@ -48,7 +48,8 @@ public final class DirectCall extends Execution<DirectCall.Outcome> {
 
     /** Starts the call. Only in a transaction does it wait, since the tool has to run on this thread to join it. */
     public CompletableFuture<@Nullable Object> future() {
-        CompletableFuture<Outcome> started = Transactions.isActive() ? CompletableFuture.completedFuture(run()) : start();
+        CompletableFuture<Outcome> started =
+                Transactions.isActive() ? CompletableFuture.completedFuture(run()) : start();
         CompletableFuture<@Nullable Object> future = new CompletableFuture<>();
         started.whenComplete((outcome, broken) -> {
             Throwable failure = broken != null ? broken : outcome.failure();

@@ -6,7 +6,6 @@ import dev.agenttools.ToolException;
 import dev.agenttools.guard.Call;
 import dev.agenttools.guard.PermissionGuard;
 import dev.agenttools.guard.SpringSecurity;
-import dev.agenttools.output.OutputWriter;
 
 /** Decides what may be said of a failure. */
 final class Failures {

@@ -1,15 +1,15 @@
 package dev.agenttools.execution;
 
-import java.util.Objects;
-import dev.agenttools.guard.Futures;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
+import dev.agenttools.guard.Futures;
 import dev.agenttools.guard.PermissionGuard;
 import dev.agenttools.guard.Transactions;
 import dev.agenttools.output.Output;
 import dev.agenttools.output.OutputWriter;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -85,8 +85,8 @@ final class RegistryCall extends Execution<ToolResult> {
 
     private Output read(@Nullable Object stream) throws Throwable {
         try {
-            Object output = call.await(
-                    tool.attempts().read(call, context -> services.outputs().write(stream, tool.limits(), context)));
+            Object output = call.await(tool.attempts()
+                    .read(call, context -> services.outputs().write(stream, tool.limits(), context)));
             return (Output) Objects.requireNonNull(output);
         } catch (Throwable failure) {
             // Closing is what ends a read that ignores interrupts, and it can block as well.

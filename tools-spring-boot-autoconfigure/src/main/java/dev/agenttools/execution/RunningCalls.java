@@ -1,8 +1,5 @@
 package dev.agenttools.execution;
 
-import dev.agenttools.ToolError;
-import dev.agenttools.ToolErrorCode;
-import dev.agenttools.ToolException;
 import dev.agenttools.guard.Call;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

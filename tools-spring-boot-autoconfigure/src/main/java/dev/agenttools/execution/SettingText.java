@@ -14,8 +14,8 @@ public final class SettingText {
         if (duration.compareTo(ToolConfig.NONE) >= 0) {
             return "none";
         }
-        return duration.getNano() == 0
-                ? duration.getSeconds() + "s"
+        return duration.toNanosPart() == 0
+                ? duration.toSeconds() + "s"
                 : BigDecimal.valueOf(duration.toNanos(), 6).stripTrailingZeros().toPlainString() + "ms";
     }
 }

@@ -62,8 +62,10 @@ public final class SettingsResolver {
 
     /** Refuses settings for a tool or toolset that does not exist, since they are most likely misspelled. */
     public void checkEachIsUsed(List<ToolDefinition> tools) {
-        checkEachIsUsed(overrides, "tool", tools.stream().map(ToolDefinition::name).toList());
-        checkEachIsUsed(toolsets, "toolset", tools.stream().map(ToolDefinition::toolset).toList());
+        checkEachIsUsed(
+                overrides, "tool", tools.stream().map(ToolDefinition::name).toList());
+        checkEachIsUsed(
+                toolsets, "toolset", tools.stream().map(ToolDefinition::toolset).toList());
     }
 
     private static void checkEachIsUsed(Map<String, Layer> layers, String kind, Collection<String> names) {
@@ -76,7 +78,9 @@ public final class SettingsResolver {
                 throw new InvalidToolException(
                         layer.place(),
                         "There is no " + kind + " of that name, so these settings would do nothing.",
-                        (nearest.isEmpty() ? "Remove them" : "Correct the name (nearest: " + String.join(", ", nearest) + ")")
+                        (nearest.isEmpty()
+                                        ? "Remove them"
+                                        : "Correct the name (nearest: " + String.join(", ", nearest) + ")")
                                 + ", or add 'optional: true' if the " + kind + " is registered later.");
             }
         });

@@ -81,7 +81,9 @@ final class SettingsRules {
                         Map.entry("artifacts.max-total-size", config.artifacts().maxTotalSize()),
                         Map.entry("approvals.ttl", config.approvals().ttl()),
                         Map.entry("approvals.max-pending", config.approvals().maxPending()),
-                        Map.entry("approvals.max-pending-per-owner", config.approvals().maxPendingPerOwner()),
+                        Map.entry(
+                                "approvals.max-pending-per-owner",
+                                config.approvals().maxPendingPerOwner()),
                         Map.entry("cache.max-size", config.cache().maxSize()),
                         Map.entry("jdbc.timeout", config.jdbc().timeout()))
                 .forEach((key, value) -> check(key, value, globalPlace(key)));

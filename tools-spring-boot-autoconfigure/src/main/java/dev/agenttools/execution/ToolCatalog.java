@@ -37,7 +37,10 @@ public final class ToolCatalog {
             throw new InvalidToolException(
                     tool.place(),
                     "The name '%s' is taken by tool '%s' at %s. Names must differ in more than case, '_' and '-'."
-                            .formatted(name, other.tool().definition().name(), other.tool().place()),
+                            .formatted(
+                                    name,
+                                    other.tool().definition().name(),
+                                    other.tool().place()),
                     "Give one of them another name.");
         }
         byName.put(name, entry);

@@ -1,6 +1,5 @@
 package dev.agenttools.execution;
 
-import dev.agenttools.guard.PermissionGuard;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolConfig.Parallel;
 import dev.agenttools.ToolDefinition;
@@ -9,6 +8,7 @@ import dev.agenttools.ToolResult;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
 import dev.agenttools.arguments.Names;
+import dev.agenttools.guard.PermissionGuard;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -51,7 +51,9 @@ class ToolView implements Toolbox {
 
     @Override
     public Optional<ToolDefinition> find(String name) {
-        return Optional.ofNullable(catalog.get(name)).filter(filter).map(entry -> entry.tool().definition());
+        return Optional.ofNullable(catalog.get(name))
+                .filter(filter)
+                .map(entry -> entry.tool().definition());
     }
 
     @Override

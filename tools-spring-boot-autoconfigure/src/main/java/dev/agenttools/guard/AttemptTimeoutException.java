@@ -38,7 +38,9 @@ final class AttemptTimeoutException extends ToolException {
         String message = call.settings().onTimeout();
         if (message == null) {
             message = "Tool " + call.tool().name() + " timed out after " + seconds + " seconds"
-                    + (started || call.attempts() > 0 ? "" : " before it could start. It did not run; try again later.");
+                    + (started || call.attempts() > 0
+                            ? ""
+                            : " before it could start. It did not run; try again later.");
         }
         return new ToolError(ToolErrorCode.TIMEOUT_ERROR, call.withEffectWarning(message))
                 .with("timeout_seconds", seconds);

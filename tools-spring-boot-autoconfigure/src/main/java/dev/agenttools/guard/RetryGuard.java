@@ -19,11 +19,12 @@ public final class RetryGuard implements Guard {
     @Override
     public CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) {
         return chain.proceed(call)
-                .exceptionallyCompose(
-                        failure -> retry(call, chain, new RetrySchedule(call.settings().retry()), failure));
+                .exceptionallyCompose(failure ->
+                        retry(call, chain, new RetrySchedule(call.settings().retry()), failure));
     }
 
-    private CompletableFuture<@Nullable Object> retry(Call call, Chain chain, RetrySchedule schedule, Throwable thrown) {
+    private CompletableFuture<@Nullable Object> retry(
+            Call call, Chain chain, RetrySchedule schedule, Throwable thrown) {
         Throwable failure = Futures.unwrap(thrown);
         // In the caller's transaction, a second attempt would build on the first one's half-done work.
         if (!mayPass(call, failure) || call.joinsTransaction() || !schedule.allowsAnotherAfter(failure)) {

@@ -42,7 +42,8 @@ public final class TimeoutGuard implements Chain {
 
     /** Reads a streamed result on a worker, in the time that the attempt which returned it has left. */
     public CompletableFuture<@Nullable Object> read(Call call, Work reading) {
-        return start(call, call.readingDeadline(), new Placement(workers.withThisThreadsContext(), false, false), reading);
+        return start(
+                call, call.readingDeadline(), new Placement(workers.withThisThreadsContext(), false, false), reading);
     }
 
     /** How many attempts hold a slot. */

@@ -56,7 +56,8 @@ final class AgentToolReader {
         try {
             return ToolConfig.parseDuration(text);
         } catch (IllegalArgumentException ex) {
-            throw new InvalidToolException(method, "Its '" + attribute + "' cannot be read.", String.valueOf(ex.getMessage()));
+            throw new InvalidToolException(
+                    method, "Its '" + attribute + "' cannot be read.", String.valueOf(ex.getMessage()));
         }
     }
 }

@@ -46,8 +46,15 @@ final class MethodEntry implements ToolEntry {
         Object bean = beans.getBean(beanName);
         ProxyShape proxy = shapeOf(bean);
         if (!proxy.guarded()) {
-            return tool().guard(call, bean, arguments.values(), context -> method.binder()
-                    .invoke(bean, proxy.invocable(), method.withContext(arguments.forAttempt(), context)));
+            return tool().guard(
+                            call,
+                            bean,
+                            arguments.values(),
+                            context -> method.binder()
+                                    .invoke(
+                                            bean,
+                                            proxy.invocable(),
+                                            method.withContext(arguments.forAttempt(), context)));
         }
         try (Ticket ticket = Ticket.issue(method, call, proxy.hasAdviceAhead() ? null : arguments)) {
             Object value = method.binder()

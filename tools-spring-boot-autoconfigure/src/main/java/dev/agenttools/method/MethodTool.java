@@ -42,7 +42,8 @@ final class MethodTool {
             this.returns = Returns.VALUE;
         }
         Class<?> value = returned.toClass();
-        this.isVoid = value == void.class || value == Void.class || value.getName().equals("kotlin.Unit");
+        this.isVoid =
+                value == void.class || value == Void.class || value.getName().equals("kotlin.Unit");
     }
 
     Class<?> type() {

@@ -100,12 +100,15 @@ public final class MethodTools {
                 .formatted(tool.definition().name(), tool.definition().toolset());
         if (!settings.readOnly()) {
             throw new InvalidToolException(
-                    method, subject + "is not read-only.", "Declare it readOnly if it is, or move it to another class.");
+                    method,
+                    subject + "is not read-only.",
+                    "Declare it readOnly if it is, or move it to another class.");
         }
         if (settings.timeout().compareTo(ToolConfig.NONE) >= 0) {
             throw new InvalidToolException(
                     method,
-                    subject + "has no timeout (set at " + settings.originOf("timeout").place() + ").",
+                    subject + "has no timeout (set at "
+                            + settings.originOf("timeout").place() + ").",
                     "Give it a timeout, or move it to another class.");
         }
     }

@@ -43,7 +43,8 @@ final class ProxyRules {
                 throw new InvalidToolException(
                         method,
                         name + " on a tool would wrap its guards, so timeouts and attempts would be miscounted.",
-                        "Remove " + name + ". Tools already run on workers, and are retried if readOnly or idempotent.");
+                        "Remove " + name
+                                + ". Tools already run on workers, and are retried if readOnly or idempotent.");
             }
         }
         Class<?> returned = ResolvableType.forMethodReturnType(method, type).toClass();
@@ -84,7 +85,8 @@ final class ProxyRules {
             throw unreachable(method, "a private method", "Make the method public.");
         }
         if (subclassed && Modifier.isFinal(type.getModifiers())) {
-            throw unreachable(method, "in a final class", "Make the class a plain one that is not final (in Kotlin, open).");
+            throw unreachable(
+                    method, "in a final class", "Make the class a plain one that is not final (in Kotlin, open).");
         }
         if (subclassed && Modifier.isFinal(modifiers)) {
             throw unreachable(method, "a final method", "Remove 'final' from the method (in Kotlin, add 'open').");

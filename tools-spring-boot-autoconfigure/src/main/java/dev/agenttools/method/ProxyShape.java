@@ -26,7 +26,11 @@ record ProxyShape(Class<?> type, Method invocable, boolean guarded, boolean hasA
         for (Object layer = bean; layer instanceof Advised proxy; layer = AopProxyUtils.getSingletonTarget(layer)) {
             for (Advisor advisor : proxy.getAdvisors()) {
                 if (advisor instanceof ToolAdvisor) {
-                    return new ProxyShape(bean.getClass(), invocable, true, ahead || !proxy.getTargetSource().isStatic());
+                    return new ProxyShape(
+                            bean.getClass(),
+                            invocable,
+                            true,
+                            ahead || !proxy.getTargetSource().isStatic());
                 }
                 ahead |= appliesTo(advisor, invocable, AopUtils.getTargetClass(proxy));
             }

@@ -1,6 +1,5 @@
 package dev.agenttools.method;
 
-import java.util.function.Function;
 import dev.agenttools.execution.BoundArguments;
 import dev.agenttools.execution.DirectCall;
 import dev.agenttools.execution.Services;
@@ -8,6 +7,7 @@ import dev.agenttools.guard.Call;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -46,7 +46,9 @@ final class ToolAdvice implements MethodInterceptor {
             // No advice is ahead to look at the return value, so the registry takes the answer and nobody waits here.
             ticket.answer(answer);
             Class<?> returned = advised.invocation().getMethod().getReturnType();
-            return returned.isPrimitive() && returned != void.class ? Array.get(Array.newInstance(returned, 1), 0) : null;
+            return returned.isPrimitive() && returned != void.class
+                    ? Array.get(Array.newInstance(returned, 1), 0)
+                    : null;
         }
         return switch (advised.method().returns()) {
             case VALUE -> call.await(answer);
@@ -59,7 +61,8 @@ final class ToolAdvice implements MethodInterceptor {
         return switch (advised.method().returns()) {
             case VALUE -> directCall(advised, value -> value).value();
             case FUTURE -> directCall(advised, value -> value).future();
-            case MONO -> Monos.perSubscriber(result -> directCall(advised, result).future());
+            case MONO ->
+                Monos.perSubscriber(result -> directCall(advised, result).future());
         };
     }
 

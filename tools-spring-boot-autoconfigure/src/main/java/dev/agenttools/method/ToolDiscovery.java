@@ -92,7 +92,8 @@ public final class ToolDiscovery implements SmartInitializingSingleton {
                 Object singleton = complete ? singleton(name) : null;
                 if (singleton != null && !entry.shapeOf(singleton).guarded()) {
                     logger.warn("Bean '" + name + "' was created without Spring's proxies, so tool '"
-                            + tool.tool().definition().name() + "' is guarded only when it is called through a toolbox.");
+                            + tool.tool().definition().name()
+                            + "' is guarded only when it is called through a toolbox.");
                 }
             }
         }

@@ -1,9 +1,9 @@
 package dev.agenttools.method;
 
-import java.lang.reflect.AnnotatedElement;
-import java.lang.annotation.Annotation;
 import dev.agenttools.AgentTool;
 import dev.agenttools.InvalidToolException;
+import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -72,7 +72,8 @@ public final class ToolMethodScanner {
             // A signature names a class that is absent, so Spring could not proxy this one for any advice.
             return false;
         }
-        return mayHaveTools(type.getSuperclass()) || Arrays.stream(type.getInterfaces()).anyMatch(this::mayHaveTools);
+        return mayHaveTools(type.getSuperclass())
+                || Arrays.stream(type.getInterfaces()).anyMatch(this::mayHaveTools);
     }
 
     private boolean isMarked(AnnotatedElement element) {
@@ -89,9 +90,8 @@ public final class ToolMethodScanner {
     private Map<Method, ToolMethod> inspect(Class<?> type) {
         Map<Method, AgentTool> annotated = new LinkedHashMap<>();
         for (Class<?> declaring : declaringTypes(type)) {
-            annotated.putAll(MethodIntrospector.selectMethods(
-                    declaring, (MethodIntrospector.MetadataLookup<AgentTool>)
-                            method -> AnnotatedElementUtils.findMergedAnnotation(method, AgentTool.class)));
+            annotated.putAll(MethodIntrospector.selectMethods(declaring, (MethodIntrospector.MetadataLookup<AgentTool>)
+                    method -> AnnotatedElementUtils.findMergedAnnotation(method, AgentTool.class)));
         }
         AgentTool onClass = AnnotatedElementUtils.findMergedAnnotation(type, AgentTool.class);
         if (onClass != null) {
@@ -103,21 +103,25 @@ public final class ToolMethodScanner {
                 .forEach(entry -> {
                     Method method = entry.getKey();
                     rules.check(type, method);
-                    tools.put(method, new ToolMethod(type, method, () -> AgentToolReader.read(entry.getValue(), method)));
+                    tools.put(
+                            method, new ToolMethod(type, method, () -> AgentToolReader.read(entry.getValue(), method)));
                 });
         return tools;
     }
 
     /** A generated class's methods have no parameter names, so its interfaces stand for it. */
     private static List<Class<?>> declaringTypes(Class<?> type) {
-        return Proxy.isProxyClass(type) || ClassUtils.isLambdaClass(type) ? List.of(type.getInterfaces()) : List.of(type);
+        return Proxy.isProxyClass(type) || ClassUtils.isLambdaClass(type)
+                ? List.of(type.getInterfaces())
+                : List.of(type);
     }
 
     private static Method onlyPublicMethod(Class<?> type) {
         List<Method> candidates = declaringTypes(type).stream()
-                .flatMap(declaring -> MethodIntrospector.selectMethods(
-                        declaring, (ReflectionUtils.MethodFilter) ToolMethodScanner::isOwnPublicMethod)
-                        .stream())
+                .flatMap(
+                        declaring -> MethodIntrospector.selectMethods(
+                                declaring, (ReflectionUtils.MethodFilter) ToolMethodScanner::isOwnPublicMethod)
+                                .stream())
                 .toList();
         if (candidates.size() != 1) {
             throw new InvalidToolException(
@@ -125,7 +129,10 @@ public final class ToolMethodScanner {
                     "@AgentTool on a class needs exactly one public method, but it has "
                             + (candidates.isEmpty()
                                     ? "none."
-                                    : candidates.stream().map(InvalidToolException::placeOf).sorted().toList() + "."),
+                                    : candidates.stream()
+                                                    .map(InvalidToolException::placeOf)
+                                                    .sorted()
+                                                    .toList() + "."),
                     "Move @AgentTool to each method that is a tool.");
         }
         return candidates.get(0);
