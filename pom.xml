@@ -14,6 +14,8 @@
     <modules>
         <module>tools-spring-boot-autoconfigure</module>
         <module>tools-spring-boot-starter</module>
+        <module>tools-spring-boot-starter-test</module>
+        <module>sample-app</module>
     </modules>
 
     <properties>
