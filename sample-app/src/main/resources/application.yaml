@@ -1,0 +1,26 @@
+server:
+  address: 127.0.0.1
+
+spring:
+  application.name: support-desk
+  main.banner-mode: off
+  mvc.servlet.load-on-startup: 1
+  servlet.multipart.enabled: false
+  ai.mcp.server:
+    name: support-desk
+    protocol: streamable
+    annotation-scanner.enabled: false
+
+management.endpoints.web.exposure.include: health, metrics, tools
+
+agent.tools:
+  timeout: 10s
+  artifacts:
+    enabled: true
+    retention: 1h
+  mcp.expose: findOrders, trackShipment, readLog
+  overrides:
+    trackShipment:
+      timeout: 1s
+    readLog:
+      output.limit: 1000B
