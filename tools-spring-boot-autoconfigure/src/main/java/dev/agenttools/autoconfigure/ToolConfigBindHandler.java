@@ -17,7 +17,7 @@ import org.springframework.util.unit.DataSize;
 import org.springframework.util.unit.DataUnit;
 
 /**
- * Refuses unknown keys under {@code agent.tools}, and reads the durations and sizes there as people write them. A
+ * Refuses unknown keys under {@code agent.tools}, and reads the durations, sizes and counts there as people write them. A
  * converter would do the latter for the application's own properties too.
  */
 final class ToolConfigBindHandler extends AbstractBindHandler {
@@ -55,18 +55,31 @@ final class ToolConfigBindHandler extends AbstractBindHandler {
 
     private boolean isOurs(Bindable<?> target) {
         Class<?> type = target.getType().toClass();
-        return bindingToolConfig && (type == Duration.class || type == DataSize.class);
+        return bindingToolConfig && (type == Duration.class || type == DataSize.class || type == int.class || type == Integer.class);
     }
 
     private static Object read(ConfigurationPropertyName name, Bindable<?> target, BindContext context) {
         String text = context.getBinder().bind(name, Bindable.of(String.class)).get();
         try {
-            return target.getType().toClass() == Duration.class ? ToolConfig.parseDuration(text) : size(text);
+            Class<?> type = target.getType().toClass();
+            if (type == Duration.class) {
+                return ToolConfig.parseDuration(text);
+            }
+            return type == DataSize.class ? size(text) : wholeNumber(text);
         } catch (IllegalArgumentException ex) {
             throw new InvalidToolException(
                     UnknownKeys.placeOf(name, context.getSources()),
                     "The value cannot be read.",
                     String.valueOf(ex.getMessage()));
+        }
+    }
+
+    /** Boot would take YAML's 2.5 as 2. */
+    private static int wholeNumber(String text) {
+        try {
+            return Integer.parseInt(text.strip());
+        } catch (NumberFormatException ex) {
+            throw new IllegalArgumentException("'" + text + "' is not a whole number. Write one such as 3.", ex);
         }
     }
 

@@ -21,6 +21,7 @@ public final class CallObserver {
 
     private static final String NAME = "gen_ai.execute_tool";
     private static final String TOOL_NAME = "gen_ai.tool.name";
+    private static final String HANDLER_FAILED = "An observation handler failed";
     private static final KeyValue OPERATION = KeyValue.of("gen_ai.operation.name", "execute_tool");
     private static final KeyValue TYPE = KeyValue.of("gen_ai.tool.type", "function");
 
@@ -61,8 +62,29 @@ public final class CallObserver {
             }
             return observation.start();
         } catch (RuntimeException ex) {
-            log.warn("An observation handler failed", ex);
+            log.warn(HANDLER_FAILED, ex);
             return Observation.NOOP;
+        }
+    }
+
+    <T> T inScope(Observation observation, Supplier<T> action) {
+        if (observation.isNoop()) {
+            return action.get();
+        }
+        Observation.Scope scope = Observation.Scope.NOOP;
+        try {
+            scope = observation.openScope();
+        } catch (RuntimeException ex) {
+            log.warn(HANDLER_FAILED, ex);
+        }
+        try {
+            return action.get();
+        } finally {
+            try {
+                scope.close();
+            } catch (RuntimeException ex) {
+                log.warn(HANDLER_FAILED, ex);
+            }
         }
     }
 
@@ -83,7 +105,7 @@ public final class CallObserver {
                         .stop();
             }
         } catch (RuntimeException ex) {
-            log.warn("An observation handler failed", ex);
+            log.warn(HANDLER_FAILED, ex);
         }
         publish(call);
     }

@@ -143,10 +143,7 @@ abstract class Execution<R> {
     }
 
     private <T> T inScope(Supplier<T> action) {
-        Observation.Scope scope = observation.isNoop() ? Observation.Scope.NOOP : observation.openScope();
-        try (scope) {
-            return SpringSecurity.runFor(call.context(), action);
-        }
+        return services.observer().inScope(observation, () -> SpringSecurity.runFor(call.context(), action));
     }
 
     private CompletableFuture<@Nullable Object> begin() {
