@@ -55,7 +55,8 @@ final class ToolConfigBindHandler extends AbstractBindHandler {
 
     private boolean isOurs(Bindable<?> target) {
         Class<?> type = target.getType().toClass();
-        return bindingToolConfig && (type == Duration.class || type == DataSize.class || type == int.class || type == Integer.class);
+        return bindingToolConfig
+                && (type == Duration.class || type == DataSize.class || type == int.class || type == Integer.class);
     }
 
     private static Object read(ConfigurationPropertyName name, Bindable<?> target, BindContext context) {

@@ -1,40 +1,41 @@
 package dev.agenttools.autoconfigure;
 
-import static dev.agenttools.support.Fixtures.tools;
-import static dev.agenttools.support.Fixtures.user;
+import static dev.agenttools.support.Fixtures.NOBODY;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.mistake;
+import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.agenttools.support.Fixtures.NOBODY;
+
 import dev.agenttools.AgentTool;
-import dev.agenttools.Toolset;
+import dev.agenttools.InvalidToolException;
+import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
-import dev.agenttools.ToolConfig;
-import dev.agenttools.InvalidToolException;
+import dev.agenttools.Toolset;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
-import java.time.Duration;
-import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import java.nio.charset.StandardCharsets;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.env.YamlPropertySourceLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.core.io.ByteArrayResource;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.util.unit.DataSize;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 class SettingsTests {
 
@@ -44,7 +45,8 @@ class SettingsTests {
             ToolConfig config = context.getBean(ToolConfig.class);
             assertThat(config.timeout()).hasSeconds(30);
             assertThat(config.timeoutMode()).isEqualTo(ToolConfig.TimeoutMode.HARD);
-            assertThat(config.retry()).isEqualTo(new ToolConfig.Retry(3, Duration.ofMillis(100), 2, Duration.ofSeconds(5)));
+            assertThat(config.retry())
+                    .isEqualTo(new ToolConfig.Retry(3, Duration.ofMillis(100), 2, Duration.ofSeconds(5)));
             assertThat(config.parallel()).isEqualTo(ToolConfig.Parallel.AUTO);
             assertThat(config.maxConcurrent()).isEqualTo(200);
             assertThat(config.output().limit()).isEqualTo(DataSize.ofBytes(16_000));
@@ -55,56 +57,92 @@ class SettingsTests {
     }
 
     @ParameterizedTest
-    @CsvSource({"0.5,500", "2,2000", "'\" 2 \"',2000", "250ms,250", "5S,5000", "1.5 Minutes,90000", "1m30s,90000", "PT2S,2000", "0.0001,0"})
+    @CsvSource({
+        "0.5,500",
+        "2,2000",
+        "'\" 2 \"',2000",
+        "250ms,250",
+        "5S,5000",
+        "1.5 Minutes,90000",
+        "1m30s,90000",
+        "PT2S,2000",
+        "0.0001,0"
+    })
     void durationIsReadAsPeopleWriteIt(String text, long millis) {
         yaml("agent.tools.timeout: " + text)
-                .run(context -> assertThat(context.getBean(ToolConfig.class).timeout().toMillis()).isEqualTo(millis));
+                .run(context -> assertThat(
+                                context.getBean(ToolConfig.class).timeout().toMillis())
+                        .isEqualTo(millis));
     }
 
     @ParameterizedTest
     @CsvSource({"500,500", "16kb,16384", "16 KiB,16384", "1.5MB,1572864", "2k,2048"})
     void sizeIsReadAsPeopleWriteIt(String text, long bytes) {
         yaml("agent.tools.output.limit: " + text)
-                .run(context -> assertThat(context.getBean(ToolConfig.class).output().limit().toBytes()).isEqualTo(bytes));
+                .run(context -> assertThat(context.getBean(ToolConfig.class)
+                                .output()
+                                .limit()
+                                .toBytes())
+                        .isEqualTo(bytes));
     }
 
     @Test
     void firstThatIsSetWins() {
-        ToolExecutionContext caller = ToolExecutionContext.builder().defaultTimeout(Duration.ofHours(2)).build();
+        ToolExecutionContext caller = ToolExecutionContext.builder()
+                .defaultTimeout(Duration.ofHours(2))
+                .build();
         String global = "agent.tools.timeout: 1h\n";
         String toolset = "agent.tools.toolsets.BACK_office.timeout: 3h\n";
         assertThat(hours(yaml(global), "plain", NOBODY)).isEqualTo("1");
         assertThat(hours(yaml(global), "plain", caller)).isEqualTo("2");
         assertThat(hours(yaml(global + toolset), "plain", caller)).isEqualTo("3");
         assertThat(hours(yaml(global + toolset), "findOrders", caller)).isEqualTo("4");
-        assertThat(hours(yaml(toolset + "agent.tools.overrides.find-orders.timeout: 5h"), "findOrders", caller)).isEqualTo("5");
-        assertThat(hours(yaml("agent.tools.overrides.FIND_ORDERS.timeout: None"), "findOrders", caller)).isEqualTo("none");
+        assertThat(hours(yaml(toolset + "agent.tools.overrides.find-orders.timeout: 5h"), "findOrders", caller))
+                .isEqualTo("5");
+        assertThat(hours(yaml("agent.tools.overrides.FIND_ORDERS.timeout: None"), "findOrders", caller))
+                .isEqualTo("none");
     }
 
     @Test
     void environmentVariableOverridesTheSameToolsYaml() {
-        ApplicationContextRunner runner = yaml("agent.tools.overrides.findOrders: { timeout: 5h, output.direction: tail }")
-                .withInitializer(context -> context.getEnvironment().getPropertySources().addFirst(new SystemEnvironmentPropertySource(
-                        "test-systemEnvironment",
-                        Map.of("AGENT_TOOLS_OVERRIDES_FINDORDERS_TIMEOUT", "6h", "AGENT_TOOLS_PORT", "80"))));
+        ApplicationContextRunner runner =
+                yaml("agent.tools.overrides.findOrders: { timeout: 5h, output.direction: tail }")
+                        .withInitializer(context -> context.getEnvironment()
+                                .getPropertySources()
+                                .addFirst(new SystemEnvironmentPropertySource(
+                                        "test-systemEnvironment",
+                                        Map.of(
+                                                "AGENT_TOOLS_OVERRIDES_FINDORDERS_TIMEOUT",
+                                                "6h",
+                                                "AGENT_TOOLS_PORT",
+                                                "80"))));
         assertThat(hours(runner, "findOrders", NOBODY)).isEqualTo("6");
     }
 
     @Test
     void optionalOverrideWaitsForItsTool() {
-        yaml("agent.tools.overrides.later: { optional: true, timeout: 7h, read-only: true }").run(context -> {
-            tools(context).register(ToolDefinition.builder("later").description("d").handler((arguments, call) -> hoursLeft(call)).build());
-            assertThat(content(tools(context).call("later", ""))).isEqualTo("7");
-            assertThat(tools(context).find("later").orElseThrow().readOnly()).isTrue();
-        });
+        yaml("agent.tools.overrides.later: { optional: true, timeout: 7h, read-only: true }")
+                .run(context -> {
+                    tools(context)
+                            .register(ToolDefinition.builder("later")
+                                    .description("d")
+                                    .handler((arguments, call) -> hoursLeft(call))
+                                    .build());
+                    assertThat(content(tools(context).call("later", ""))).isEqualTo("7");
+                    assertThat(tools(context).find("later").orElseThrow().readOnly())
+                            .isTrue();
+                });
     }
 
     @Test
     void toolsetsRetriesAndCachingPassOverItsToolsThatChangeThings() {
-        yaml("agent.tools.toolsets.backOffice: { retry.max-attempts: 5, cache-ttl: 1m }").run(context -> {
-            assertThat(tools(context).call("plain", "", user("u1")).attempts()).isOne();
-            assertThat(tools(context).call("plain", "", user("u1")).attempts()).isOne();
-        });
+        yaml("agent.tools.toolsets.backOffice: { retry.max-attempts: 5, cache-ttl: 1m }")
+                .run(context -> {
+                    assertThat(tools(context).call("plain", "", user("u1")).attempts())
+                            .isOne();
+                    assertThat(tools(context).call("plain", "", user("u1")).attempts())
+                            .isOne();
+                });
     }
 
     @ParameterizedTest
@@ -130,7 +168,8 @@ class SettingsTests {
             overrides.x: {optional: true, timeout: 0} | agent.tools.overrides.x.timeout:     | cannot be 0s
             """)
     void mistakeStopsStartUpWithItsPlaceAndFix(String setting, String place, String fix) {
-        yaml("agent.tools." + setting).run(context -> assertThat(mistake(context)).contains(place, fix));
+        yaml("agent.tools." + setting)
+                .run(context -> assertThat(mistake(context)).contains(place, fix));
     }
 
     @Test
@@ -138,29 +177,37 @@ class SettingsTests {
     void failureIsReportedAsADescriptionAndAnAction(CapturedOutput output) {
         SpringApplication application = new SpringApplication(Application.class);
         application.setWebApplicationType(WebApplicationType.NONE);
-        assertThatThrownBy(() -> application.run("--agent.tools.timout=5s")).hasRootCauseInstanceOf(InvalidToolException.class);
+        assertThatThrownBy(() -> application.run("--agent.tools.timout=5s"))
+                .hasRootCauseInstanceOf(InvalidToolException.class);
         assertThat(output.getOut().replaceAll("\\s+", " "))
                 .contains("Description: agent.tools.timout", "Action: Correct or remove it.");
     }
 
     @Test
     void settingsHaveIdeMetadata() throws IOException {
-        String metadata = new ClassPathResource("META-INF/spring-configuration-metadata.json").getContentAsString(StandardCharsets.UTF_8);
+        String metadata = new ClassPathResource("META-INF/spring-configuration-metadata.json")
+                .getContentAsString(StandardCharsets.UTF_8);
         JsonNode properties = JsonMapper.shared().readTree(metadata).path("properties");
-        assertThat(properties.findValuesAsString("name")).contains("agent.tools.timeout", "agent.tools.output.limit", "agent.tools.jdbc.initialize-schema");
-        assertThat(properties).allSatisfy(property -> assertThat(property.path("description").asString("")).as(property.toString()).isNotBlank());
+        assertThat(properties.findValuesAsString("name"))
+                .contains("agent.tools.timeout", "agent.tools.output.limit", "agent.tools.jdbc.initialize-schema");
+        assertThat(properties)
+                .allSatisfy(property -> assertThat(property.path("description").asString(""))
+                        .as(property.toString())
+                        .isNotBlank());
     }
 
     private static ApplicationContextRunner yaml(String text) {
-        return new ApplicationContextRunner().withUserConfiguration(Application.class, Office.class).withInitializer(context -> {
-            try {
-                new YamlPropertySourceLoader()
-                        .load("yaml", new ByteArrayResource(text.getBytes(StandardCharsets.UTF_8)))
-                        .forEach(context.getEnvironment().getPropertySources()::addLast);
-            } catch (IOException ex) {
-                throw new AssertionError(ex);
-            }
-        });
+        return new ApplicationContextRunner()
+                .withUserConfiguration(Application.class, Office.class)
+                .withInitializer(context -> {
+                    try {
+                        new YamlPropertySourceLoader()
+                                .load("yaml", new ByteArrayResource(text.getBytes(StandardCharsets.UTF_8)))
+                                .forEach(context.getEnvironment().getPropertySources()::addLast);
+                    } catch (IOException ex) {
+                        throw new AssertionError(ex);
+                    }
+                });
     }
 
     private static String hours(ApplicationContextRunner runner, String tool, ToolExecutionContext caller) {
@@ -170,7 +217,11 @@ class SettingsTests {
     }
 
     private static String hoursLeft(ToolExecutionContext context) {
-        return context.budget().orElseThrow().remaining().map(left -> String.valueOf(left.plusMinutes(30).toHours())).orElse("none");
+        return context.budget()
+                .orElseThrow()
+                .remaining()
+                .map(left -> String.valueOf(left.plusMinutes(30).toHours()))
+                .orElse("none");
     }
 
     @ImportAutoConfiguration(AgentToolsAutoConfiguration.class)

@@ -1,15 +1,16 @@
 package dev.agenttools.execution;
 
+import static dev.agenttools.support.Fixtures.NOBODY;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static dev.agenttools.support.Fixtures.NOBODY;
+
 import dev.agenttools.AgentTool;
-import dev.agenttools.ToolResult;
 import dev.agenttools.ToolCall;
-import java.util.List;
+import dev.agenttools.ToolResult;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -22,29 +23,41 @@ class BatchTests {
 
     @Test
     void neighbouringReadsOverlapAndAWriteKeepsItsPlace() {
-        runner.run(context -> assertThat(run(context, "meet", "meet", "write", "meet", "meet")).containsExactly("0", "0", "1", "1", "1"));
+        runner.run(context -> assertThat(run(context, "meet", "meet", "write", "meet", "meet"))
+                .containsExactly("0", "0", "1", "1", "1"));
     }
 
     @Test
     void parallelTrueOverlapsWritesToo() {
         runner.withPropertyValues("agent.tools.parallel=true")
-                .run(context -> assertThat(run(context, "meetToWrite", "meetToWrite")).containsExactly("0", "0"));
+                .run(context ->
+                        assertThat(run(context, "meetToWrite", "meetToWrite")).containsExactly("0", "0"));
     }
 
     @Test
     void parallelFalseRunsOneAfterAnother() {
         // The first call cannot meet the second, which breaks their barrier for both.
         runner.withPropertyValues("agent.tools.parallel=false", "agent.tools.overrides.meet.timeout=200ms")
-                .run(context -> assertThat(run(context, "meet", "meet")).allMatch(content -> content.contains("error")));
+                .run(context ->
+                        assertThat(run(context, "meet", "meet")).allMatch(content -> content.contains("error")));
     }
 
     @Test
     void resultsGoByPositionAndOneFailureSinksNoOther() {
         runner.run(context -> {
-            List<ToolResult> results = tools(context).callAll(List.of(
-                    new ToolCall("a", "meet", ""), new ToolCall("a", "nope", ""), new ToolCall(null, "meet", "{"), new ToolCall("", "meet", ""), new ToolCall("b", "write", "")), NOBODY);
-            assertThat(results).extracting(ToolResult::callId, ToolResult::isError)
-                    .containsExactly(tuple("a", false), tuple("a", true), tuple("", true), tuple("", false), tuple("b", false));
+            List<ToolResult> results = tools(context)
+                    .callAll(
+                            List.of(
+                                    new ToolCall("a", "meet", ""),
+                                    new ToolCall("a", "nope", ""),
+                                    new ToolCall(null, "meet", "{"),
+                                    new ToolCall("", "meet", ""),
+                                    new ToolCall("b", "write", "")),
+                            NOBODY);
+            assertThat(results)
+                    .extracting(ToolResult::callId, ToolResult::isError)
+                    .containsExactly(
+                            tuple("a", false), tuple("a", true), tuple("", true), tuple("", false), tuple("b", false));
             assertThat(tools(context).callAll(List.of(), NOBODY)).isEmpty();
         });
     }
@@ -60,8 +73,11 @@ class BatchTests {
     }
 
     private static List<String> run(ApplicationContext context, String... names) {
-        List<ToolCall> calls = Arrays.stream(names).map(name -> new ToolCall("", name, "")).toList();
-        return tools(context).callAll(calls, NOBODY).stream().map(ToolResult::content).toList();
+        List<ToolCall> calls =
+                Arrays.stream(names).map(name -> new ToolCall("", name, "")).toList();
+        return tools(context).callAll(calls, NOBODY).stream()
+                .map(ToolResult::content)
+                .toList();
     }
 
     static class Steps {

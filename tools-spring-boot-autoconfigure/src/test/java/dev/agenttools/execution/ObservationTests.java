@@ -1,34 +1,34 @@
 package dev.agenttools.execution;
 
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
-import static dev.agenttools.support.Fixtures.content;
-import static dev.agenttools.support.Fixtures.failure;
-import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
-import dev.agenttools.AgentTool;
-import dev.agenttools.ToolRegistry;
-import dev.agenttools.ToolCall;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
+import dev.agenttools.AgentTool;
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class ObservationTests {
 
@@ -36,7 +36,8 @@ class ObservationTests {
     private final ObservationRegistry observations = ObservationRegistry.create();
     private final List<Observation.Context> stopped = new CopyOnWriteArrayList<>();
     private final ApplicationContextRunner metered = runner(Tools.class).withBean(MeterRegistry.class, () -> meters);
-    private final ApplicationContextRunner traced = runner(Tools.class).withBean(ObservationRegistry.class, () -> observations);
+    private final ApplicationContextRunner traced =
+            runner(Tools.class).withBean(ObservationRegistry.class, () -> observations);
 
     @BeforeEach
     void recordObservations() {
@@ -56,11 +57,19 @@ class ObservationTests {
     @Test
     void callIsOneObservationByTheConventionWithoutArgumentsOrResult() {
         traced.run(context -> {
-            content(tools(context).callAsync(new ToolCall("call_1", "flaky", "{\"text\":\"private\"}"), user("u1")).get());
+            content(tools(context)
+                    .callAsync(new ToolCall("call_1", "flaky", "{\"text\":\"private\"}"), user("u1"))
+                    .get());
             assertThat(stopped).singleElement().satisfies(observation -> {
                 assertThat(observation.getContextualName()).isEqualTo("execute_tool flaky");
                 assertThat(observation.getAllKeyValues().stream().map(pair -> pair.getKey() + "=" + pair.getValue()))
-                        .containsExactlyInAnyOrder("gen_ai.operation.name=execute_tool", "gen_ai.tool.name=flaky", "gen_ai.tool.type=function", "gen_ai.tool.call.id=call_1", "outcome=success", "error.type=none");
+                        .containsExactlyInAnyOrder(
+                                "gen_ai.operation.name=execute_tool",
+                                "gen_ai.tool.name=flaky",
+                                "gen_ai.tool.type=function",
+                                "gen_ai.tool.call.id=call_1",
+                                "outcome=success",
+                                "error.type=none");
             });
         });
     }
@@ -69,7 +78,9 @@ class ObservationTests {
     void traceRunsFromTheCallerThroughTheToolToWhatItCalls() {
         traced.run(context -> {
             Observation.createNotStarted("request", observations).observe(context.getBean(Tools.class)::outer);
-            assertThat(stopped).extracting(Observation.Context::getContextualName).containsExactly("execute_tool flaky", "execute_tool outer", null);
+            assertThat(stopped)
+                    .extracting(Observation.Context::getContextualName)
+                    .containsExactly("execute_tool flaky", "execute_tool outer", null);
             assertThat(stopped.get(0).getParentObservation().getContextView()).isSameAs(stopped.get(1));
             assertThat(stopped.get(1).getParentObservation().getContextView()).isSameAs(stopped.get(2));
             assertThat(observations.getCurrentObservation()).isNull();
@@ -80,8 +91,13 @@ class ObservationTests {
     void unknownNameNeverBecomesATag() {
         metered.run(context -> {
             IntStream.range(0, 3).forEach(i -> tools(context).call("invented" + i, ""));
-            assertThat(meters.get("gen_ai.execute_tool").tags("gen_ai.tool.name", "unknown", "error.type", "unknown_tool").timer().count()).isEqualTo(3);
-            assertThat(meters.getMeters().stream().map(meter -> meter.getId().toString())).noneMatch(id -> id.contains("invented"));
+            assertThat(meters.get("gen_ai.execute_tool")
+                            .tags("gen_ai.tool.name", "unknown", "error.type", "unknown_tool")
+                            .timer()
+                            .count())
+                    .isEqualTo(3);
+            assertThat(meters.getMeters().stream().map(meter -> meter.getId().toString()))
+                    .noneMatch(id -> id.contains("invented"));
         });
     }
 
@@ -89,12 +105,17 @@ class ObservationTests {
     void retriesAndAttemptsThatRunOnAreCounted() {
         metered.run(context -> {
             tools(context).call("flaky", "{\"text\":\"a\"}");
-            assertThat(meters.get("agent.tools.retries").tag("gen_ai.tool.name", "flaky").counter().count()).isOne();
+            assertThat(meters.get("agent.tools.retries")
+                            .tag("gen_ai.tool.name", "flaky")
+                            .counter()
+                            .count())
+                    .isOne();
 
             failure(tools(context).call("stuck", ""), TIMEOUT_ERROR);
             assertThat(meters.get("agent.tools.abandoned").gauge().value()).isOne();
             context.getBean(Tools.class).release();
-            Awaitility.await().until(() -> meters.get("agent.tools.abandoned").gauge().value() == 0);
+            Awaitility.await()
+                    .until(() -> meters.get("agent.tools.abandoned").gauge().value() == 0);
         });
     }
 
@@ -134,7 +155,8 @@ class ObservationTests {
             }
         });
         traced.withPropertyValues("agent.tools.timeout-mode=interrupt").run(context -> {
-            assertThat(content(tools(context).call("flaky", "{\"text\":\"a\"}"))).isEqualTo("a");
+            assertThat(content(tools(context).call("flaky", "{\"text\":\"a\"}")))
+                    .isEqualTo("a");
             observations.setCurrentObservationScope(null);
         });
     }

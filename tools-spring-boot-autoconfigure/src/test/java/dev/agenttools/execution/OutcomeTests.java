@@ -1,28 +1,29 @@
 package dev.agenttools.execution;
 
-import static dev.agenttools.support.Fixtures.runner;
-import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
+import static dev.agenttools.support.Fixtures.NOBODY;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.support.Fixtures.NOBODY;
-import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
-import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolResult;
-import dev.agenttools.ToolCall;
+import java.io.IOException;
+import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.ArrayList;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.time.LocalDate;
-import java.io.IOException;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,23 +46,32 @@ class OutcomeTests {
             String message = failure(tools(context).call("leaks", "{\"note\":\"my argument\"}"), EXECUTION_ERROR);
             assertThat(message).matches("Tool failed: internal error \\(ref [0-9a-f]{12}\\)");
             assertThat(output)
-                    .contains(message.substring(message.indexOf("(ref")), "java.io.IOException: login with", "Tools.leaks", "\n\tERROR forged")
+                    .contains(
+                            message.substring(message.indexOf("(ref")),
+                            "java.io.IOException: login with",
+                            "Tools.leaks",
+                            "\n\tERROR forged")
                     .doesNotContain(TOKEN, "my argument");
         });
     }
 
     @Test
     void toolExceptionsMessageIsShownRedacted() {
-        runner.run(context -> assertThat(tools(context).call("tells", "").content())
-                .isEqualTo("{\"error\":\"execution_error\",\"message\":\"Key [REDACTED] has expired\",\"tool_name\":\"tells\"}"));
+        runner.run(
+                context -> assertThat(tools(context).call("tells", "").content())
+                        .isEqualTo(
+                                "{\"error\":\"execution_error\",\"message\":\"Key [REDACTED] has expired\",\"tool_name\":\"tells\"}"));
     }
 
     @Test
     void onErrorWrapsTheSafeMessageOnly() {
-        runner.withPropertyValues("agent.tools.overrides.leaks.on-error=Ask a human ({error})").run(context -> {
-            assertThat(failure(tools(context).call("leaks", "{\"note\":\"\"}"), EXECUTION_ERROR)).startsWith("Ask a human (Tool failed: internal error");
-            assertThat(failure(tools(context).call("leaks", "{}"), INVALID_ARGUMENTS)).doesNotContain("human");
-        });
+        runner.withPropertyValues("agent.tools.overrides.leaks.on-error=Ask a human ({error})")
+                .run(context -> {
+                    assertThat(failure(tools(context).call("leaks", "{\"note\":\"\"}"), EXECUTION_ERROR))
+                            .startsWith("Ask a human (Tool failed: internal error");
+                    assertThat(failure(tools(context).call("leaks", "{}"), INVALID_ARGUMENTS))
+                            .doesNotContain("human");
+                });
     }
 
     @ParameterizedTest
@@ -87,7 +97,9 @@ class OutcomeTests {
     void voidNullAndEmptyAreToldApart() {
         runner.run(context -> {
             Function<String, String> call = tool -> content(tools(context).call(tool, ""));
-            assertThat(Stream.of("nothing", "nil", "blank").map(call)).doesNotHaveDuplicates().noneMatch(String::isBlank);
+            assertThat(Stream.of("nothing", "nil", "blank").map(call))
+                    .doesNotHaveDuplicates()
+                    .noneMatch(String::isBlank);
             assertThat(call.apply("nothingLater")).isEqualTo(call.apply("nothing"));
         });
     }

@@ -1,27 +1,28 @@
 package dev.agenttools.execution;
 
+import static dev.agenttools.ToolErrorCode.PERMISSION_DENIED;
+import static dev.agenttools.ToolErrorCode.UNKNOWN_TOOL;
+import static dev.agenttools.support.Fixtures.NOBODY;
+import static dev.agenttools.support.Fixtures.await;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
-import static dev.agenttools.support.Fixtures.content;
-import static dev.agenttools.support.Fixtures.failure;
-import static dev.agenttools.support.Fixtures.await;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static dev.agenttools.support.Fixtures.NOBODY;
-import static dev.agenttools.ToolErrorCode.UNKNOWN_TOOL;
-import static dev.agenttools.ToolErrorCode.PERMISSION_DENIED;
+
 import dev.agenttools.AgentTool;
-import dev.agenttools.ToolDefinition;
-import dev.agenttools.ToolResult;
-import dev.agenttools.ToolRegistry;
-import dev.agenttools.Toolbox;
-import dev.agenttools.ToolCall;
 import dev.agenttools.InvalidToolException;
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
 import dev.agenttools.ToolSource;
+import dev.agenttools.Toolbox;
 import dev.agenttools.ToolsChangedEvent;
-import java.util.List;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
@@ -36,10 +37,13 @@ class RegistryTests {
     void unknownNameGetsTheNearestOnesAndRunsNothing() {
         runner.run(context -> {
             ToolResult result = tools(context).call("findOrder", "{}");
-            assertThat(failure(result, UNKNOWN_TOOL)).contains("'findOrder'", "names are: findOrders, ").doesNotContain("purge");
+            assertThat(failure(result, UNKNOWN_TOOL))
+                    .contains("'findOrder'", "names are: findOrders, ")
+                    .doesNotContain("purge");
             assertThat(result.attempts()).isZero();
             failure(tools(context).call(null, null), UNKNOWN_TOOL);
-            assertThat(tools(context).call("x\n".repeat(1_000_000), "").content()).hasSizeLessThan(1000);
+            assertThat(tools(context).call("x\n".repeat(1_000_000), "").content())
+                    .hasSizeLessThan(1000);
         });
     }
 
@@ -47,12 +51,19 @@ class RegistryTests {
     void narrowedToolboxKnowsNothingOutsideIt() {
         runner.run(context -> {
             Toolbox orders = tools(context).inToolset("shop").inCategory("Orders");
-            assertThat(orders.tools()).extracting("name").containsExactly("findOrders");
-            assertThat(failure(orders.call("track", ""), UNKNOWN_TOOL)).endsWith("names are: findOrders. Call a tool by its exact name.");
+            assertThat(orders.tools()).extracting(ToolDefinition::name).containsExactly("findOrders");
+            assertThat(failure(orders.call("track", ""), UNKNOWN_TOOL))
+                    .endsWith("names are: findOrders. Call a tool by its exact name.");
             assertThat(orders.named("track").tools()).isEmpty();
-            assertThat(tools(context).named("track", "find_orders").tools()).extracting("name").containsExactly("findOrders", "track");
+            assertThat(tools(context).named("track", "find_orders").tools())
+                    .extracting(ToolDefinition::name)
+                    .containsExactly("findOrders", "track");
 
-            tools(context).register(constant("cancelOrder").category("orders").toolset("Shop").build());
+            tools(context)
+                    .register(constant("cancelOrder")
+                            .category("orders")
+                            .toolset("Shop")
+                            .build());
             assertThat(content(orders.call("cancelOrder", ""))).isEqualTo("cancelOrder");
         });
     }
@@ -61,7 +72,8 @@ class RegistryTests {
     void nameCanBeRegisteredOnceInAnySpelling() {
         runner.run(context -> {
             ToolRegistry tools = tools(context);
-            assertThatExceptionOfType(InvalidToolException.class).isThrownBy(() -> tools.register(constant("FIND-orders").build()));
+            assertThatExceptionOfType(InvalidToolException.class)
+                    .isThrownBy(() -> tools.register(constant("FIND-orders").build()));
             assertThat(tools.unregister("findOrders")).isTrue();
             assertThat(tools.unregister("findOrders")).isFalse();
             tools.register(constant("FIND-orders").build());
@@ -75,10 +87,12 @@ class RegistryTests {
         CompletableFuture<String> answer = new CompletableFuture<>();
         runner.run(context -> {
             ToolRegistry tools = tools(context);
-            tools.register(constant("swap").handler((arguments, call) -> {
-                started.countDown();
-                return answer;
-            }).build());
+            tools.register(constant("swap")
+                    .handler((arguments, call) -> {
+                        started.countDown();
+                        return answer;
+                    })
+                    .build());
             CompletableFuture<ToolResult> running = tools.callAsync(new ToolCall("c1", "swap", ""), NOBODY);
             await(started);
             tools.unregister("swap");
@@ -93,7 +107,11 @@ class RegistryTests {
     @Test
     void typedDefinitionGetsItsSchemaAtRegistration() {
         runner.run(context -> {
-            tools(context).register(constant("sum").metadata("team", "billing").handler(Sum.class, (sum, call) -> sum.a() + sum.b()).build());
+            tools(context)
+                    .register(constant("sum")
+                            .metadata("team", "billing")
+                            .handler(Sum.class, (sum, call) -> sum.a() + sum.b())
+                            .build());
             ToolDefinition listed = tools(context).find("sum").orElseThrow();
             assertThat(listed.inputSchema()).startsWith("{\"type\":\"object\"");
             assertThat(listed.metadata()).containsEntry("team", "billing");
@@ -105,9 +123,14 @@ class RegistryTests {
     @Test
     void copyOfAMethodsDefinitionStillPassesTheOriginalsGuards() {
         runner.run(context -> {
-            tools(context).register(tools(context).find("purge").orElseThrow().toBuilder().name("alias").permissions().build());
+            tools(context)
+                    .register(tools(context).find("purge").orElseThrow().toBuilder()
+                            .name("alias")
+                            .permissions()
+                            .build());
             failure(tools(context).call("alias", ""), PERMISSION_DENIED);
-            assertThat(content(tools(context).call("alias", "", user("u1", "admin")))).isEqualTo("purged");
+            assertThat(content(tools(context).call("alias", "", user("u1", "admin"))))
+                    .isEqualTo("purged");
         });
     }
 

@@ -1,30 +1,32 @@
 package dev.agenttools.execution;
 
-import static dev.agenttools.support.Fixtures.runner;
-import static dev.agenttools.support.Fixtures.tools;
-import static dev.agenttools.support.Fixtures.content;
-import static dev.agenttools.support.Fixtures.failure;
-import static dev.agenttools.support.Fixtures.await;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.support.Fixtures.NOBODY;
 import static dev.agenttools.ToolErrorCode.CANCELLED;
 import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
+import static dev.agenttools.support.Fixtures.NOBODY;
+import static dev.agenttools.support.Fixtures.await;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.agenttools.AgentTool;
-import dev.agenttools.ToolResult;
-import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Test;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class ShutdownTests {
 
-    private final ApplicationContextRunner runner = runner(Tools.class).withConfiguration(AutoConfigurations.of(LifecycleAutoConfiguration.class));
+    private final ApplicationContextRunner runner =
+            runner(Tools.class).withConfiguration(AutoConfigurations.of(LifecycleAutoConfiguration.class));
 
     @Test
     void runningCallFinishesWithItsNestedOnesWhileNewOnesAreRefused() {
@@ -46,11 +48,13 @@ class ShutdownTests {
 
     @Test
     void callThatOutlastsBootsTimeoutIsCancelled() {
-        runner.withPropertyValues("spring.lifecycle.timeout-per-shutdown-phase=50ms").run(context -> {
-            CompletableFuture<ToolResult> running = tools(context).callAsync(new ToolCall("", "slow", ""), NOBODY);
-            context.close();
-            failure(running.get(20, TimeUnit.SECONDS), CANCELLED);
-        });
+        runner.withPropertyValues("spring.lifecycle.timeout-per-shutdown-phase=50ms")
+                .run(context -> {
+                    CompletableFuture<ToolResult> running =
+                            tools(context).callAsync(new ToolCall("", "slow", ""), NOBODY);
+                    context.close();
+                    failure(running.get(20, TimeUnit.SECONDS), CANCELLED);
+                });
     }
 
     static class Tools {

@@ -1,33 +1,34 @@
 package dev.agenttools.guard;
 
-import static dev.agenttools.support.Fixtures.runner;
-import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.ToolErrorCode.CANCELLED;
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.support.Fixtures.NOBODY;
+import static dev.agenttools.support.Fixtures.await;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
-import static dev.agenttools.support.Fixtures.await;
 import static dev.agenttools.support.Fixtures.hang;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.support.Fixtures.NOBODY;
-import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
-import static dev.agenttools.ToolErrorCode.CANCELLED;
+
 import dev.agenttools.AgentTool;
-import dev.agenttools.ToolExecutionContext;
-import dev.agenttools.ToolResult;
-import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolCallEvent;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
+import java.io.IOException;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.FutureTask;
-import java.io.IOException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.event.EventListener;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 
 class CancellationTests {
 
@@ -51,7 +52,8 @@ class CancellationTests {
     void interruptingTheCallerCancelsTheCallAndStaysSet(String mode) {
         runner.withPropertyValues("agent.tools.timeout-mode=" + mode).run(context -> {
             Probe probe = context.getBean(Probe.class);
-            FutureTask<String> call = new FutureTask<>(() -> failure(tools(context).call("waits", ""), CANCELLED) + Thread.interrupted());
+            FutureTask<String> call =
+                    new FutureTask<>(() -> failure(tools(context).call("waits", ""), CANCELLED) + Thread.interrupted());
             Thread caller = new Thread(call);
             caller.start();
             await(probe.started);
@@ -74,29 +76,36 @@ class CancellationTests {
 
     @Test
     void cancellingEndsTheBackOff() {
-        runner.withPropertyValues("agent.tools.retry.initial-delay=1h", "agent.tools.retry.max-delay=1h").run(context -> {
-            Probe probe = context.getBean(Probe.class);
-            CompletableFuture<ToolResult> future = tools(context).callAsync(new ToolCall("", "fails", ""), NOBODY);
-            await(probe.started);
-            future.cancel(true);
-            assertThat(probe.events.poll(20, TimeUnit.SECONDS)).extracting("outcome", "attempts").containsExactly("cancelled", 1);
-        });
+        runner.withPropertyValues("agent.tools.retry.initial-delay=1h", "agent.tools.retry.max-delay=1h")
+                .run(context -> {
+                    Probe probe = context.getBean(Probe.class);
+                    CompletableFuture<ToolResult> future =
+                            tools(context).callAsync(new ToolCall("", "fails", ""), NOBODY);
+                    await(probe.started);
+                    future.cancel(true);
+                    assertThat(probe.events.poll(20, TimeUnit.SECONDS))
+                            .extracting("outcome", "attempts")
+                            .containsExactly("cancelled", 1);
+                });
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"hard", "interrupt"})
     void nestedCallHasOnlyTheTimeThatIsLeft(String mode) {
-        runner.withPropertyValues("agent.tools.timeout-mode=" + mode, "agent.tools.overrides.nests.timeout=300ms").run(context -> {
-            assertThat(failure(tools(context).call("nests", ""), TIMEOUT_ERROR)).startsWith("Tool nests timed out after 0.3 seconds");
-            assertThat(Thread.interrupted()).isFalse();
-            await(context.getBean(Probe.class).interrupted);
-        });
+        runner.withPropertyValues("agent.tools.timeout-mode=" + mode, "agent.tools.overrides.nests.timeout=300ms")
+                .run(context -> {
+                    assertThat(failure(tools(context).call("nests", ""), TIMEOUT_ERROR))
+                            .startsWith("Tool nests timed out after 0.3 seconds");
+                    assertThat(Thread.interrupted()).isFalse();
+                    await(context.getBean(Probe.class).interrupted);
+                });
     }
 
     @Test
     void nestedCallIsGuardedAfresh() {
         runner.withPropertyValues("agent.tools.overrides.waits.timeout=100ms")
-                .run(context -> assertThat(content(tools(context).call("nests", ""))).contains("Tool waits timed out after 0.1 seconds"));
+                .run(context -> assertThat(content(tools(context).call("nests", "")))
+                        .contains("Tool waits timed out after 0.1 seconds"));
     }
 
     static class Probe {
@@ -137,7 +146,9 @@ class CancellationTests {
 
         @AgentTool(description = "d")
         public String nestsOnItsOwnThread(ToolExecutionContext context) {
-            return CompletableFuture.supplyAsync(() -> registry.call("waits", "", context).content()).join();
+            return CompletableFuture.supplyAsync(
+                            () -> registry.call("waits", "", context).content())
+                    .join();
         }
 
         @AgentTool(description = "d", readOnly = true)

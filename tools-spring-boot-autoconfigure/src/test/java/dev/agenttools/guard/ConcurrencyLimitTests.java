@@ -1,31 +1,32 @@
 package dev.agenttools.guard;
 
-import static dev.agenttools.support.Fixtures.runner;
-import static dev.agenttools.support.Fixtures.tools;
-import static dev.agenttools.support.Fixtures.content;
-import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.support.Fixtures.NOBODY;
 import static dev.agenttools.support.Fixtures.await;
 import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.support.Fixtures.NOBODY;
-import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+
 import dev.agenttools.AgentTool;
-import dev.agenttools.ToolDefinition;
-import dev.agenttools.ToolResult;
-import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Future;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -33,7 +34,8 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class ConcurrencyLimitTests {
 
-    private final ApplicationContextRunner runner = runner(Gate.class).withPropertyValues("agent.tools.max-concurrent=2");
+    private final ApplicationContextRunner runner =
+            runner(Gate.class).withPropertyValues("agent.tools.max-concurrent=2");
 
     @ParameterizedTest
     @ValueSource(strings = {"hard", "interrupt"})
@@ -61,12 +63,17 @@ class ConcurrencyLimitTests {
         runner.withPropertyValues("agent.tools.overrides.pass.timeout=300ms").run(context -> {
             ToolRegistry tools = tools(context);
             ToolCall call = new ToolCall("", "pass", "");
-            List<CompletableFuture<ToolResult>> stuck = List.of(tools.callAsync(call, NOBODY), tools.callAsync(call, NOBODY));
-            stuck.forEach(result -> assertThat(failure(result.join(), TIMEOUT_ERROR)).contains("taken effect"));
+            List<CompletableFuture<ToolResult>> stuck =
+                    List.of(tools.callAsync(call, NOBODY), tools.callAsync(call, NOBODY));
+            stuck.forEach(
+                    result -> assertThat(failure(result.join(), TIMEOUT_ERROR)).contains("taken effect"));
 
-            List<CompletableFuture<ToolResult>> queued = IntStream.range(0, 500).mapToObj(i -> tools.callAsync(call, NOBODY)).toList();
+            List<CompletableFuture<ToolResult>> queued = IntStream.range(0, 500)
+                    .mapToObj(i -> tools.callAsync(call, NOBODY))
+                    .toList();
             assertThat(content(tools.call("other", ""))).isEqualTo("fine");
-            queued.forEach(result -> assertThat(failure(result.join(), TIMEOUT_ERROR)).contains("did not run"));
+            queued.forEach(
+                    result -> assertThat(failure(result.join(), TIMEOUT_ERROR)).contains("did not run"));
 
             context.getBean(Gate.class).open();
             content(tools.call("pass", ""));
@@ -79,11 +86,15 @@ class ConcurrencyLimitTests {
             CompletableFuture<String> backEnd = new CompletableFuture<>();
             Semaphore started = new Semaphore(0);
             Set<Thread> threads = ConcurrentHashMap.newKeySet();
-            tools(context).register(ToolDefinition.builder("later").description("d").handler((arguments, call) -> {
-                threads.add(Thread.currentThread());
-                started.release();
-                return backEnd.copy();
-            }).build());
+            tools(context)
+                    .register(ToolDefinition.builder("later")
+                            .description("d")
+                            .handler((arguments, call) -> {
+                                threads.add(Thread.currentThread());
+                                started.release();
+                                return backEnd.copy();
+                            })
+                            .build());
             List<CompletableFuture<ToolResult>> results = new ArrayList<>();
             for (int i = 0; i < 500; i++) {
                 results.add(tools(context).callAsync(new ToolCall("", "later", ""), NOBODY));

@@ -1,33 +1,34 @@
 package dev.agenttools.guard;
 
-import static dev.agenttools.support.Fixtures.runner;
-import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+import static dev.agenttools.support.Fixtures.NOBODY;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.hang;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.support.Fixtures.NOBODY;
-import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
-import dev.agenttools.ToolCall;
+import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Queue;
-import java.util.stream.Stream;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.time.Instant;
-import java.io.IOException;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.security.access.AccessDeniedException;
 
 class RetryTests {
@@ -47,24 +48,35 @@ class RetryTests {
 
     @Test
     void attemptsEndAtTheConfiguredNumber() {
-        runner.withPropertyValues("agent.tools.overrides.read.retry.max-attempts=2").run(context -> {
-            context.getBean(Flaky.class).failWith(new IOException(), new IOException());
-            ToolResult result = tools(context).callAsync(new ToolCall("", "read", ""), NOBODY).get();
-            failure(result, EXECUTION_ERROR);
-            assertThat(result.attempts()).isEqualTo(2);
-        });
+        runner.withPropertyValues("agent.tools.overrides.read.retry.max-attempts=2")
+                .run(context -> {
+                    context.getBean(Flaky.class).failWith(new IOException(), new IOException());
+                    ToolResult result = tools(context)
+                            .callAsync(new ToolCall("", "read", ""), NOBODY)
+                            .get();
+                    failure(result, EXECUTION_ERROR);
+                    assertThat(result.attempts()).isEqualTo(2);
+                });
     }
 
     @Test
     void toolThatChangesThingsIsNeverRepeated() {
         runner.run(context -> {
             context.getBean(Flaky.class).failWith(new IOException());
-            assertThat(tools(context).call("write", "")).extracting(ToolResult::attempts, ToolResult::isError).containsExactly(1, true);
+            assertThat(tools(context).call("write", ""))
+                    .extracting(ToolResult::attempts, ToolResult::isError)
+                    .containsExactly(1, true);
         });
     }
 
     static Stream<Throwable> lastingFailures() {
-        return Stream.of(new ToolException("No"), new AssertionError(), new NullPointerException(), new NumberFormatException(), new ClassCastException(), new AccessDeniedException("No"));
+        return Stream.of(
+                new ToolException("No"),
+                new AssertionError(),
+                new NullPointerException(),
+                new NumberFormatException(),
+                new ClassCastException(),
+                new AccessDeniedException("No"));
     }
 
     @ParameterizedTest
@@ -84,24 +96,33 @@ class RetryTests {
     @ValueSource(strings = {"hard", "interrupt"})
     void timeoutIsRetried(String mode) {
         runner.withPropertyValues("agent.tools.timeout-mode=" + mode)
-                .run(context -> assertThat(content(tools(context).call("slowOnce", ""))).isEqualTo("second"));
+                .run(context ->
+                        assertThat(content(tools(context).call("slowOnce", ""))).isEqualTo("second"));
     }
 
     @Test
     void backOffThatWouldPassTheDeadlineIsNotBegun() {
-        runner.withPropertyValues("agent.tools.retry.initial-delay=1h", "agent.tools.retry.max-delay=1h").run(context -> {
-            context.getBean(Flaky.class).failWith(new IOException());
-            ToolResult result = tools(context).call("read", "", ToolExecutionContext.builder().deadline(Instant.now().plusSeconds(60)).build());
-            failure(result, EXECUTION_ERROR);
-            assertThat(result.attempts()).isOne();
-        });
+        runner.withPropertyValues("agent.tools.retry.initial-delay=1h", "agent.tools.retry.max-delay=1h")
+                .run(context -> {
+                    context.getBean(Flaky.class).failWith(new IOException());
+                    ToolResult result = tools(context)
+                            .call(
+                                    "read",
+                                    "",
+                                    ToolExecutionContext.builder()
+                                            .deadline(Instant.now().plusSeconds(60))
+                                            .build());
+                    failure(result, EXECUTION_ERROR);
+                    assertThat(result.attempts()).isOne();
+                });
     }
 
     @Test
     void retryGetsTheArgumentsAsTheModelSentThem() {
         runner.run(context -> {
             context.getBean(Flaky.class).failWith(new IOException());
-            assertThat(content(tools(context).call("consume", "{\"items\":[\"a\",\"b\"]}"))).isEqualTo("a");
+            assertThat(content(tools(context).call("consume", "{\"items\":[\"a\",\"b\"]}")))
+                    .isEqualTo("a");
         });
     }
 

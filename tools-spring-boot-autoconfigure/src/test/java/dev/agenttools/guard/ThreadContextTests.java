@@ -1,26 +1,27 @@
 package dev.agenttools.guard;
 
+import static dev.agenttools.support.Fixtures.NOBODY;
+import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
-import static dev.agenttools.support.Fixtures.content;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.support.Fixtures.NOBODY;
+
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
-import dev.agenttools.ToolCall;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Locale;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.AfterEach;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
 import org.slf4j.MDC;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.i18n.LocaleContextHolder;
 import org.springframework.mock.web.MockHttpServletRequest;
 import org.springframework.security.authentication.TestingAuthenticationToken;
@@ -49,7 +50,8 @@ class ThreadContextTests {
             RequestContextHolder.setRequestAttributes(new ServletRequestAttributes(new MockHttpServletRequest()));
             LocaleContextHolder.setLocale(Locale.JAPAN);
             ToolCall call = new ToolCall("", "look", "");
-            assertThat(tools(context).callAll(List.of(call, call, call), NOBODY)).allSatisfy(result -> assertThat(content(result)).isEqualTo("{order=7} u1 true true"));
+            assertThat(tools(context).callAll(List.of(call, call, call), NOBODY))
+                    .allSatisfy(result -> assertThat(content(result)).isEqualTo("{order=7} u1 true true"));
             assertThat(MDC.getCopyOfContextMap()).containsOnlyKeys("order");
 
             clear();
@@ -63,7 +65,9 @@ class ThreadContextTests {
     void contextIsTheGivenOneElseTheEnclosingCallsElseTheAuthenticatedUsers() {
         runner.run(context -> {
             assertThat(content(tools(context).call("who", ""))).isEqualTo("null [] - null");
-            ToolExecutionContext given = user("u2", "write").toBuilder().attribute(new StringBuilder("cart")).build();
+            ToolExecutionContext given = user("u2", "write").toBuilder()
+                    .attribute(new StringBuilder("cart"))
+                    .build();
             assertThat(content(tools(context).call("asks", "", given))).isEqualTo("u2 [write] - cart");
 
             SecurityContextHolder.getContext().setAuthentication(new TestingAuthenticationToken("u1", "", "read"));
@@ -76,20 +80,29 @@ class ThreadContextTests {
     @Test
     void ownersWithTheSameLettersDiffer() {
         assertThat(Stream.of(
-                        ToolExecutionContext.builder().userId("a"),
-                        ToolExecutionContext.builder().conversationId("a"),
-                        ToolExecutionContext.builder().tenantId("t").userId("a"),
-                        ToolExecutionContext.builder().tenantId("t").userId("a/user:b"),
-                        ToolExecutionContext.builder().tenantId("t/user:a").userId("b"))
-                .map(builder -> builder.build().owner().orElseThrow())).doesNotHaveDuplicates();
-        assertThat(ToolExecutionContext.builder().tenantId("t").userId(" ").build().owner()).isEmpty();
+                                ToolExecutionContext.builder().userId("a"),
+                                ToolExecutionContext.builder().conversationId("a"),
+                                ToolExecutionContext.builder().tenantId("t").userId("a"),
+                                ToolExecutionContext.builder().tenantId("t").userId("a/user:b"),
+                                ToolExecutionContext.builder()
+                                        .tenantId("t/user:a")
+                                        .userId("b"))
+                        .map(builder -> builder.build().owner().orElseThrow()))
+                .doesNotHaveDuplicates();
+        assertThat(ToolExecutionContext.builder()
+                        .tenantId("t")
+                        .userId(" ")
+                        .build()
+                        .owner())
+                .isEmpty();
     }
 
     @Test
     @EnabledForJreRange(min = JRE.JAVA_21)
     void workersAreVirtualWhenTheApplicationsThreadsAre() {
         runner.withPropertyValues("spring.threads.virtual.enabled=true")
-                .run(context -> assertThat(content(tools(context).call("thread", ""))).startsWith("VirtualThread"));
+                .run(context ->
+                        assertThat(content(tools(context).call("thread", ""))).startsWith("VirtualThread"));
     }
 
     private static String authenticated() {
@@ -107,14 +120,16 @@ class ThreadContextTests {
         @AgentTool(description = "d", readOnly = true)
         public String look() {
             String seen = Optional.ofNullable(MDC.getCopyOfContextMap()).orElse(Map.of()) + " " + authenticated() + " "
-                    + (RequestContextHolder.getRequestAttributes() != null) + " " + (LocaleContextHolder.getLocaleContext() != null);
+                    + (RequestContextHolder.getRequestAttributes() != null) + " "
+                    + (LocaleContextHolder.getLocaleContext() != null);
             MDC.put("litter", "left by the tool");
             return seen;
         }
 
         @AgentTool(description = "d")
         public String who(ToolExecutionContext context) {
-            return context.userId() + " " + context.permissions() + " " + authenticated() + " " + context.get(CharSequence.class);
+            return context.userId() + " " + context.permissions() + " " + authenticated() + " "
+                    + context.get(CharSequence.class);
         }
 
         @AgentTool(description = "d")

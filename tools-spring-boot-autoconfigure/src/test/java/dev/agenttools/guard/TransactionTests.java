@@ -1,14 +1,15 @@
 package dev.agenttools.guard;
 
-import static dev.agenttools.support.Fixtures.runner;
-import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
-import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
 import static dev.agenttools.support.Fixtures.hang;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolException;
 import java.util.List;
@@ -19,15 +20,15 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.transaction.annotation.Transactional;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
@@ -77,7 +78,10 @@ class TransactionTests {
             Ledger ledger = context.getBean(Ledger.class);
             context.getBean(TransactionTemplate.class).executeWithoutResult(status -> {
                 assertThat(ledger.add("lost")).isEqualTo(Thread.currentThread().getName());
-                assertThatExceptionOfType(ToolException.class).isThrownBy(ledger::flaky).havingCause().withMessage("attempt 1");
+                assertThatExceptionOfType(ToolException.class)
+                        .isThrownBy(ledger::flaky)
+                        .havingCause()
+                        .withMessage("attempt 1");
                 status.setRollbackOnly();
             });
             assertThat(ledger.entries()).isEmpty();
@@ -88,10 +92,11 @@ class TransactionTests {
     void timeoutOfAJoinedCallMarksTheTransactionRollbackOnly() {
         runner.run(context -> {
             Ledger ledger = context.getBean(Ledger.class);
-            assertThatExceptionOfType(UnexpectedRollbackException.class).isThrownBy(() -> context.getBean(TransactionTemplate.class).executeWithoutResult(status -> {
-                assertThatExceptionOfType(ToolException.class).isThrownBy(ledger::halfDone);
-                assertThat(status.isRollbackOnly()).isTrue();
-            }));
+            assertThatExceptionOfType(UnexpectedRollbackException.class)
+                    .isThrownBy(() -> context.getBean(TransactionTemplate.class).executeWithoutResult(status -> {
+                        assertThatExceptionOfType(ToolException.class).isThrownBy(ledger::halfDone);
+                        assertThat(status.isRollbackOnly()).isTrue();
+                    }));
             assertThat(ledger.entries()).isEmpty();
         });
     }

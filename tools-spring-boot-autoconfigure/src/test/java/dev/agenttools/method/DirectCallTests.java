@@ -1,38 +1,41 @@
 package dev.agenttools.method;
 
+import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
-import static dev.agenttools.support.Fixtures.content;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import reactor.core.publisher.Mono;
 import org.aspectj.lang.JoinPoint;
 import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.aop.AopAutoConfiguration;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import reactor.core.publisher.Mono;
 
 class DirectCallTests {
 
-    private final ApplicationContextRunner runner = runner(Tools.class).withPropertyValues("agent.tools.output.limit=200B");
+    private final ApplicationContextRunner runner =
+            runner(Tools.class).withPropertyValues("agent.tools.output.limit=200B");
 
     @Test
     void givesThePlainValueWithoutRedactionOrLimit() {
         String text = "password=hunter2hunter2 " + "x".repeat(1000);
-        runner.run(context -> assertThat(context.getBean(Tools.class).echo(text)).isSameAs(text));
+        runner.run(
+                context -> assertThat(context.getBean(Tools.class).echo(text)).isSameAs(text));
     }
 
     @Test
@@ -59,7 +62,8 @@ class DirectCallTests {
             CompletableFuture<String> inner = tools.handedOut().get(20, TimeUnit.SECONDS);
             assertThat(future).isNotDone();
             future.cancel(true);
-            assertThat(inner.handle((value, ex) -> inner.isCancelled()).get(20, TimeUnit.SECONDS)).isTrue();
+            assertThat(inner.handle((value, ex) -> inner.isCancelled()).get(20, TimeUnit.SECONDS))
+                    .isTrue();
         });
     }
 
@@ -82,10 +86,13 @@ class DirectCallTests {
 
     @Test
     void applicationsAspectRunsInsideTheAttempt() {
-        runner.withConfiguration(AutoConfigurations.of(AopAutoConfiguration.class)).withUserConfiguration(Audit.class).run(context -> {
-            assertThat(content(tools(context).call("echo", "{\"text\":\"a\"}"))).isEqualTo("a");
-            assertThat(context.getBean(Audit.class).seen).containsExactly("echo a");
-        });
+        runner.withConfiguration(AutoConfigurations.of(AopAutoConfiguration.class))
+                .withUserConfiguration(Audit.class)
+                .run(context -> {
+                    assertThat(content(tools(context).call("echo", "{\"text\":\"a\"}")))
+                            .isEqualTo("a");
+                    assertThat(context.getBean(Audit.class).seen).containsExactly("echo a");
+                });
     }
 
     private static void fail(Tools tools, Exception failure) throws IOException {

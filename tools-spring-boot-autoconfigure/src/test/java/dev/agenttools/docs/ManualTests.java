@@ -1,0 +1,73 @@
+package dev.agenttools.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import java.util.List;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import java.io.IOException;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.json.JsonMapper;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.springframework.core.io.ClassPathResource;
+
+/** Keeps the manual true to the code. */
+class ManualTests {
+
+    private static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+    private static final Pattern JAVA_BLOCK = Pattern.compile("```(?:java|kotlin)\n(.*?)```", Pattern.DOTALL);
+    private static final Pattern LOCAL_LINK = Pattern.compile("]\\((?!https?:|#)([^)#]+)");
+
+    @Test
+    void codeInTheManualIsCompiledSomewhere() throws IOException {
+        List<String> sources = files(".java", ".kt").stream().map(file -> squeeze(read(file))).toList();
+        List<String> blocks = files(".md").stream()
+                .flatMap(page -> JAVA_BLOCK.matcher(read(page)).results())
+                .map(block -> block.group(1))
+                .toList();
+        assertThat(blocks).isNotEmpty().filteredOn(block -> sources.stream().noneMatch(source -> source.contains(squeeze(block)))).isEmpty();
+    }
+
+    @Test
+    void linksLeadSomewhere() throws IOException {
+        assertThat(files(".md").stream()
+                        .flatMap(page -> LOCAL_LINK.matcher(read(page)).results().map(link -> page.resolveSibling(link.group(1)))))
+                .isNotEmpty()
+                .filteredOn(Files::notExists)
+                .isEmpty();
+    }
+
+    @Test
+    void everySettingIsListedByItsFullKey() throws IOException {
+        String page = read(ROOT.resolve("docs/settings.md"));
+        String metadata = new ClassPathResource("META-INF/spring-configuration-metadata.json").getContentAsString(StandardCharsets.UTF_8);
+        assertThat(JsonMapper.shared().readTree(metadata).path("properties").findValuesAsString("name"))
+                .isNotEmpty()
+                .filteredOn(key -> !page.contains("`" + key))
+                .isEmpty();
+    }
+
+    private static List<Path> files(String... endings) throws IOException {
+        try (Stream<Path> all = Files.walk(ROOT)) {
+            return all.filter(file -> Arrays.stream(endings).anyMatch(file.toString()::endsWith))
+                    .filter(file -> !ROOT.relativize(file).toString().matches("(.*[/\\\\])?(target|node_modules)[/\\\\].*"))
+                    .toList();
+        }
+    }
+
+    private static String squeeze(String code) {
+        return code.lines().map(String::strip).collect(Collectors.joining());
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException ex) {
+            throw new UncheckedIOException(ex);
+        }
+    }
+}
