@@ -25,13 +25,13 @@ final class ToolDescriber {
         this.redactor = redactor;
     }
 
-    Map<String, @Nullable Object> summary(Tool tool) {
+    Map<String, Object> summary(Tool tool) {
         return summary(tool, tool.stats().snapshot());
     }
 
-    Map<String, @Nullable Object> detail(Tool tool) {
+    Map<String, Object> detail(Tool tool) {
         ToolStats.Snapshot stats = tool.stats().snapshot();
-        Map<String, @Nullable Object> detail = summary(tool, stats);
+        Map<String, Object> detail = summary(tool, stats);
         detail.put("declaredAt", tool.place());
         detail.put(
                 "inputSchema",
@@ -47,9 +47,9 @@ final class ToolDescriber {
         return detail;
     }
 
-    private Map<String, @Nullable Object> summary(Tool tool, ToolStats.Snapshot stats) {
+    private Map<String, Object> summary(Tool tool, ToolStats.Snapshot stats) {
         ToolDefinition definition = tool.definition();
-        Map<String, @Nullable Object> summary = new LinkedHashMap<>();
+        Map<String, Object> summary = new LinkedHashMap<>();
         summary.put("name", definition.name());
         summary.put("description", redactor.redact(definition.description()));
         summary.put("category", definition.category());

@@ -26,7 +26,7 @@ public final class ToolsEndpoint {
     /** Every tool with its counts and latency, sorted by name. */
     @ReadOperation
     public Map<String, Object> tools() {
-        List<Map<String, @Nullable Object>> tools = catalog.all().stream()
+        List<Map<String, Object>> tools = catalog.all().stream()
                 .map(entry -> describer.summary(entry.tool()))
                 .toList();
         return OperationResponseBody.of(Map.of("tools", tools));
@@ -34,7 +34,7 @@ public final class ToolsEndpoint {
 
     /** One tool with its schema, settings and last outcomes; null, which is a 404, for an unknown name. */
     @ReadOperation
-    public @Nullable Map<String, @Nullable Object> tool(@Selector String name) {
+    public @Nullable Map<String, Object> tool(@Selector String name) {
         ToolEntry entry = catalog.get(name);
         return entry == null ? null : OperationResponseBody.of(describer.detail(entry.tool()));
     }

@@ -22,7 +22,7 @@ public interface Chain {
             try {
                 return first.intercept(call, rest);
             } catch (Throwable failure) {
-                return CompletableFuture.failedFuture(failure);
+                return CompletableFuture.<@Nullable Object>failedFuture(failure);
             }
         };
     }

@@ -1,19 +1,20 @@
 package dev.agenttools.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import java.util.Arrays;
-import java.util.stream.Stream;
+
 import java.io.IOException;
-import org.junit.jupiter.api.Test;
-import tools.jackson.databind.json.JsonMapper;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.springframework.core.io.ClassPathResource;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Keeps the manual true to the code. */
 class ManualTests {
@@ -24,18 +25,25 @@ class ManualTests {
 
     @Test
     void codeInTheManualIsCompiledSomewhere() throws IOException {
-        List<String> sources = files(".java", ".kt").stream().map(file -> squeeze(read(file))).toList();
+        List<String> sources =
+                files(".java", ".kt").stream().map(file -> squeeze(read(file))).toList();
         List<String> blocks = files(".md").stream()
                 .flatMap(page -> JAVA_BLOCK.matcher(read(page)).results())
                 .map(block -> block.group(1))
                 .toList();
-        assertThat(blocks).isNotEmpty().filteredOn(block -> sources.stream().noneMatch(source -> source.contains(squeeze(block)))).isEmpty();
+        assertThat(blocks)
+                .isNotEmpty()
+                .filteredOn(block -> sources.stream().noneMatch(source -> source.contains(squeeze(block))))
+                .isEmpty();
     }
 
     @Test
     void linksLeadSomewhere() throws IOException {
         assertThat(files(".md").stream()
-                        .flatMap(page -> LOCAL_LINK.matcher(read(page)).results().map(link -> page.resolveSibling(link.group(1)))))
+                        .flatMap(page -> LOCAL_LINK
+                                .matcher(read(page))
+                                .results()
+                                .map(link -> page.resolveSibling(link.group(1)))))
                 .isNotEmpty()
                 .filteredOn(Files::notExists)
                 .isEmpty();
@@ -44,7 +52,8 @@ class ManualTests {
     @Test
     void everySettingIsListedByItsFullKey() throws IOException {
         String page = read(ROOT.resolve("docs/settings.md"));
-        String metadata = new ClassPathResource("META-INF/spring-configuration-metadata.json").getContentAsString(StandardCharsets.UTF_8);
+        String metadata = new ClassPathResource("META-INF/spring-configuration-metadata.json")
+                .getContentAsString(StandardCharsets.UTF_8);
         assertThat(JsonMapper.shared().readTree(metadata).path("properties").findValuesAsString("name"))
                 .isNotEmpty()
                 .filteredOn(key -> !page.contains("`" + key))
@@ -54,7 +63,8 @@ class ManualTests {
     private static List<Path> files(String... endings) throws IOException {
         try (Stream<Path> all = Files.walk(ROOT)) {
             return all.filter(file -> Arrays.stream(endings).anyMatch(file.toString()::endsWith))
-                    .filter(file -> !ROOT.relativize(file).toString().matches("(.*[/\\\\])?(target|node_modules)[/\\\\].*"))
+                    .filter(file ->
+                            !ROOT.relativize(file).toString().matches("(.*[/\\\\])?(target|node_modules)[/\\\\].*"))
                     .toList();
         }
     }

@@ -1,31 +1,32 @@
 package dev.agenttools.docs;
 
+import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+import static dev.agenttools.ToolErrorCode.UNKNOWN_TOOL;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
-import static dev.agenttools.support.Fixtures.content;
-import static dev.agenttools.support.Fixtures.failure;
 import static org.assertj.core.api.Assertions.assertThat;
-import static dev.agenttools.ToolErrorCode.UNKNOWN_TOOL;
-import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolArg;
-import dev.agenttools.Toolset;
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
-import dev.agenttools.ToolResult;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
-import dev.agenttools.ToolCall;
+import dev.agenttools.Toolset;
+import jakarta.validation.constraints.Max;
+import jakarta.validation.constraints.Min;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
-import jakarta.validation.constraints.Max;
-import jakarta.validation.constraints.Min;
 import org.springframework.stereotype.Component;
 
 /** The code of the README, and of the pages on defining and calling tools. */
@@ -65,9 +66,14 @@ class ToolsDocTests {
     @Test
     void toolsNeedNoAnnotations() {
         runner.run(application -> {
-            assertThat(content(tools(application).call("shout", "{\"text\":\"a\"}"))).isEqualTo("A");
-            assertThat(content(tools(application).call("add", "{\"a\":1,\"b\":2}"))).isEqualTo("3");
-            assertThat(failure(tools(application).call("stockLevel", "{\"sku\":\"B\"}", user("u", "stock:read")), EXECUTION_ERROR)).startsWith("There is no");
+            assertThat(content(tools(application).call("shout", "{\"text\":\"a\"}")))
+                    .isEqualTo("A");
+            assertThat(content(tools(application).call("add", "{\"a\":1,\"b\":2}")))
+                    .isEqualTo("3");
+            assertThat(failure(
+                            tools(application).call("stockLevel", "{\"sku\":\"B\"}", user("u", "stock:read")),
+                            EXECUTION_ERROR))
+                    .startsWith("There is no");
         });
     }
 
@@ -112,7 +118,8 @@ class ToolsDocTests {
                     .parameters("""
                             {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}""")
                     .readOnly(true)
-                    .handler((arguments, context) -> arguments.get("text").asString().toUpperCase(Locale.ROOT))
+                    .handler((arguments, context) ->
+                            arguments.get("text").asString().toUpperCase(Locale.ROOT))
                     .build();
         }
 

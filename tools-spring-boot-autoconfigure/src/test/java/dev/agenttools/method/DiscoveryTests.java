@@ -56,7 +56,12 @@ class DiscoveryTests {
                     .containsExactly("composed", "find_orders");
             ToolDefinition find = tools(context).find("find_orders").orElseThrow();
             assertThat(find)
-                    .extracting(ToolDefinition::description, ToolDefinition::category, ToolDefinition::toolset, ToolDefinition::source, ToolDefinition::readOnly)
+                    .extracting(
+                            ToolDefinition::description,
+                            ToolDefinition::category,
+                            ToolDefinition::toolset,
+                            ToolDefinition::source,
+                            ToolDefinition::readOnly)
                     .containsExactly("Finds orders", "database", "shop", ToolSource.METHOD, true);
             assertThat(find.inputSchema()).contains("email", "limit").doesNotContain("context");
             assertThat(content(tools(context).call("find_orders", "{\"email\":\"a\"}", user("u1"))))
@@ -67,7 +72,9 @@ class DiscoveryTests {
     @Test
     void annotationOnAClassMakesItsOnePublicMethodTheTool() {
         runner(Shouter.class).run(context -> {
-            assertThat(tools(context).tools()).extracting(ToolDefinition::name, ToolDefinition::toolset).containsExactly(tuple("shout", "Shouter"));
+            assertThat(tools(context).tools())
+                    .extracting(ToolDefinition::name, ToolDefinition::toolset)
+                    .containsExactly(tuple("shout", "Shouter"));
             assertThat(content(tools(context).call("shout", "{\"text\":\"a\"}")))
                     .isEqualTo("a!");
         });

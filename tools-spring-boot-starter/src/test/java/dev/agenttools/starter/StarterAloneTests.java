@@ -1,38 +1,41 @@
 package dev.agenttools.starter;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
-import dev.agenttools.ToolCall;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.ClassUtils;
 
 class StarterAloneTests {
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "org.springframework.boot.actuate.endpoint.annotation.Endpoint",
-        "org.springframework.web.context.request.RequestContextHolder",
-        "jakarta.validation.Validator",
-        "org.springframework.security.core.Authentication",
-        "org.springframework.transaction.TransactionManager",
-        "org.springframework.ai.chat.model.ChatModel",
-        "dev.langchain4j.service.tool.ToolProvider",
-        "reactor.core.publisher.Mono",
-        "kotlin.Unit"})
+    @ValueSource(
+            strings = {
+                "org.springframework.boot.actuate.endpoint.annotation.Endpoint",
+                "org.springframework.web.context.request.RequestContextHolder",
+                "jakarta.validation.Validator",
+                "org.springframework.security.core.Authentication",
+                "org.springframework.transaction.TransactionManager",
+                "org.springframework.ai.chat.model.ChatModel",
+                "dev.langchain4j.service.tool.ToolProvider",
+                "reactor.core.publisher.Mono",
+                "kotlin.Unit"
+            })
     void bringsNoIntegration(String type) {
         assertThat(ClassUtils.isPresent(type, null)).isFalse();
     }
@@ -46,12 +49,18 @@ class StarterAloneTests {
                 "--agent.tools.artifacts.directory=" + artifacts,
                 "--agent.tools.overrides.add.rate-limit=10/1m")) {
             ToolRegistry tools = context.getBean(ToolRegistry.class);
-            ToolExecutionContext user = ToolExecutionContext.builder().userId("u1").build();
+            ToolExecutionContext user =
+                    ToolExecutionContext.builder().userId("u1").build();
             assertThat(tools.call("add", "{\"a\":1,\"b\":2}", user).content()).isEqualTo("3");
             assertThat(tools.call("add", "{\"a\":1}").content()).contains("invalid_arguments");
             assertThat(tools.call("hangs", "").content()).contains("timeout_error");
-            assertThat(tools.call("fails", "").content()).contains("internal error").doesNotContain("detail");
-            assertThat(tools.callAsync(new ToolCall("", "lines", ""), user).get().artifactId()).isPresent();
+            assertThat(tools.call("fails", "").content())
+                    .contains("internal error")
+                    .doesNotContain("detail");
+            assertThat(tools.callAsync(new ToolCall("", "lines", ""), user)
+                            .get()
+                            .artifactId())
+                    .isPresent();
             assertThat(context.getBean(Application.class).later().get()).isEqualTo("later");
         }
     }
