@@ -1,0 +1,39 @@
+package dev.agenttools.execution;
+
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.guard.Call;
+import dev.agenttools.guard.ThreadContext;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whoever asked a model something. A framework may run the tools later and on a thread of its own, where they must
+ * still run as the asking thread's user, in its trace, and inside the tool call that it was making.
+ */
+public final class Requester {
+
+    /** Stands for whichever thread makes the call. */
+    public static final Requester CALLING_THREAD = new Requester(null, null);
+
+    private final @Nullable ThreadContext thread;
+    private final @Nullable ToolExecutionContext enclosing;
+
+    private Requester(@Nullable ThreadContext thread, @Nullable ToolExecutionContext enclosing) {
+        this.thread = thread;
+        this.enclosing = enclosing;
+    }
+
+    /** Remembers the current thread. The result acts as that thread's user, so it must serve one request only. */
+    public static Requester capture() {
+        return new Requester(ThreadContext.capture(), Call.enclosingContext());
+    }
+
+    /** Runs an action as if on the requester's thread, with the context that a call there would have had. */
+    public <T> T run(ToolExecutionContext given, Function<ToolExecutionContext, T> action) {
+        ToolExecutionContext context =
+                enclosing != null && given.equals(ToolExecutionContext.empty()) ? enclosing : given;
+        return thread == null
+                ? action.apply(Execution.resolve(context))
+                : thread.get(() -> action.apply(Execution.resolve(context)));
+    }
+}

@@ -1,0 +1,176 @@
+package dev.agenttools.springai;
+
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolResult;
+import dev.agenttools.Toolbox;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.UserMessage;
+import org.springframework.ai.chat.model.ChatModel;
+import org.springframework.ai.chat.model.ChatResponse;
+import org.springframework.ai.chat.prompt.ChatOptions;
+import org.springframework.util.Assert;
+
+/**
+ * Holds a conversation with a model: asks it, runs the tools that it calls, and asks again until it answers. A loop
+ * keeps no state between runs, so one instance can serve every conversation.
+ */
+public final class ToolLoop {
+
+    private final Settings settings;
+
+    private ToolLoop(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** Creates a loop with the default limits. */
+    public static ToolLoop create(ChatModel model) {
+        return builder(model).build();
+    }
+
+    /** Starts a loop with other limits, options or a listener. */
+    public static Builder builder(ChatModel model) {
+        return new Builder(model);
+    }
+
+    /** Runs a conversation that starts with one message of the user's. */
+    public Result run(String userMessage, Toolbox toolbox, ToolExecutionContext context) {
+        return run(List.of(new UserMessage(userMessage)), toolbox, context);
+    }
+
+    /**
+     * Runs a conversation on the calling thread. Given an earlier run's {@link Result#messages()}, it resumes that
+     * run: calls that were waiting for approval are made again, and no other call is repeated.
+     *
+     * @throws AbortedException if the model fails or the thread is interrupted. What a tool does is never thrown.
+     */
+    public Result run(List<? extends Message> messages, Toolbox toolbox, ToolExecutionContext context) {
+        Assert.notEmpty(messages, "'messages' must not be empty");
+        return new LoopRun(settings, new Transcript(messages), toolbox, context).toEnd();
+    }
+
+    /** Why a run ended. */
+    public enum Status {
+        /** The model answered, or it called only tools that return their results directly. */
+        COMPLETED,
+        /** The model still called tools in its last turn. Their results are in the messages. */
+        TURN_LIMIT_REACHED,
+        /** A call needs a decision. Run the loop again with the same messages once it has been made. */
+        WAITING_FOR_APPROVAL,
+        /** The model kept making the same call, and it kept failing. */
+        REPEATED_FAILURE
+    }
+
+    /**
+     * How a run ended.
+     *
+     * @param status why it ended
+     * @param text the answer; if the run is not completed, what the model last said, which is often nothing
+     * @param messages the whole conversation, in which every call has a response
+     * @param results the results of this run's calls, in order
+     * @param approvalIds the approvals that the run is waiting for
+     * @param turns how often this run asked the model
+     */
+    public record Result(
+            Status status,
+            String text,
+            List<Message> messages,
+            List<ToolResult> results,
+            List<String> approvalIds,
+            int turns) {
+
+        /** Leaves out the conversation, which does not belong in a log. */
+        @Override
+        public String toString() {
+            return "Result[status=" + status + ", turns=" + turns + ", calls=" + results.size() + "]";
+        }
+    }
+
+    /** Sees each step, in order and on the run's thread. A listener that throws does not change the run. */
+    public interface Listener {
+
+        /** The model has replied. Turns count from one in each run. */
+        default void onModelResponse(int turn, ChatResponse response) {}
+
+        /** A call is about to run, with the others of its batch. */
+        default void onToolCall(ToolCall call) {}
+
+        /** A call's batch has ended. */
+        default void onToolResult(ToolCall call, ToolResult result) {}
+
+        /** The run has ended without an exception. */
+        default void onFinish(Result result) {}
+    }
+
+    /** A run that could not go on. It keeps the conversation, since starting over would repeat the calls so far. */
+    public static final class AbortedException extends RuntimeException {
+
+        private static final long serialVersionUID = 1L;
+
+        private final transient List<Message> messages;
+
+        AbortedException(String message, @Nullable Throwable cause, List<Message> messages) {
+            super(message, cause);
+            this.messages = messages;
+        }
+
+        /** The conversation so far, from which the loop can resume. */
+        public List<Message> messages() {
+            return messages;
+        }
+    }
+
+    /** Builds a {@link ToolLoop}. */
+    public static final class Builder {
+
+        private final ChatModel model;
+        private final List<Listener> listeners = new ArrayList<>();
+        private ChatOptions.@Nullable Builder<?> options;
+        private int maxTurns = 10;
+        private int maxRepeatedFailures = 3;
+
+        private Builder(ChatModel model) {
+            this.model = model;
+        }
+
+        /** Sets how often one run may ask the model. The default is 10. */
+        public Builder maxTurns(int maxTurns) {
+            Assert.isTrue(maxTurns > 0, "'maxTurns' must be at least 1");
+            this.maxTurns = maxTurns;
+            return this;
+        }
+
+        /** Sets in how many turns one call, with equal arguments, may fail before the run stops. The default is 3. */
+        public Builder maxRepeatedFailures(int maxRepeatedFailures) {
+            Assert.isTrue(maxRepeatedFailures > 0, "'maxRepeatedFailures' must be at least 1");
+            this.maxRepeatedFailures = maxRepeatedFailures;
+            return this;
+        }
+
+        /** Sets options, such as the temperature, over the model's own. The tools are always the toolbox's. */
+        public Builder options(ChatOptions.Builder<?> options) {
+            this.options = options.clone();
+            return this;
+        }
+
+        /** Adds a listener. */
+        public Builder listener(Listener listener) {
+            listeners.add(listener);
+            return this;
+        }
+
+        public ToolLoop build() {
+            return new ToolLoop(new Settings(model, options, maxTurns, maxRepeatedFailures, List.copyOf(listeners)));
+        }
+    }
+
+    record Settings(
+            ChatModel model,
+            ChatOptions.@Nullable Builder<?> options,
+            int maxTurns,
+            int maxRepeatedFailures,
+            List<Listener> listeners) {}
+}
