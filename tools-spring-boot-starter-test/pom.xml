@@ -10,5 +10,28 @@
     </parent>
 
     <artifactId>tools-spring-boot-starter-test</artifactId>
+    <name>Agent Tools Test Starter</name>
+    <description>A test slice, assertions on results, and a scripted model</description>
 
+    <dependencies>
+        <dependency>
+            <groupId>dev.agenttools</groupId>
+            <artifactId>tools-spring-boot-starter</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>org.springframework.boot</groupId>
+            <artifactId>spring-boot-starter-test</artifactId>
+        </dependency>
+        <dependency>
+            <groupId>org.springframework.ai</groupId>
+            <artifactId>spring-ai-model</artifactId>
+            <optional>true</optional>
+        </dependency>
+
+        <dependency>
+            <groupId>org.springframework.ai</groupId>
+            <artifactId>spring-ai-client-chat</artifactId>
+            <scope>test</scope>
+        </dependency>
+    </dependencies>
 </project>
