@@ -1,156 +1,133 @@
 package dev.agenttools.arguments;
 
-import dev.agenttools.ToolArg;
+import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
-import dev.agenttools.ToolError;
-import dev.agenttools.ToolErrorCode;
-import dev.agenttools.ToolException;
-import dev.agenttools.ToolExecutionContext;
 import java.lang.reflect.Method;
-import java.lang.reflect.Parameter;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.support.AopUtils;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.core.GenericTypeResolver;
-import org.springframework.core.Nullness;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.node.ObjectNode;
 
-/** Builds the binder of each tool. */
+/** Builds the binder of each tool. It asks for the application's beans only when a tool first needs them. */
 public final class ArgumentBinders {
 
-    private final JsonMapper mapper = new JsonMapper();
+    private final Limits limits;
+    private final ConfigurableListableBeanFactory beans;
+    private final SingletonSupplier<TypeShapes> types;
+    private @Nullable Validators validators;
 
+    /**
+     * Creates the factory.
+     *
+     * @param mapper the application's mapper, if it has one
+     * @param beans where a Jakarta validator is looked for, whose API may be absent
+     */
     public ArgumentBinders(
             ToolConfig.Arguments limits,
             Supplier<@Nullable JsonMapper> mapper,
-            BeanFactory validators,
-            Supplier<List<ArgumentConvention>> conventions) {}
+            ConfigurableListableBeanFactory beans,
+            Supplier<List<ArgumentConvention>> conventions) {
+        this.limits = new Limits(limits.maxSize().toBytes(), limits.maxDepth());
+        this.beans = beans;
+        this.types = SingletonSupplier.of(() -> new TypeShapes(mapper.get(), new Conventions(conventions.get())));
+    }
 
-    /** Builds the binder of a bean's method. */
+    /**
+     * Builds the binder of a bean's method.
+     *
+     * @param method the most specific declaration, and no bridge; those that it overrides may hold its annotations
+     * @param beanType the class against which generics are resolved
+     * @throws InvalidToolException if the parameters cannot be a tool's
+     */
     public MethodBinder forMethod(Method method, Class<?> beanType, BindingRules rules) {
-        return new Basic(method, beanType, null);
+        return build(() -> InvalidToolException.placeOf(method), shapes -> {
+            Signature signature = new MethodSignatures(method, beanType, shapes).read();
+            Arguments.checkTopLevelKeys(signature.shape());
+            ConstraintCheck constraints =
+                    constraintsOf(signature, signature.constrained() ? method : null, beanType, shapes);
+            return new InvokingBinder(method, shapes, signature, limits, rules, constraints);
+        });
     }
 
-    /** Builds the binder of a definition. */
+    /**
+     * Builds the binder of a definition, from its raw schema if it takes a {@link JsonNode} and else from its type.
+     *
+     * @throws InvalidToolException if the schema or the type cannot be a tool's
+     */
     public ArgumentBinder forDefinition(ToolDefinition tool, BindingRules rules) {
-        return new Basic(null, tool.argumentType(), tool.argumentType() == JsonNode.class ? tool.inputSchema() : null);
+        String place = "Tool '" + tool.name() + "'";
+        if (tool.argumentType() == JsonNode.class) {
+            try {
+                return new RawBinder(tool.inputSchema(), limits, rules);
+            } catch (Mistake mistake) {
+                throw mistake.at(place);
+            }
+        }
+        return build(() -> place, shapes -> {
+            Signature signature = Signature.ofObject(tool.argumentType(), shapes);
+            Arguments.checkTopLevelKeys(signature.shape());
+            return new TypedBinder(
+                    shapes, signature, limits, rules, constraintsOf(signature, null, Object.class, shapes));
+        });
     }
 
-    /** Binds well-formed arguments. */
-    private final class Basic implements MethodBinder {
-        private final Map<String, Integer> slots = new LinkedHashMap<>();
-        private final @Nullable Method method;
-        private final Class<?> type;
-        private final String schema;
-
-        Basic(@Nullable Method method, Class<?> type, @Nullable String raw) {
-            this.method = method;
-            this.type = type;
-            ObjectNode root = mapper.createObjectNode().put("type", "object");
-            ObjectNode properties = root.putObject("properties");
-            for (int i = 0; method != null && i < method.getParameterCount(); i++) {
-                Parameter parameter = method.getParameters()[i];
-                ToolArg arg = parameter.getAnnotation(ToolArg.class);
-                if (parameter.getType() != ToolExecutionContext.class) {
-                    String name = arg == null || arg.name().isEmpty() ? parameter.getName() : arg.name();
-                    slots.put(name, i);
-                    properties.putObject(name);
-                }
+    private <B> B build(Supplier<String> place, Function<TypeShapes, B> builder) {
+        TypeShapes shapes = types.obtain();
+        try {
+            synchronized (shapes) {
+                return builder.apply(shapes);
             }
-            this.schema = raw != null ? raw : root.toString();
+        } catch (Mistake mistake) {
+            throw mistake.at(place.get());
+        } catch (JacksonException ex) {
+            throw new InvalidToolException(
+                    place.get(),
+                    "Jackson cannot read its arguments: " + ex.getOriginalMessage(),
+                    "Correct the type's constructors or annotations.",
+                    ex);
         }
+    }
 
-        @Override
-        public String inputSchema() {
-            return schema;
-        }
-
-        @Override
-        public Set<String> names() {
-            return Set.copyOf(mapper.readTree(schema).path("properties").propertyNames());
-        }
-
-        @Override
-        public @Nullable Object[] bind(String json) {
-            try {
-                JsonNode tree = mapper.readTree(json.isBlank() ? "{}" : json);
-                if (method == null) {
-                    return new Object[] {mapper.treeToValue(tree, type)};
-                }
-                @Nullable Object[] values = new Object[method.getParameterCount()];
-                for (Map.Entry<String, Integer> slot : slots.entrySet()) {
-                    values[slot.getValue()] = value(method.getParameters()[slot.getValue()], slot.getKey(), tree);
-                }
-                return values;
-            } catch (JacksonException ex) {
-                throw refusal("The arguments do not match the schema.");
+    private @Nullable ConstraintCheck constraintsOf(
+            Signature signature, @Nullable Method method, Class<?> beanType, TypeShapes shapes) {
+        List<JavaType> roots = new ArrayList<>();
+        for (int i = 0; i < signature.keys().length; i++) {
+            if (signature.keys()[i] != null) {
+                roots.add(signature.types().get(i));
             }
         }
-
-        private @Nullable Object value(Parameter parameter, String name, JsonNode tree) {
-            var target = mapper.constructType(GenericTypeResolver.resolveType(parameter.getParameterizedType(), type));
-            ToolArg arg = parameter.getAnnotation(ToolArg.class);
-            if (tree.hasNonNull(name)) {
-                return mapper.treeToValue(tree.get(name), target);
+        Set<Class<?>> classes = new HashSet<>();
+        for (JavaType type : shapes.reachableFrom(roots)) {
+            if (!type.isContainerType() && !type.isEnumType() && !Fields.isPlatform(type.getRawClass())) {
+                classes.add(type.getRawClass());
             }
-            if (arg != null && !arg.defaultValue().equals(ToolArg.NO_DEFAULT)) {
-                return ClassUtils.isSimpleValueType(parameter.getType())
-                        ? mapper.convertValue(arg.defaultValue(), target)
-                        : mapper.readValue(arg.defaultValue(), target);
-            }
-            if (parameter.getType() == Optional.class) {
-                return Optional.empty();
-            }
-            if (Nullness.forParameter(parameter) == Nullness.NULLABLE) {
+        }
+        if (classes.stream().noneMatch(ConstraintScan::isConstrained)) {
+            if (method == null) {
                 return null;
             }
-            throw refusal(name + " is required.");
+            classes.clear();
         }
-
-        private ToolException refusal(String message) {
-            return new ToolException(new ToolError(ToolErrorCode.INVALID_ARGUMENTS, message));
+        if (validators == null && ClassUtils.isPresent("jakarta.validation.Validator", beans.getBeanClassLoader())) {
+            validators = Validators.find(beans);
         }
-
-        @Override
-        public boolean validates() {
-            return false;
+        if (validators == null) {
+            throw new Mistake(
+                    "Its arguments have Jakarta constraints, but there is no validator to enforce them.",
+                    "Add spring-boot-starter-validation, or remove the constraints.");
         }
-
-        @Override
-        public void validate(@Nullable Object target, @Nullable Object[] arguments) {}
-
-        @Override
-        public Map<String, @Nullable Object> byName(@Nullable Object[] arguments) {
-            Map<String, @Nullable Object> values = new LinkedHashMap<>();
-            if (method == null) {
-                Map<?, ?> plain = mapper.convertValue(arguments[0], Map.class);
-                plain.forEach((key, value) -> values.put(String.valueOf(key), value));
-            }
-            slots.forEach((name, slot) -> values.put(name, arguments[slot]));
-            return values;
-        }
-
-        @Override
-        public String canonicalJson(@Nullable Object[] arguments) {
-            return mapper.writer()
-                    .with(tools.jackson.databind.SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
-                    .writeValueAsString(byName(arguments));
-        }
-
-        @Override
-        public @Nullable Object invoke(Object bean, Method invocable, @Nullable Object[] arguments) throws Throwable {
-            return AopUtils.invokeJoinpointUsingReflection(bean, invocable, arguments);
-        }
+        validators.rehearse(classes, method, beanType);
+        return new ConstraintCheck(validators, shapes, classes, method, signature.keys());
     }
 }

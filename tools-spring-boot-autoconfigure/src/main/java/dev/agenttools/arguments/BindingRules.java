@@ -7,4 +7,8 @@ package dev.agenttools.arguments;
  * @param readOnly whether a placeholder such as {@code ""} for an optional value may be taken as absent
  * @param ignoreUnknown whether keys that the schema forbids are dropped, and not refused
  */
-public record BindingRules(String toolName, boolean readOnly, boolean ignoreUnknown) {}
+public record BindingRules(String toolName, boolean readOnly, boolean ignoreUnknown) {
+
+    /** For text that is no call, such as a default. */
+    static final BindingRules STRICT = new BindingRules("", false, false);
+}

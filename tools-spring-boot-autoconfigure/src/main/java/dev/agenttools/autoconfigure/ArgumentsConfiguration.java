@@ -3,9 +3,9 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.arguments.ArgumentBinders;
 import dev.agenttools.arguments.ArgumentConvention;
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Role;
@@ -22,7 +22,7 @@ class ArgumentsConfiguration {
             ToolConfig config,
             ObjectProvider<JsonMapper> mapper,
             ObjectProvider<ArgumentConvention> conventions,
-            BeanFactory beans) {
+            ConfigurableListableBeanFactory beans) {
         return new ArgumentBinders(
                 config.arguments(),
                 mapper::getIfUnique,

@@ -1,0 +1,19 @@
+package dev.agenttools.arguments;
+
+/** Says that input has no single reading. It is an expected outcome, so it has no stack trace. */
+final class Unreadable extends RuntimeException {
+
+    private static final long serialVersionUID = 1L;
+
+    private final String reason;
+
+    /** The reason is shown to the model, and never quotes the input. */
+    Unreadable(String reason) {
+        super(reason, null, false, false);
+        this.reason = reason;
+    }
+
+    String reason() {
+        return reason;
+    }
+}
