@@ -56,13 +56,13 @@ public final class OutputWriter {
     }
 
     /**
-     * Closes a streamed value quietly, and ignores any other. Another thread may be reading it. If closing blocks, this
-     * returns after a moment all the same.
+     * Closes a streamed value quietly, and ignores any other. Another thread may be reading it, and then <b>this may
+     * block</b>: closing a reader takes the lock that its read holds.
      */
     public static void discard(@Nullable Object value) {
         Object content = unwrap(value);
-        if (content != null && Streamed.is(content)) {
-            Streamed.abort(content);
+        if (content != null) {
+            Streamed.close(content);
         }
     }
 
@@ -94,9 +94,7 @@ public final class OutputWriter {
             return output;
         } finally {
             sink.release();
-            if (Streamed.is(content)) {
-                Streamed.close(content);
-            }
+            Streamed.close(content);
         }
     }
 

@@ -17,7 +17,6 @@ final class Streamed {
     private static final Log logger = LogFactory.getLog(Streamed.class);
     private static final boolean REACTOR =
             ClassUtils.isPresent("reactor.core.publisher.Flux", Streamed.class.getClassLoader());
-    private static final long CLOSE_WAIT_MILLIS = 50;
 
     private Streamed() {}
 
@@ -32,8 +31,11 @@ final class Streamed {
                         || (REACTOR && Publishers.is(value)));
     }
 
-    /** Closes a value that no thread is reading. What was read stands even if this fails. */
+    /** Closes a value if it is streamed. What was read stands even if this fails. */
     static void close(Object value) {
+        if (!is(value)) {
+            return;
+        }
         try {
             if (value instanceof AutoCloseable closeable) {
                 closeable.close();
@@ -42,22 +44,6 @@ final class Streamed {
             }
         } catch (Exception ex) {
             logger.debug("Could not close a result: " + ex.getClass().getName());
-        }
-    }
-
-    /** Closes a value that another thread may be reading, without waiting for that thread. */
-    static void abort(Object value) {
-        if (!(value instanceof AutoCloseable || value instanceof Resource)) {
-            return;
-        }
-        // Closing a reader takes the lock that a blocked read holds.
-        Thread closer = new Thread(null, () -> close(value), "agent-tools-close", 0, false);
-        closer.setDaemon(true);
-        closer.start();
-        try {
-            closer.join(CLOSE_WAIT_MILLIS);
-        } catch (InterruptedException ex) {
-            Thread.currentThread().interrupt();
         }
     }
 }
