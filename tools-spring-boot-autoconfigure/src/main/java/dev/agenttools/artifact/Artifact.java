@@ -4,19 +4,19 @@ import dev.agenttools.ArtifactStore;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
+import dev.agenttools.ToolExecutionContext;
 
 /** An artifact that the caller may read. */
 record Artifact(ArtifactStore store, String id, ArtifactStore.Metadata metadata) {
 
-    static void stopIf(BooleanSupplier cancelled) {
-        if (cancelled.getAsBoolean()) {
+    static void stopIfCancelled(ToolExecutionContext context) {
+        if (context.isCancelled()) {
             throw new CancellationException("Nobody waits for the page any more");
         }
     }
 
     /** Opens the content as a stream that fails once its reader's time is up. */
-    InputStream open(long offset, BooleanSupplier cancelled) throws IOException {
+    InputStream open(long offset, ToolExecutionContext context) throws IOException {
         InputStream content = store.open(id, offset);
         return new InputStream() {
             @Override
@@ -26,7 +26,7 @@ record Artifact(ArtifactStore store, String id, ArtifactStore.Metadata metadata)
 
             @Override
             public int read(byte[] bytes, int from, int length) throws IOException {
-                stopIf(cancelled);
+                stopIfCancelled(context);
                 return content.read(bytes, from, length);
             }
 

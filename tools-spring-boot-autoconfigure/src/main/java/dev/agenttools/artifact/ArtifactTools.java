@@ -57,8 +57,8 @@ public final class ArtifactTools {
             throw invalid("'start_line' cannot be combined with 'offset' or 'pointer'. Leave one of them out.");
         }
         Artifact artifact = artifacts.require(arguments.id(), context);
-        return new Page(artifacts, (room, cancelled) -> {
-            Reading reading = new Reading(artifact, room, count, cancelled);
+        return new Page(artifacts, (room, attempt) -> {
+            Reading reading = new Reading(artifact, room, count, attempt);
             if (pointer.isPresent()) {
                 return reading.value(pointer.get(), offset);
             }
@@ -76,7 +76,7 @@ public final class ArtifactTools {
         Artifact artifact = artifacts.require(arguments.id(), context);
         return new Page(
                 artifacts,
-                (room, cancelled) -> new Search(pattern, offset, new Hits(room, around), cancelled).in(artifact));
+                (room, attempt) -> new Search(pattern, offset, new Hits(room, around), attempt).in(artifact));
     }
 
     private static long atLeast(long least, String name, long value) {

@@ -42,11 +42,12 @@ final class Hits {
         return Math.max(0, Math.min(width(), room.bodyBytes() - label.length() - ELLIPSIS.length()));
     }
 
-    boolean showsContext() {
-        return context > 0;
+    /** Ends the page, with the rest from an offset on still to be searched. */
+    void endAt(long offset) {
+        next = offset;
     }
 
-    /** Whether a match has been found that belongs to the next page. */
+    /** Whether the next page has begun. */
     boolean isFull() {
         return next >= 0;
     }
@@ -71,8 +72,8 @@ final class Hits {
     }
 
     /** Offers a line as context, once it has been searched. */
-    void lineEnded(long line, String text) {
-        if (line == lastLine || !showsContext() || closed || isFull()) {
+    void lineEnded(long line, byte[] text) {
+        if (line == lastLine || context == 0 || closed || isFull()) {
             return;
         }
         Context offered = new Context(line, text);
@@ -122,10 +123,12 @@ final class Hits {
         return group.stream().mapToLong(row -> row.getBytes(UTF_8).length + 1L).sum();
     }
 
-    private record Context(long line, String text) {
+    /** A line that is decoded only if it comes to be shown. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Context(long line, byte[] text) {
 
         String row() {
-            return line + "-" + text;
+            return line + "-" + new String(text, UTF_8);
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.agenttools.artifact;
 import dev.agenttools.ToolException;
 import java.io.IOException;
 import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
+import dev.agenttools.ToolExecutionContext;
 
 /**
  * What an artifact tool returns. It is handed the tool's output limits and keeps within them, so it is never cut or
@@ -20,9 +20,9 @@ public final class Page {
     }
 
     /** Reads the page, and gives up with a {@link CancellationException} once nobody waits for it. */
-    public String read(int bytes, int lines, BooleanSupplier cancelled) {
+    public String read(int bytes, int lines, ToolExecutionContext context) {
         try {
-            return source.read(new Room(bytes, lines), cancelled);
+            return source.read(new Room(bytes, lines), context);
         } catch (ToolException | CancellationException ex) {
             throw ex;
         } catch (IOException | RuntimeException ex) {
@@ -33,6 +33,6 @@ public final class Page {
     @FunctionalInterface
     interface Source {
 
-        String read(Room room, BooleanSupplier cancelled) throws IOException;
+        String read(Room room, ToolExecutionContext context) throws IOException;
     }
 }

@@ -6,7 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.function.BooleanSupplier;
+import dev.agenttools.ToolExecutionContext;
 
 /** Reads one page of an artifact. Its body is the artifact's bytes exactly, so the pages add up to the whole. */
 final class Reading {
@@ -16,13 +16,13 @@ final class Reading {
     private final Artifact artifact;
     private final Room room;
     private final long lines;
-    private final BooleanSupplier cancelled;
+    private final ToolExecutionContext context;
 
-    Reading(Artifact artifact, Room room, long lines, BooleanSupplier cancelled) {
+    Reading(Artifact artifact, Room room, long lines, ToolExecutionContext context) {
         this.artifact = artifact;
         this.room = room;
         this.lines = Math.min(lines, room.bodyLines());
-        this.cancelled = cancelled;
+        this.context = context;
     }
 
     String from(long offset) throws IOException {
@@ -44,7 +44,7 @@ final class Reading {
 
     String value(String pointer, long offset) throws IOException {
         JsonValue value;
-        try (InputStream in = artifact.open(0, cancelled)) {
+        try (InputStream in = artifact.open(0, context)) {
             value = JsonValue.locate(in, pointer);
         }
         Slice slice = slice(value.start(), value.size(), offset);
@@ -72,7 +72,7 @@ final class Reading {
         long from = Math.max(0, offset - LONGEST_CHARACTER);
         int wanted = (int) Math.min(size - from, room.bodyBytes() + 2L * LONGEST_CHARACTER);
         byte[] read;
-        try (InputStream in = artifact.open(base + from, cancelled)) {
+        try (InputStream in = artifact.open(base + from, context)) {
             read = in.readNBytes(wanted);
         }
         if (read.length < wanted) {
@@ -88,7 +88,7 @@ final class Reading {
         if (line == 1) {
             return 0;
         }
-        try (InputStream in = artifact.open(0, cancelled)) {
+        try (InputStream in = artifact.open(0, context)) {
             byte[] buffer = new byte[64 * 1024];
             long offset = 0;
             long current = 1;

@@ -3,7 +3,7 @@ package dev.agenttools.artifact;
 /** The limits of a page, which is a heading in brackets, one separating character, and a body. */
 record Room(int bytes, int lines) {
 
-    /** What the longest headings take, with numbers of 15 digits. */
+    /** What the longest headings take, with room to spare for large numbers. */
     private static final int FULL_HEADING = 240;
 
     private static final int SHORT_HEADING = 32;

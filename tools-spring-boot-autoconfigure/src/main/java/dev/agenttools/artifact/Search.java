@@ -7,23 +7,35 @@ import com.google.re2j.Pattern;
 import dev.agenttools.artifact.Windows.Window;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.function.BooleanSupplier;
+import java.time.Duration;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolExecutionContext;
 
-/** One scan of an artifact for a page of matches. It starts at the top, to know line numbers and context. */
+/**
+ * One scan of an artifact for a page of matches. It starts at the top, to know line numbers and context. When half of
+ * its time is used it ends the page, so that an artifact too large for one timeout is searched over several.
+ */
 final class Search {
+
+    private static final int CLOCK_INTERVAL = 64 * 1024;
 
     private final Matcher matcher;
     private final Hits hits;
-    private final BooleanSupplier cancelled;
+    private final ToolExecutionContext context;
+
+    private final Duration reserve;
 
     private long searchFrom;
+    private long clockReadAt;
     private long shownUntil = -1;
 
-    Search(Pattern pattern, long offset, Hits hits, BooleanSupplier cancelled) {
+    Search(Pattern pattern, long offset, Hits hits, ToolExecutionContext context) {
         this.matcher = pattern.matcher(new byte[0]);
         this.searchFrom = offset;
+        this.clockReadAt = offset;
         this.hits = hits;
-        this.cancelled = cancelled;
+        this.context = context;
+        this.reserve = remaining().dividedBy(2);
     }
 
     String in(Artifact artifact) throws IOException {
@@ -31,12 +43,19 @@ final class Search {
         if (searchFrom > size) {
             throw ArtifactTools.invalid("'offset' is past the end: there are " + size + " bytes.");
         }
-        try (InputStream in = artifact.open(0, cancelled)) {
+        try (InputStream in = artifact.open(0, context)) {
             Windows windows = new Windows(in, size);
-            String opening = "";
+            byte[] opening = new byte[0];
             for (Window window = windows.next(); window != null && !hits.isFull(); window = windows.next()) {
-                if (window.startsLine() && hits.showsContext()) {
-                    opening = excerpt(window, 0, end(window, 0, hits.width()));
+                long position = window.offset() + window.from();
+                if (isShortOfTime(position)) {
+                    hits.endAt(Math.max(position, searchFrom));
+                    break;
+                }
+                if (window.startsLine()) {
+                    opening = window.text().length <= hits.width()
+                            ? window.text()
+                            : excerpt(window, 0, end(window, 0, hits.width())).getBytes(UTF_8);
                 }
                 search(window);
                 if (window.endsLine()) {
@@ -47,11 +66,23 @@ final class Search {
         return hits.page();
     }
 
+    private boolean isShortOfTime(long position) {
+        if (position - clockReadAt < CLOCK_INTERVAL) {
+            return false;
+        }
+        clockReadAt = position;
+        return remaining().compareTo(reserve) <= 0;
+    }
+
+    private Duration remaining() {
+        return context.budget().flatMap(ToolExecutionContext.Budget::remaining).orElse(ToolConfig.NONE);
+    }
+
     private void search(Window window) {
         byte[] text = window.text();
         matcher.reset(text);
         while (!hits.isFull() && searchFrom - window.offset() < window.until()) {
-            Artifact.stopIf(cancelled);
+            Artifact.stopIfCancelled(context);
             int from = (int) Math.max(window.from(), searchFrom - window.offset());
             while (from < text.length && Utf8.continues(text[from])) {
                 from++;

@@ -43,7 +43,7 @@ public final class OutputWriter {
      * @param artifacts where output over the limit goes, or null to drop it
      */
     public OutputWriter(Supplier<JsonMapper> mapper, Redactor redactor, long cap, @Nullable Artifacts artifacts) {
-        this.json = SingletonSupplier.of(() -> forModels(mapper.get()));
+        this.json = SingletonSupplier.of(() -> ResultJson.writer(mapper.get()));
         this.redactor = redactor;
         this.cap = cap;
         this.artifacts = artifacts;
@@ -81,7 +81,7 @@ public final class OutputWriter {
             return DONE;
         }
         if (content instanceof Page page) {
-            return new Output(page.read(limits.bytes(), limits.lines(), context::isCancelled), null);
+            return new Output(page.read(limits.bytes(), limits.lines(), context), null);
         }
         TextSink sink = new TextSink(redactor, limits, cap, artifacts, context);
         try {
@@ -124,19 +124,5 @@ public final class OutputWriter {
 
     private static @Nullable Object unwrap(@Nullable Object value) {
         return value instanceof Optional<?> optional ? unwrap(optional.orElse(null)) : value;
-    }
-
-    private static ObjectWriter forModels(JsonMapper mapper) {
-        return mapper.rebuild()
-                .defaultDateFormat(new StdDateFormat())
-                .disable(
-                        DateTimeFeature.WRITE_DATES_AS_TIMESTAMPS,
-                        DateTimeFeature.WRITE_DATE_KEYS_AS_TIMESTAMPS,
-                        DateTimeFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
-                .disable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.WRAP_ROOT_VALUE)
-                // Otherwise an object without getters would reach the model as "{}", which looks like an answer.
-                .enable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-                .build()
-                .writer();
     }
 }

@@ -18,6 +18,10 @@ final class Publishers {
         return value instanceof Publisher;
     }
 
+    static boolean isPublisher(Class<?> type) {
+        return Publisher.class.isAssignableFrom(type);
+    }
+
     /** Hands over each item on the calling thread, and cancels the subscription however that ends. */
     static void forEach(Object publisher, Consumer<Object> action) {
         try (Stream<?> items = Flux.from((Publisher<?>) publisher)

@@ -91,6 +91,8 @@ final class Rendering {
             stream.sequential().spliterator().forEachRemaining(this::accept);
         } else if (source instanceof Iterator<?> iterator) {
             iterator.forEachRemaining(this::accept);
+        } else if (source instanceof Iterable<?> cursor) {
+            cursor.forEach(this::accept);
         } else {
             Publishers.forEach(source, this::accept);
         }

@@ -4,6 +4,7 @@ import dev.agenttools.artifact.Page;
 import java.io.InputStream;
 import java.io.Reader;
 import java.util.Iterator;
+import java.util.concurrent.Future;
 import java.util.stream.BaseStream;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -27,8 +28,17 @@ final class Streamed {
                         || value instanceof Page
                         || value instanceof BaseStream
                         || value instanceof Iterator
+                        || (value instanceof AutoCloseable && value instanceof Iterable)
                         || value instanceof InputStreamSource
                         || (REACTOR && Publishers.is(value)));
+    }
+
+    /** Whether a type's content is still to come, so that its getters say nothing of it. */
+    static boolean isPending(Class<?> type) {
+        return InputStream.class.isAssignableFrom(type)
+                || Reader.class.isAssignableFrom(type)
+                || Future.class.isAssignableFrom(type)
+                || (REACTOR && Publishers.isPublisher(type));
     }
 
     /** Closes a value if it is streamed. What was read stands even if this fails. */

@@ -119,9 +119,11 @@ class ArtifactTests {
 
     @Test
     void artifactToolsStayInANarrowedToolbox() {
-        use(artifactsIn(directory), desk -> assertThat(
-                        content(desk.tools().named("emit").call("read_artifact", json("id", desk.store(LOG)))))
-                .contains("line 1\n"));
+        use(
+                artifactsIn(directory),
+                desk -> assertThat(
+                                content(desk.tools().named("emit").call("read_artifact", json("id", desk.store(LOG)))))
+                        .contains("line 1\n"));
     }
 
     @Test

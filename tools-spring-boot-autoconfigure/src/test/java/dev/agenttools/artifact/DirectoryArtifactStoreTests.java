@@ -74,16 +74,24 @@ class DirectoryArtifactStoreTests extends ArtifactStoreContract {
     }
 
     @Test
-    @DisabledOnOs(OS.WINDOWS)
-    void sweepRemovesADraftThatNobodyHasWrittenToForLong() throws IOException {
-        try (ArtifactStore.Draft draft = store().create(newId())) {
-            draft.write(TEXT, 0, TEXT.length);
-            Files.setLastModifiedTime(files().get(0), FileTime.from(LONG_AGO));
-
-            store().sweep(LONG_AGO, Long.MAX_VALUE);
-
-            assertThat(files()).isEmpty();
+    void processKilledInMidWriteLeavesNothingReadableAndItsDraftIsSweptLater() throws Exception {
+        String id = newId();
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        ProcessBuilder command = new ProcessBuilder(java, HalfWriter.class.getName(), directory.toString(), id);
+        command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+        Process writer = command.start();
+        try {
+            assertThat(writer.inputReader().lines().anyMatch("written"::equals)).isTrue();
+        } finally {
+            writer.destroyForcibly().waitFor();
         }
+
+        assertThat(store().find(id)).isEmpty();
+        assertThatIOException().isThrownBy(() -> read(store(), id, 0));
+
+        Files.setLastModifiedTime(files().get(0), FileTime.from(LONG_AGO));
+        store().sweep(LONG_AGO, Long.MAX_VALUE);
+        assertThat(files()).isEmpty();
     }
 
     @Test
@@ -115,6 +123,15 @@ class DirectoryArtifactStoreTests extends ArtifactStoreContract {
     private List<Path> files() throws IOException {
         try (Stream<Path> files = Files.list(directory)) {
             return files.toList();
+        }
+    }
+
+    static final class HalfWriter {
+
+        public static void main(String[] args) throws IOException {
+            DirectoryArtifactStore.in(Path.of(args[0])).create(args[1]).write(new byte[100], 0, 100);
+            System.out.println("written");
+            System.in.read();
         }
     }
 }

@@ -40,9 +40,10 @@ class ReadArtifactTests {
 
     @Test
     void offsetInsideACharacterReadsFromItsStart() {
-        use(artifactsIn(directory), desk -> assertThat(
-                        content(desk.read("id", desk.store("\ud83d\ude00".repeat(5000)), "offset", 19_999)))
-                .isEqualTo("[Bytes 19996-20000 of 20000. This is the end.]\n\ud83d\ude00"));
+        use(
+                artifactsIn(directory),
+                desk -> assertThat(content(desk.read("id", desk.store("\ud83d\ude00".repeat(5000)), "offset", 19_999)))
+                        .isEqualTo("[Bytes 19996-20000 of 20000. This is the end.]\n\ud83d\ude00"));
     }
 
     @Test
@@ -78,6 +79,8 @@ class ReadArtifactTests {
                             "#/a~1b/~0", "-7")
                     .forEach((pointer, value) -> assertThat(body(content(desk.read("id", id, "pointer", pointer))))
                             .isEqualTo(value));
+            assertThat(body(content(desk.read("id", desk.store("\ufeff" + JSON), "pointer", "/orders/1/tags"))))
+                    .isEqualTo("[\"a\", null]");
             assertThat(Pages.follow(desk::read, "offset", 0, "id", id, "pointer", "/long")
                             .text())
                     .isEqualTo('"' + LONG + '"');

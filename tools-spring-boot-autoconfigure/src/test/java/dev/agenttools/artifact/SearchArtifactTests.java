@@ -12,6 +12,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.agenttools.output.Pages;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.time.Duration;
+import dev.agenttools.ToolConfig.Direction;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolHandler;
+import dev.agenttools.artifact.ArtifactTools.SearchArguments;
+import dev.agenttools.output.OutputLimits;
+import dev.agenttools.output.OutputWriter;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -97,6 +106,27 @@ class SearchArtifactTests {
     }
 
     @Test
+    void searchThatIsShortOfTimeSaysWhereToGoOn() {
+        ToolExecutionContext hurried = ToolExecutionContext.builder().budget(new NoTimeLeft()).build();
+        artifactsIn(directory).run(context -> {
+            OutputLimits limits = new OutputLimits(1000, 100, Direction.HEAD);
+            String id = context.getBean(OutputWriter.class).write(numbered(20_000), limits, hurried).artifactId();
+            ToolHandler<Object> search = ArtifactTools.search(context.getBean(Artifacts.class)).handler();
+
+            List<String> pages = new ArrayList<>();
+            for (String next = "0"; !next.isEmpty(); ) {
+                var arguments = new SearchArguments(id, "e 19999", 0, Long.parseLong(next));
+                String page = ((Page) search.handle(arguments, hurried)).read(1000, 100, hurried);
+                pages.add(page);
+                next = page.replaceAll("(?s).*offset=(\\d+).*|.*", "$1");
+            }
+
+            assertThat(pages).hasSize(4).last().isEqualTo("[1 match. This is the end.]\n19999:line 19999");
+            assertThat(pages.get(0)).startsWith("[No matches on this page. For the next page");
+        });
+    }
+
+    @Test
     void emptyLinesAndEmptyMatchesAreFound() {
         use(artifactsIn(directory, "output.max-lines=3"), desk -> {
             String id = desk.store("\na\n\n\n\u65e5\n");
@@ -111,9 +141,11 @@ class SearchArtifactTests {
 
     @Test
     void patternThatBacktrackingWouldNeverFinishIsAnswered() {
-        use(artifactsIn(directory), desk -> assertThat(
-                        content(desk.search("id", desk.store("a".repeat(20_000) + "!"), "pattern", "^(a+)+$")))
-                .isEqualTo("[No matches]"));
+        use(
+                artifactsIn(directory),
+                desk -> assertThat(
+                                content(desk.search("id", desk.store("a".repeat(20_000) + "!"), "pattern", "^(a+)+$")))
+                        .isEqualTo("[No matches]"));
     }
 
     @Test
@@ -124,7 +156,11 @@ class SearchArtifactTests {
             assertThat(failure(desk.search("id", id, "pattern", "main("), INVALID_ARGUMENTS))
                     .contains("missing closing )", "backslash");
             for (String pattern : List.of(
-                    "((a{999}){999}){999}", "(a{99}[)(]){1,99}", "(a{99})(?i){99}", "(a{99})\\Q\\E{99,}", "a".repeat(1001))) {
+                    "((a{999}){999}){999}",
+                    "(a{99}[)(]){1,99}",
+                    "(a{99})(?i){99}",
+                    "(a{99})\\Q\\E{99,}",
+                    "a".repeat(1001))) {
                 assertThat(failure(desk.search("id", id, "pattern", pattern), INVALID_ARGUMENTS))
                         .contains("too large");
             }
@@ -133,9 +169,23 @@ class SearchArtifactTests {
                         .contains("Leave out (?i)");
             }
             for (String pattern : List.of(
-                    "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", "a.{0,999}b", "(?i)to-\u65e5[\u3041-\u3096]", "\\x{9999}")) {
+                    "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}",
+                    "a.{0,999}b", "(?i)to-\u65e5[\u3041-\u3096]", "\\x{9999}")) {
                 assertThat(content(desk.search("id", id, "pattern", pattern))).isEqualTo("[No matches]");
             }
         });
+    }
+
+    private static final class NoTimeLeft implements ToolExecutionContext.Budget {
+
+        @Override
+        public boolean isCancelled() {
+            return false;
+        }
+
+        @Override
+        public Optional<Duration> remaining() {
+            return Optional.of(Duration.ZERO);
+        }
     }
 }

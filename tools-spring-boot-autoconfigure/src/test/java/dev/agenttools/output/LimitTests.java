@@ -43,12 +43,17 @@ class LimitTests {
 
     @Test
     void directionChoosesTheLinesThatAreKept() {
-        use(settings("output.max-lines=3", "output.direction=head"), desk -> assertThat(desk.show(numbered(100)))
-                .isEqualTo("line 1\nline 2\n" + MARKER.formatted(778)));
-        use(settings("output.max-lines=3", "output.direction=tail"), desk -> assertThat(desk.show(numbered(100)))
-                .isEqualTo(MARKER.formatted(775) + "\nline 99\nline 100\n"));
-        use(settings("output.max-lines=3"), desk -> assertThat(desk.show(numbered(100)))
-                .isEqualTo("line 1\n" + MARKER.formatted(776) + "\nline 100\n"));
+        use(
+                settings("output.max-lines=3", "output.direction=head"),
+                desk -> assertThat(desk.show(numbered(100))).isEqualTo("line 1\nline 2\n" + MARKER.formatted(778)));
+        use(
+                settings("output.max-lines=3", "output.direction=tail"),
+                desk -> assertThat(desk.show(numbered(100)))
+                        .isEqualTo(MARKER.formatted(775) + "\nline 99\nline 100\n"));
+        use(
+                settings("output.max-lines=3"),
+                desk -> assertThat(desk.show(numbered(100)))
+                        .isEqualTo("line 1\n" + MARKER.formatted(776) + "\nline 100\n"));
     }
 
     @Test
@@ -93,16 +98,20 @@ class LimitTests {
     @Test
     void longMessageGivesWayToADetail() {
         ToolError error = new ToolError(ToolErrorCode.UNAVAILABLE, "why ".repeat(500)).with("ticket", "T-123456");
-        use(settings("output.limit=200B"), desk -> assertThat(fail(desk, error).content())
-                .hasSize(200)
-                .endsWith("...\",\"tool_name\":\"emit\",\"ticket\":\"T-123456\"}"));
+        use(
+                settings("output.limit=200B"),
+                desk -> assertThat(fail(desk, error).content())
+                        .hasSize(200)
+                        .endsWith("...\",\"tool_name\":\"emit\",\"ticket\":\"T-123456\"}"));
     }
 
     @Test
     void detailThatCannotBeSerializedDoesNotCostTheFailure() {
         ToolError error = new ToolError(ToolErrorCode.UNAVAILABLE, "Down").with("cause", new Object());
-        use(settings(), desk -> assertThat(fail(desk, error).content())
-                .isEqualTo("{\"error\":\"unavailable\",\"message\":\"Down\",\"tool_name\":\"emit\"}"));
+        use(
+                settings(),
+                desk -> assertThat(fail(desk, error).content())
+                        .isEqualTo("{\"error\":\"unavailable\",\"message\":\"Down\",\"tool_name\":\"emit\"}"));
     }
 
     @ParameterizedTest

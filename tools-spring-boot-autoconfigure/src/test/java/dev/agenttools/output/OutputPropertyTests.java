@@ -27,8 +27,20 @@ import org.junit.jupiter.params.provider.MethodSource;
 class OutputPropertyTests {
 
     private static final String[] PIECES = {
-        "a", "word", " ", " ", "\n", "\r\n", "\n\n", "\u00e9", "\u65e5\u672c", "\ud83d\ude00", "\"", " needle ",
-        "x".repeat(150), " " + SECRET + " "
+        "a",
+        "word",
+        " ",
+        " ",
+        "\n",
+        "\r\n",
+        "\n\n",
+        "\u00e9",
+        "\u65e5\u672c",
+        "\ud83d\ude00",
+        "\"",
+        " needle ",
+        "x".repeat(150),
+        " " + SECRET + " "
     };
     private static final Pattern MARKER =
             Pattern.compile("\\[(?:Output truncated: |truncated |(?=\\d+ bytes cut)|(?=read_artifact))(\\d*)[^]]*]");
@@ -57,7 +69,9 @@ class OutputPropertyTests {
         };
         use(seed % 2 == 0 ? Desk.settings(settings) : Desk.artifactsIn(directory, settings), desk -> {
             for (int round = 0; round < 12; round++) {
-                check(desk, text(random.nextInt(round == 0 ? 100_000 : 3 * Math.min(bytes, 20 * Math.min(lines, 999)))));
+                check(
+                        desk,
+                        text(random.nextInt(round == 0 ? 100_000 : 3 * Math.min(bytes, 20 * Math.min(lines, 999)))));
             }
             String broken = text(50_000).replace("\u00e9", "\ud83d").replace("word", "\ude00");
             assertThat(withinLimits(content(desk.emit(inPieces(broken))))).isEqualTo(withinLimits(desk.show(broken)));

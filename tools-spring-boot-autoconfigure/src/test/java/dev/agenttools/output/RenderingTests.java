@@ -18,6 +18,8 @@ import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import reactor.core.publisher.Flux;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.SerializationFeature;
@@ -64,9 +66,12 @@ class RenderingTests {
                 .build();
         Times times = new Times(Instant.EPOCH, LocalDate.of(2026, 3, 4), Duration.ofSeconds(90), new Date(0));
 
-        use(settings().withBean(JsonMapper.class, () -> mapper), desk -> assertThat(desk.show(times))
-                .isEqualTo("{\"placed_at\":\"1970-01-01T00:00:00Z\",\"due\":\"2026-03-04\",\"took\":\"PT1M30S\","
-                        + "\"legacy\":\"1970-01-01T00:00:00.000Z\"}"));
+        use(
+                settings().withBean(JsonMapper.class, () -> mapper),
+                desk -> assertThat(desk.show(times))
+                        .isEqualTo(
+                                "{\"placed_at\":\"1970-01-01T00:00:00Z\",\"due\":\"2026-03-04\",\"took\":\"PT1M30S\","
+                                        + "\"legacy\":\"1970-01-01T00:00:00.000Z\"}"));
     }
 
     @Test
@@ -74,7 +79,7 @@ class RenderingTests {
         List<Object> cycle = new ArrayList<>();
         cycle.add(cycle);
         use(settings(), desk -> {
-            for (Object value : List.of(cycle, new Broken(), List.of(new WithoutGetters()))) {
+            for (Object value : List.of(cycle, new Broken(), List.of(new WithoutGetters()), Map.of("items", Flux.just(1)), List.of(CompletableFuture.completedFuture(1)))) {
                 assertThat(failure(desk.emit(value), EXECUTION_ERROR)).startsWith("Tool failed: internal error");
             }
         });

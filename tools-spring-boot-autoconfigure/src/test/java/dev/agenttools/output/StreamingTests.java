@@ -23,6 +23,9 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.nio.file.Files;
+import java.nio.file.DirectoryStream;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -58,6 +61,14 @@ class StreamingTests {
     }
 
     @Test
+    void cursorIsReadAndClosed() throws IOException {
+        Files.createFile(directory.resolve("one.txt"));
+        DirectoryStream<Path> cursor = Files.newDirectoryStream(directory);
+        use(settings(), desk -> assertThat(desk.show(cursor)).endsWith("one.txt\"]"));
+        assertThatIllegalStateException().isThrownBy(cursor::iterator).withMessageContaining("closed");
+    }
+
+    @Test
     void bytesInAnyFormAreUtf8() {
         byte[] bytes = "gr\u00fc\u00df".getBytes(UTF_8);
         use(settings(), desk -> {
@@ -89,8 +100,10 @@ class StreamingTests {
 
     @Test
     void textWithColoursOrAStrayByteIsNotBinary() {
-        use(settings(), desk -> assertThat(desk.show("\u001b[1mcaf\u00e9 is\u001b[0m\topen\r\n".getBytes(ISO_8859_1)))
-                .isEqualTo("\u001b[1mcaf\ufffd is\u001b[0m\topen\r\n"));
+        use(
+                settings(),
+                desk -> assertThat(desk.show("\u001b[1mcaf\u00e9 is\u001b[0m\topen\r\n".getBytes(ISO_8859_1)))
+                        .isEqualTo("\u001b[1mcaf\ufffd is\u001b[0m\topen\r\n"));
     }
 
     @Test
@@ -113,9 +126,11 @@ class StreamingTests {
 
     @Test
     void capBelowTheLimitIsReportedAndSplitsNoCharacter() {
-        use(settings("output.stream-cap=10B"), desk -> assertThat(desk.show(new StringReader("\u65e5".repeat(9))))
-                .startsWith("\u65e5\u65e5\u65e5\n[")
-                .contains("size cap"));
+        use(
+                settings("output.stream-cap=10B"),
+                desk -> assertThat(desk.show(new StringReader("\u65e5".repeat(9))))
+                        .startsWith("\u65e5\u65e5\u65e5\n[")
+                        .contains("size cap"));
     }
 
     @Test
@@ -171,10 +186,12 @@ class StreamingTests {
 
     @Test
     void failureToCloseDoesNotCostWhatWasRead() {
-        use(settings(), desk -> assertThat(desk.show(Stream.of("all").onClose(() -> {
-                    throw new IllegalStateException();
-                })))
-                .isEqualTo("all"));
+        use(
+                settings(),
+                desk -> assertThat(desk.show(Stream.of("all").onClose(() -> {
+                            throw new IllegalStateException();
+                        })))
+                        .isEqualTo("all"));
     }
 
     private static InputStream endless(int value) {

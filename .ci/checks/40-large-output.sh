@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Sends 1 GB of each kind of result through redaction, the limit and an artifact with a 128 MB heap, and prints the
+# times. It needs a JDK and 1.2 GB in the temporary directory.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+./mvnw --batch-mode --no-transfer-progress -pl tools-spring-boot-autoconfigure -Dquick test \
+    -Dtest=LargeOutputTests -Dlarge=true -DargLine='-Xmx128m -XX:+ExitOnOutOfMemoryError'
