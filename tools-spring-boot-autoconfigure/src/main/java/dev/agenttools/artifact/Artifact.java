@@ -1,10 +1,10 @@
 package dev.agenttools.artifact;
 
 import dev.agenttools.ArtifactStore;
+import dev.agenttools.ToolExecutionContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.CancellationException;
-import dev.agenttools.ToolExecutionContext;
 
 /** An artifact that the caller may read. */
 record Artifact(ArtifactStore store, String id, ArtifactStore.Metadata metadata) {

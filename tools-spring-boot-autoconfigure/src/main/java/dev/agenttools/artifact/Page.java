@@ -1,9 +1,9 @@
 package dev.agenttools.artifact;
 
 import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
 import java.io.IOException;
 import java.util.concurrent.CancellationException;
-import dev.agenttools.ToolExecutionContext;
 
 /**
  * What an artifact tool returns. It is handed the tool's output limits and keeps within them, so it is never cut or

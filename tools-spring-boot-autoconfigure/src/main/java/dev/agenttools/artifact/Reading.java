@@ -2,11 +2,11 @@ package dev.agenttools.artifact;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.agenttools.ToolExecutionContext;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import dev.agenttools.ToolExecutionContext;
 
 /** Reads one page of an artifact. Its body is the artifact's bytes exactly, so the pages add up to the whole. */
 final class Reading {

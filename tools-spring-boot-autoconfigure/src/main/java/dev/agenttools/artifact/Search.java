@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.artifact.Windows.Window;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
-import dev.agenttools.ToolConfig;
-import dev.agenttools.ToolExecutionContext;
 
 /**
  * One scan of an artifact for a page of matches. It starts at the top, to know line numbers and context. When half of

@@ -13,10 +13,7 @@ import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.ObjectWriter;
-import tools.jackson.databind.SerializationFeature;
-import tools.jackson.databind.cfg.DateTimeFeature;
 import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.util.StdDateFormat;
 
 /** Turns results and failures into the text for a model: rendered, then redacted, then limited or stored. */
 public final class OutputWriter {

@@ -9,18 +9,18 @@ import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.agenttools.output.Pages;
-import java.nio.file.Path;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.time.Duration;
 import dev.agenttools.ToolConfig.Direction;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolHandler;
 import dev.agenttools.artifact.ArtifactTools.SearchArguments;
 import dev.agenttools.output.OutputLimits;
 import dev.agenttools.output.OutputWriter;
+import dev.agenttools.output.Pages;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,11 +107,15 @@ class SearchArtifactTests {
 
     @Test
     void searchThatIsShortOfTimeSaysWhereToGoOn() {
-        ToolExecutionContext hurried = ToolExecutionContext.builder().budget(new NoTimeLeft()).build();
+        ToolExecutionContext hurried =
+                ToolExecutionContext.builder().budget(new NoTimeLeft()).build();
         artifactsIn(directory).run(context -> {
             OutputLimits limits = new OutputLimits(1000, 100, Direction.HEAD);
-            String id = context.getBean(OutputWriter.class).write(numbered(20_000), limits, hurried).artifactId();
-            ToolHandler<Object> search = ArtifactTools.search(context.getBean(Artifacts.class)).handler();
+            String id = context.getBean(OutputWriter.class)
+                    .write(numbered(20_000), limits, hurried)
+                    .artifactId();
+            ToolHandler<Object> search =
+                    ArtifactTools.search(context.getBean(Artifacts.class)).handler();
 
             List<String> pages = new ArrayList<>();
             for (String next = "0"; !next.isEmpty(); ) {

@@ -21,7 +21,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
-import org.springframework.util.CollectionUtils;
 import reactor.core.publisher.Flux;
 
 /** A gigabyte through redaction, the limit and an artifact in a small heap. It also prints how long each step took. */
@@ -52,9 +51,11 @@ class LargeOutputTests {
 
     @Test
     void endlessStreamStopsAtTheDefaultCap() {
-        use(settings("timeout=10m"), desk -> assertThat(timed("Endless Stream", () -> desk.show(Stream.generate(() -> LINE))))
-                .containsPattern("of 214748364[78] bytes")
-                .contains("size cap"));
+        use(
+                settings("timeout=10m"),
+                desk -> assertThat(timed("Endless Stream", () -> desk.show(Stream.generate(() -> LINE))))
+                        .containsPattern("of 214748364[78] bytes")
+                        .contains("size cap"));
     }
 
     @Test
@@ -99,7 +100,8 @@ class LargeOutputTests {
         byte[] block = (LINE + separator).repeat(100).getBytes(UTF_8);
         Stream<byte[]> parts = Stream.concat(
                 Stream.concat(
-                        Collections.nCopies(LINES / 100, block).stream(), Collections.nCopies(LINES % 100, line).stream()),
+                        Collections.nCopies(LINES / 100, block).stream(),
+                        Collections.nCopies(LINES % 100, line).stream()),
                 Stream.of(LAST.getBytes(UTF_8)));
         var streams = parts.toList().stream().map(ByteArrayInputStream::new).toList();
         return new SequenceInputStream(Collections.enumeration(streams));

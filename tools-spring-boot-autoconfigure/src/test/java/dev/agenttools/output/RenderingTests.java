@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import reactor.core.publisher.Flux;
 import org.junit.jupiter.api.Test;
+import reactor.core.publisher.Flux;
 import tools.jackson.databind.PropertyNamingStrategies;
 import tools.jackson.databind.SerializationFeature;
 import tools.jackson.databind.cfg.DateTimeFeature;
@@ -79,7 +79,12 @@ class RenderingTests {
         List<Object> cycle = new ArrayList<>();
         cycle.add(cycle);
         use(settings(), desk -> {
-            for (Object value : List.of(cycle, new Broken(), List.of(new WithoutGetters()), Map.of("items", Flux.just(1)), List.of(CompletableFuture.completedFuture(1)))) {
+            for (Object value : List.of(
+                    cycle,
+                    new Broken(),
+                    List.of(new WithoutGetters()),
+                    Map.of("items", Flux.just(1)),
+                    List.of(CompletableFuture.completedFuture(1)))) {
                 assertThat(failure(desk.emit(value), EXECUTION_ERROR)).startsWith("Tool failed: internal error");
             }
         });
