@@ -1,70 +1,107 @@
 package dev.agenttools.redaction;
 
-import java.io.IOException;
+import dev.agenttools.InvalidToolException;
+import dev.agenttools.RedactionRule;
 import java.io.Writer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.Environment;
 
-/** Replaces secrets in text with {@code [REDACTED]}. Thread-safe. */
+/** Replaces secrets in text with {@code [REDACTED]}, in linear time. Thread-safe. */
 public final class Redactor {
 
-    private static final Pattern TOKENS = Pattern.compile("(?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_\\w{36,}"
-            + "|(?:glpat-|sk-ant-|sk-proj-|xox[abprs]-|[sr]k_live_|AIza)[\\w-]{20,}"
-            + "|(?<=password=)[^\\s\"\\\\&;,]+");
+    private static final Redactor NONE = new Redactor(null);
 
-    private final boolean enabled;
+    private final @Nullable Rules rules;
 
-    private Redactor(boolean enabled) {
-        this.enabled = enabled;
+    private Redactor(@Nullable Rules rules) {
+        this.rules = rules;
     }
 
     /** A redactor that changes nothing. */
     public static Redactor none() {
-        return new Redactor(false);
+        return NONE;
     }
 
     /** A redactor with the built-in rules alone. */
     public static Redactor standard() {
-        return new Redactor(true);
+        return builder().build();
+    }
+
+    /** Starts from the built-in rules. */
+    public static Builder builder() {
+        return new Builder();
     }
 
     /** The text without its secrets: the same instance if it has none. */
     public String redact(String text) {
-        Matcher matcher = TOKENS.matcher(text);
-        return enabled && matcher.find() ? matcher.replaceAll("[REDACTED]") : text;
+        return rules == null ? text : Scan.whole(rules, text);
     }
 
-    /** A writer that redacts on the way to {@code out}. Closing it writes the rest and closes {@code out}. */
+    /**
+     * A writer, for one thread, that passes to {@code out} exactly what {@link #redact} makes of all that it is given,
+     * in constant memory. It holds back some tens of kilobytes, which {@code flush()} does not release: only {@code
+     * close()} writes the rest, and then closes {@code out}.
+     */
     public Writer redacting(Writer out) {
-        return new Writer() {
-            private final StringBuilder held = new StringBuilder();
+        return rules == null ? out : new RedactingWriter(rules, out);
+    }
 
-            @Override
-            public void write(char[] chars, int offset, int length) throws IOException {
-                for (int i = offset; i < offset + length; i++) {
-                    held.append(chars[i]);
-                    if (chars[i] <= ' ' || held.length() > 65_536) {
-                        release();
-                    }
+    /** Collects what an application adds to the built-in rules. */
+    public static final class Builder {
+
+        private final List<UserPattern> patterns = new ArrayList<>();
+        private final Set<String> keys = new LinkedHashSet<>();
+        private final Set<String> values = new LinkedHashSet<>();
+        private @Nullable Environment environment;
+
+        private Builder() {}
+
+        /** Adds the values that secret-named properties have when {@link #build} is called. */
+        public Builder secretsOf(Environment environment) {
+            this.environment = environment;
+            return this;
+        }
+
+        /**
+         * Adds a rule that was declared at {@code place}.
+         *
+         * @throws InvalidToolException if the rule cannot work
+         */
+        public Builder add(String place, RedactionRule rule) {
+            rule.patterns().forEach(pattern -> patterns.add(UserPattern.compile(place, pattern)));
+            for (String key : rule.keys()) {
+                if (SecretNames.anchorOf(key).length() < Anchors.SHORTEST) {
+                    throw new InvalidToolException(
+                            place,
+                            "The key '%s' has no word of three or more ASCII letters to look for.".formatted(key),
+                            "Use a longer name, or a pattern.");
                 }
+                keys.add(key);
             }
-
-            private void release() throws IOException {
-                out.write(redact(held.toString()));
-                held.setLength(0);
-            }
-
-            @Override
-            public void flush() throws IOException {
-                out.flush();
-            }
-
-            @Override
-            public void close() throws IOException {
-                try (out) {
-                    release();
+            for (String value : rule.values()) {
+                if (value.strip().length() < Anchors.SHORTEST) {
+                    throw new InvalidToolException(
+                            place,
+                            "A value to redact has fewer than three characters, so it would damage ordinary text.",
+                            "Check that the secret is set, or leave it out.");
                 }
+                values.add(value.strip());
             }
-        };
+            return this;
+        }
+
+        /** The redactor. */
+        public Redactor build() {
+            SecretNames names = new SecretNames(keys);
+            Set<String> known = new LinkedHashSet<>(values);
+            if (environment != null) {
+                known.addAll(EnvironmentSecrets.of(environment, names));
+            }
+            return new Redactor(Rules.of(names, known, patterns));
+        }
     }
 }

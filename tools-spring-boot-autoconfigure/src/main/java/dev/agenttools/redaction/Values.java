@@ -1,0 +1,119 @@
+package dev.agenttools.redaction;
+
+import dev.agenttools.redaction.SecretNames.Kind;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which form the value of a secret-named key has, and whether it is a secret. */
+final class Values {
+
+    private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d.eE+-]*+(?=[\\s,}\\]\\\\]|$)");
+
+    private Values() {}
+
+    /** The value that follows a joint which ends at {@code at}. */
+    static @Nullable Secret after(Key key, Joint joint, int at) {
+        Text text = key.text();
+        boolean json = key.isQuoted() && joint == Joint.COLON && key.quote().indexOf('\'') < 0;
+        int start = text.skipBlanks(at);
+        if (json && Text.isOneOf(text.read(text.skipSpace(at)), "\"[{") && !isNextKey(text, start)) {
+            start = text.skipSpace(at);
+        }
+        char first = text.read(start);
+        if (Text.isQuote(first) || (first == '`' && joint != Joint.EQUALS)) {
+            return quoted(key, start);
+        }
+        if (Text.isOneOf(first, "bfru") && Text.isQuote(text.read(start + 1)) && !key.isSetting()) {
+            return quoted(key, start + 1);
+        }
+        if (text.has(start, Secret.MARK) || text.has(start, "-----BEGIN")) {
+            return null;
+        }
+        if (first == '[' || first == '{') {
+            if (key.isQuoted() || Text.isQuote(text.read(text.skipSpace(start + 1)))) {
+                return JsonContainer.find(key, start);
+            }
+        }
+        if (key.isQuoted() && joint == Joint.COLON) {
+            Matcher number = text.match(NUMBER, start, Text.AHEAD / 2);
+            if (number != null) {
+                return key.kind().admits(number.group()) ? new Secret(start, number.end()).quoted(key.quote()) : null;
+            }
+        }
+        if (key.isQuoted() && !key.startsLine()) {
+            return null;
+        }
+        if (joint == Joint.COLON && YamlBlock.startsAt(text, start)) {
+            return YamlBlock.find(key, start);
+        }
+        if (joint == Joint.EQUALS && start > at && (!key.startsLine() || BareValue.startsField(text, start))) {
+            return null; // An empty value, and then the next word
+        }
+        int from = start;
+        return unless(key, from, BareValue.of(key, joint, from), value -> Harmless.isBare(key, joint, from, value));
+    }
+
+    /** Whether a quoted key of YAML has no value on its line, and another key follows. */
+    private static boolean isNextKey(Text text, int at) {
+        if (!Text.isLineEnd(text.read(at))) {
+            return false;
+        }
+        int quote = text.skipSpace(at);
+        return text.read(quote) == '"'
+                && text.at(text.next(endOfPreview(text, text.next(quote), new QuotedValue('"', text.level(quote)))))
+                        == ':';
+    }
+
+    static @Nullable Secret quoted(Key key, int quote) {
+        int start = QuotedValue.startOfContent(key, quote);
+        return start < 0 ? null : unless(key, start, QuotedValue.of(key, quote), value -> Harmless.is(key, value));
+    }
+
+    /** The content of an XML element, if the element is seen to close or is too long to tell. */
+    static @Nullable Secret element(Key key, int at) {
+        Text text = key.text();
+        int content = text.skipSpace(at);
+        boolean data = text.has(content, "<![CDATA[");
+        int start = data ? content + "<![CDATA[".length() : content;
+        Extent extent = (t, i) -> {
+            boolean ends = data ? t.has(i, "]]>") : t.read(t.skipSpace(i)) == '<';
+            return ends || (t.at(i) == '"' && Text.isOneOf(t.at(t.skipSpace(i + 1)), ",]}\0")) ? i : t.next(i);
+        };
+        int end = endOfPreview(text, start, extent);
+        boolean closes = end - start >= Text.NEAR
+                ? text.slice(start, end).indexOf(' ') < 0
+                : data || text.read(text.next(text.skipSpace(end))) == '/';
+        return closes ? unless(key, start, () -> extent, value -> Harmless.is(key, value)) : null;
+    }
+
+    /** The value in a query string that is itself URL-encoded. */
+    static @Nullable Secret encoded(Key key, int start) {
+        Extent extent = (text, at) -> {
+            char c = text.at(at);
+            return (Text.isAlphanumeric(c) || Text.isOneOf(c, "%._~+*!-")) && !text.has(at, "%26") ? at + 1 : at;
+        };
+        return unless(key, start, () -> extent, value -> Harmless.is(key, value));
+    }
+
+    /** Judges a value by its first characters. */
+    private static @Nullable Secret unless(Key key, int start, Supplier<Extent> extent, Predicate<String> harmless) {
+        Text text = key.text();
+        int end = endOfPreview(text, start, extent.get());
+        if (end == start) {
+            return null;
+        }
+        String value = text.unescaped(start, end);
+        // A cookie's name may be longer than the preview.
+        boolean admitted = key.kind().admits(value) || (key.kind() == Kind.COOKIE && end - start >= Text.NEAR);
+        return admitted && !harmless.test(value) ? new Secret(start, start, extent.get()) : null;
+    }
+
+    static int endOfPreview(Text text, int start, Extent extent) {
+        Secret preview = new Secret(start, start, extent);
+        preview.follow(text, start + Text.NEAR);
+        return preview.end();
+    }
+}
