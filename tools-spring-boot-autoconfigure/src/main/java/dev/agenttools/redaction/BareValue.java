@@ -21,8 +21,14 @@ final class BareValue implements Extent {
         FIELD,
         /** Over blanks and punctuation, to a comment or to a field after a blank. */
         SETTING,
+        /** Like a setting, and into the next line after a backslash. */
+        PROPERTY,
         /** To the end of the line. */
-        HEADER
+        HEADER;
+
+        boolean isSetting() {
+            return this == SETTING || this == PROPERTY;
+        }
     }
 
     private static final String NAME = "[A-Za-z_][\\w.-]{0,40}";
@@ -30,11 +36,19 @@ final class BareValue implements Extent {
     private static final Pattern NEXT_FIELD = Pattern.compile("(?:amp;| ?)" + NAME + "(?:\\[\\w*])?(?:=|\\\\+u003[dD])"
             + "| ?[A-Z][a-z]+(?: [A-Za-z]+){1,2}=| ?" + NAME + ": ");
 
-    private static final Pattern AFTER_VALUE =
-            Pattern.compile(NAME + "(?:=|\\\\+u003[dD]|: )|#|//|&&|\\|\\|? |--[a-z]|[\\w./]+ --?[a-zA-Z]|\\./|\\([a-z]+ ");
+    private static final Pattern AFTER_VALUE = Pattern.compile(
+            NAME + "(?:=|\\\\+u003[dD]|: )|#|//|&&|\\|\\|? |--[a-z]|[\\w./]+ --?[a-zA-Z]|\\./|\\([a-z]+ ");
 
     private static final Pattern END_OF_FIELD =
             Pattern.compile("[^\\r\\n\"=\\\\:]{1,80}?(?:[,;] ?[\\w ]{1,30}=|[;)\\]}](?:[\\s\\\\\",)\\]}]|$))");
+
+    private static final Pattern STRUCTURE =
+            Pattern.compile("(?:[a-z][a-zA-Z]{1,30}=|[\\w.-]+, (?!\\w+=))[^\\r\\n]*[)\\]}]");
+
+    private static final Pattern AFTER_BRACKET =
+            Pattern.compile("[)\\]}>]*+(?:[,;:.]?(?:[\\s\"'\\\\]|$)|[,;]" + NAME + "=|\\[[a-z]{2}|</)");
+
+    private static final Pattern TAG = Pattern.compile("/[\\w:-]+>|br ?/?>");
 
     private static final Pattern PARAMETERS = Pattern.compile("\\w+=[^=\\s]");
 
@@ -43,6 +57,9 @@ final class BareValue implements Extent {
     private final char openQuote;
     private int scheme;
     private int depth;
+
+    /** The depth at which a list or an object opened, whose commas end nothing, or 0. */
+    private int structure;
 
     private BareValue(Reach reach, int level, char openQuote, int scheme) {
         this.reach = reach;
@@ -57,7 +74,8 @@ final class BareValue implements Extent {
         boolean parameters = scheme > 0 && key.text().matches(PARAMETERS, start + scheme);
         Reach reach = parameters ? Reach.HEADER : reachOf(key, joint, start);
         int level = key.level();
-        char openQuote = key.before() == '`' ? '`' : key.isOutside('\'', key.start()) ? Text.END : '\'';
+        boolean unquoted = key.startsLine() || key.isOutside('\'', key.start());
+        char openQuote = key.before() == '`' ? '`' : unquoted ? Text.END : '\'';
         return () -> new BareValue(reach, level, openQuote, scheme);
     }
 
@@ -75,7 +93,10 @@ final class BareValue implements Extent {
         }
         if (key.startsLine() || (key.startsString() && ownLine)) {
             boolean certain = blanks || key.kind() == Kind.TOKEN;
-            return certain && ownLine ? Reach.SETTING : blanks ? Reach.FIELD : Reach.WORD;
+            if (certain && ownLine) {
+                return key.name().indexOf('.') > 0 ? Reach.PROPERTY : Reach.SETTING;
+            }
+            return blanks ? Reach.FIELD : Reach.WORD;
         }
         boolean field = Text.isOneOf(key.beforeBlanks(), "[({,;") && key.text().matches(END_OF_FIELD, start);
         return blanks && field ? Reach.FIELD : Reach.WORD;
@@ -86,6 +107,7 @@ final class BareValue implements Extent {
         if (scheme > 0) {
             int credentials = at + scheme;
             scheme = 0;
+            depth = text.at(at) == '[' ? 1 : 0;
             return credentials;
         }
         char c = text.read(at);
@@ -96,8 +118,8 @@ final class BareValue implements Extent {
         if (text.level(at) > level && c != '"') {
             return next; // Not an escape here, but a backslash in the value
         }
-        if (c == '\\' && reach == Reach.SETTING && Text.isLineEnd(text.read(next)) && text.level(next) <= level) {
-            return text.skipSpace(next); // A property that goes on in the next line
+        if (c == '\\' && reach == Reach.PROPERTY && Text.isLineEnd(text.read(next)) && text.level(next) <= level) {
+            return text.skipSpace(next);
         }
         if (Text.isBlank(c)) {
             int word = text.skipBlanks(at);
@@ -113,30 +135,34 @@ final class BareValue implements Extent {
         }
         return switch (reach) {
             case PARAMETER -> false;
-            case WORD -> depth > 0 && text.at(word - 2) == ',';
-            case FIELD, SETTING -> !startsField(text, word);
+            case WORD -> structure > 0 && text.at(word - 2) == ',';
+            case FIELD, SETTING, PROPERTY -> structure > 0 || !startsField(text, word);
             case HEADER -> Text.isOneOf(text.at(word - 2), ";,");
         };
     }
 
     private boolean ends(Text text, char c, int at, int next) {
-        boolean whole = reach == Reach.SETTING || reach == Reach.HEADER;
+        boolean whole = reach.isSetting() || reach == Reach.HEADER;
         return switch (c) {
             case '\n', '\r', Text.END -> true;
             case '"' -> text.level(at) < level && (level != Text.ANY_LEVEL || endsWord(text, next));
             case '\'', '`' -> c == openQuote && endsWord(text, next);
-            case '<' -> text.read(next) == '/' || text.has(next, "br");
+            case '<' -> TAG.matcher(text.unescaped(next, next + 40)).lookingAt();
             case '>' -> reach == Reach.PARAMETER;
             case '&' -> reach == Reach.PARAMETER || (!whole && text.matches(NEXT_FIELD, next));
-            case ',', ';' -> reach != Reach.HEADER && (depth == 0 || c == ';') && endsField(text, next);
+            case ',', ';' -> reach != Reach.HEADER && structure == 0 && endsField(text, next);
             case '(', '[', '{' -> {
                 depth++;
+                if (structure == 0 && text.matches(STRUCTURE, next)) {
+                    structure = depth;
+                }
                 yield false;
             }
             case ')', ']', '}' -> {
                 boolean opened = depth > 0;
                 depth = Math.max(0, depth - 1);
-                yield !opened && reach != Reach.SETTING && endsWord(text, next);
+                structure = depth < structure ? 0 : structure;
+                yield !opened && !reach.isSetting() && text.matches(AFTER_BRACKET, next);
             }
             default -> false;
         };
@@ -144,19 +170,21 @@ final class BareValue implements Extent {
 
     private boolean endsField(Text text, int next) {
         char c = text.read(next);
-        if (reach == Reach.SETTING) {
+        if (reach.isSetting()) {
             return c == ' ' && text.matches(NEXT_FIELD, next);
         }
         return text.matches(NEXT_FIELD, next) || (c == ' ' ? reach != Reach.FIELD : c < ' ' || c == '"');
     }
 
     static boolean startsField(Text text, int at) {
- return text.matches(AFTER_VALUE, at);
-}
+        return text.matches(AFTER_VALUE, at);
+    }
 
-/** Whether what stands here could follow a closing quote or bracket. */
+    /** Whether what stands here could follow a closing quote or bracket. */
     static boolean endsWord(Text text, int at) {
         char c = text.read(at);
-        return c <= ' ' || Text.isOneOf(c, ",:;)]}>\"") || (Text.isOneOf(c, "./") && !Text.isAlphanumeric(text.at(at + 1)));
+        return c <= ' '
+                || Text.isOneOf(c, ",:;)]}>\"")
+                || (Text.isOneOf(c, "./") && !Text.isAlphanumeric(text.at(at + 1)));
     }
 }

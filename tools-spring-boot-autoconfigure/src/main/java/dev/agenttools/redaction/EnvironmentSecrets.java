@@ -34,7 +34,7 @@ final class EnvironmentSecrets {
             for (PropertySource<?> source : configurable.getPropertySources()) {
                 if (source instanceof EnumerablePropertySource<?> properties) {
                     for (String name : properties.getPropertyNames()) {
-                        SecretNames.Kind kind = names.kindOf(name);
+                        SecretNames.Kind kind = name.equals("PWD") ? null : names.kindOf(name);
                         if (kind != null) {
                             addCandidates(kind, resolve(environment, source.getProperty(name)), candidates);
                         } else if (PUBLIC_NAME.matcher(name).matches()) {
@@ -77,7 +77,7 @@ final class EnvironmentSecrets {
     /** Whether removing this value everywhere would damage ordinary text. */
     private static boolean isWeak(String value) {
         return value.length() < 6
-                || Words.isOrdinary(value)
+                || (value.length() < 14 && Words.isOrdinary(value))
                 || (value.length() < 12 && Words.isPhrase(value))
                 || Harmless.isPlaceholder(value);
     }

@@ -14,12 +14,13 @@ final class Harmless {
             .split(" ", -1));
 
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}"
-            + "|\\$?\\{\\{.*|[$#]\\{[\\w.]+[(\\[].*|#\\{.*}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
-            + "|%[sdv]|%\\(\\w+\\)s|\\{[a-zA-Z_.]*}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
+            + "|\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
+            + "|%[sdv]|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
             + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}");
 
-    private static final Pattern VERSION = Pattern.compile("(?:[~^]|[<>]=? ?)\\d+(?:\\.[\\dx]+){0,2}(?:[ ,-].*)?"
-            + "|v?\\d{1,3}\\.\\d{1,3}\\.[\\dx]{1,3}(?:[ (-].*)?|(?:npm|workspace|classpath):.*");
+    private static final Pattern VERSION =
+            Pattern.compile("(?:[~^]|[<>]=? ?)\\d+(?:\\.[\\dx]+){0,2}(?:-[a-z0-9.]+)?(?:,? .*)?"
+                    + "|v?\\d{1,3}\\.\\d{1,3}\\.[\\dx]{1,3}(?:[ (-].*)?|(?:npm|workspace|classpath):.*");
 
     private static final Pattern MESSAGE = Pattern.compile("(?i)(?:(?:the |this |your )?(?:password|field|size|length"
             + "|value|token) )?(?:must|should|cannot|can't|may not|does not|doesn't|is (?:required|too|not|invalid)"
@@ -27,6 +28,7 @@ final class Harmless {
 
     private static final Pattern SENTENCE = Pattern.compile("(?s)(?:(?:The|An?|Your|This|If|Optional|Required)"
             + "|(?i:please|enter|use|see|choose|used|leave|invalid|missing|no such|you|we|it))[ ,].*"
+            + "|[A-Z][a-z]+(?:,? [a-z]+){3,}\\."
             + "|(?:the|an?|your) .*\\b(?:password|token|key|secret|used?|for|of|to|that|which)\\b.*");
 
     private static final Pattern MORE_WORDS = Pattern.compile("[,.]? \\p{L}+(?![\\w.-]*[:=])");
@@ -64,7 +66,8 @@ final class Harmless {
                 || VERSION.matcher(value).matches()
                 || (key.kind() != Kind.PASSWORD && REFERENCE.matcher(value).matches())
                 || (key.kind() != Kind.PASSWORD && value.endsWith(Secret.MARK))
-                || (key.name().equalsIgnoreCase("pwd") && DIRECTORY.matcher(value).matches());
+                || (key.name().equalsIgnoreCase("pwd")
+                        && DIRECTORY.matcher(value).matches());
     }
 
     /** Whether a value without quotes is harmless. */

@@ -14,8 +14,8 @@ final class JsonContainer implements Extent {
             + "|title|format|pattern|m(?:in|ax)Length|writeOnly|nullable|required|secretName|secretKeyRef|valueFrom)[\"']"
             + "|version\"\\s*:\\s*\"\\d+\\.\\d+\\.)");
 
-    private static final Pattern TYPE =
-            Pattern.compile("[\"']type[\"']\\s*:[\\s\\[]*[\"'](?:string|integer|number|boolean|array|object|null)[\"']");
+    private static final Pattern TYPE = Pattern.compile(
+            "[\"']type[\"']\\s*:[\\s\\[]*[\"'](?:string|integer|number|boolean|array|object|null)[\"']");
 
     private static final Pattern VALUE = Pattern.compile("[\"']value[\"']\\s*:\\s*[\"'\\d]");
 
@@ -70,7 +70,7 @@ final class JsonContainer implements Extent {
     public int step(Text text, int at) {
         char c = text.read(at);
         if (string != null) {
-            int next = string.step(text, at);
+            int next = isOuterQuote(text, at) ? at : string.step(text, at);
             if (next > at || !Text.isQuote(c) || isOuterQuote(text, at)) {
                 return next;
             }

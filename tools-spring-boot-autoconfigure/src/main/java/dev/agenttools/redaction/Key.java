@@ -34,9 +34,25 @@ record Key(Text text, int start, String name, SecretNames.Kind kind, String quot
     private int lineStart() {
         int i = text.blanksBefore(outerStart());
         if (text.has(i - 6, "export")) {
-            return text.blanksBefore(i - 6);
+            return beforeLineNumber(text.blanksBefore(i - 6));
         }
-        return Text.isOneOf(text.at(i - 1), "-+#<>") ? text.blanksBefore(i - 1) : i;
+        return beforeLineNumber(Text.isOneOf(text.at(i - 1), "-+#<>") ? text.blanksBefore(i - 1) : i);
+    }
+
+    /** Takes in what {@code grep -n} and {@code cat -n} put before a line. */
+    private int beforeLineNumber(int end) {
+        int digit = text.at(end - 1) == ':' ? end - 2 : end - 1;
+        if (!Text.isDigit(text.at(digit)) || (digit == end - 1 && text.read(end) != '\t')) {
+            return end;
+        }
+        int i = digit;
+        while (end - i < Text.NEAR
+                && text.previous(i) == i - 1
+                && (Text.isAlphanumeric(text.at(i - 1)) || Text.isOneOf(text.at(i - 1), "./:_-"))) {
+            i--;
+        }
+        int first = text.blanksBefore(i);
+        return Text.isLineEnd(text.read(text.previous(first))) ? first : end;
     }
 
     int indentation() {
@@ -50,16 +66,16 @@ record Key(Text text, int start, String name, SecretNames.Kind kind, String quot
     /** Whether the name opens a string, as in {@code ["DB_PASSWORD=x"]} or {@code -H 'Cookie: x'}. */
     boolean startsString() {
         int before = text.previous(lineStart());
-// A blank after the quote is indentation only if the quote opens a JSON value.
-boolean opens = lineStart() == start || Text.isOneOf(text.read(text.previous(text.blanksBefore(before))), ":[");
-return !isQuoted() && Text.isQuote(text.read(before)) && opens;
+        // A blank after the quote is indentation only if the quote opens a JSON value.
+        boolean opens = lineStart() == start || Text.isOneOf(text.read(text.previous(text.blanksBefore(before))), ":[");
+        return !isQuoted() && Text.isQuote(text.read(before)) && opens;
     }
 
     boolean startsLineOrString() {
-return startsLine() || startsString();
-}
+        return startsLine() || startsString();
+    }
 
-/** Whether this is the name of a variable or a property, which has its line to itself. */
+    /** Whether this is the name of a variable or a property, which has its line to itself. */
     boolean isSetting() {
         return SecretNames.isVariable(name) || name.indexOf('.') > 0;
     }
@@ -69,7 +85,8 @@ return startsLine() || startsString();
         if (startsLine()) {
             return text.level(text.previous(lineStart()));
         }
-        if (startsString() && text.read(text.previous(lineStart())) == '"') { return text.level(text.previous(lineStart())) + 1;
+        if (startsString() && text.read(text.previous(lineStart())) == '"') {
+            return text.level(text.previous(lineStart())) + 1;
         }
         return isOutside('"', start) ? 0 : Text.ANY_LEVEL;
     }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class NamedValues implements Rule {
 
     static final Pattern SCHEME = Pattern.compile(
-            "(?i)(?:bearer|basic|token|digest|negotiate|ntlm|oauth|dpop|ssws|bot|api-?key|key|aws4-[\\w-]+) +(?=\\S)");
+            "(?i)\\[?(?:bearer|basic|token|digest|negotiate|ntlm|oauth|dpop|ssws|bot|api-?key|key|aws4-[\\w-]+) +(?=\\S)");
 
     /** The type in {@code val password: String = "x"}. */
     private static final Pattern TYPE = Pattern.compile("&?\\w+\\?? = (?=\\\\*[\"'])");
@@ -19,13 +19,21 @@ final class NamedValues implements Rule {
     private static final Pattern VALUE_FIELD =
             Pattern.compile("(?:[\\s,\"']|\\\\+[\"nr]|</\\w+>){1,100}<?(?:Parameter)?[vV]alue\\b");
 
-    private static final Pattern NAME_FIELD = Pattern.compile("(?i)(?:name|key|field|type)[\\\\\"' ]*[:=>][\\\\\"' ]*$");
+    private static final Pattern NAME_FIELD =
+            Pattern.compile("(?i)(?:name|key|field|type)[\\\\\"' ]*[:=>][\\\\\"' ]*$");
 
     private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?<!/)>");
 
+    private static final Pattern OPERAND = Pattern.compile("=?(?:[ \"'\\\\]|(?:[A-Za-z_.]{3,}|\\d)(?![^\\s();&|]))");
+
+    private static final Pattern PAGING = Pattern.compile("\"(?:pagination|paging|page|cursor|next)\": ?\\{[^{}]*$");
+
+    /** What joins name and value in a query or in JSON that was then encoded for a URL or for HTML. */
+    private static final Pattern ENCODED = Pattern.compile("(?i)%3D|%22%3A(?:%20|\\+)?%22|&quot;: ?&quot;");
+
     private static final Pattern FLAG = Pattern.compile("--?(?!no-|ask-)[a-zA-Z]");
 
-private final SecretNames names;
+    private final SecretNames names;
 
     NamedValues(SecretNames names) {
         this.names = names;
@@ -55,18 +63,30 @@ private final SecretNames names;
         int closed = skipClosing(text, end);
         char sign = text.read(text.skipBlanks(closed));
         // Most anchors are words in a sentence or a path, and end here.
-        boolean joined = Text.isOneOf(sign, ":=>,%<\"'\r\n") || closed > end;
-        if (!joined && text.at(start) != '-' && !Text.isOneOf(text.at(start - 1), "<:")) {
+        boolean joined = Text.isOneOf(sign, ":=>,%&<\"'\r\n") || closed > end;
+        if (!joined
+                && text.at(start) != '-'
+                && !text.has(start - 4, "ENV ")
+                && !Text.isOneOf(text.at(start - 1), "<:")) {
             return null;
         }
         String name = text.slice(start, end);
         Kind kind = names.kindOf(withQualifier(text, start, name));
-        if (kind == null) {
+        if (kind == null || (kind == Kind.AMBIGUOUS && isInPaging(text, start))) {
             return null;
+        }
+        if (kind == Kind.AMBIGUOUS
+                && sign == '='
+                && (name.equals("TOKEN") || Text.isOneOf(text.at(start - 1), "?&\n\0"))) {
+            kind = Kind.TOKEN; // Variables and queries do not use the word in its other senses.
         }
         String quote = Text.isQuote(text.read(end)) ? text.slice(end, text.next(end)) : "";
         Key key = new Key(text, start, name, kind, quote);
         return sign == ':' || sign == '=' ? assigned(key, closed) : otherwiseJoined(key, end);
+    }
+
+    private static boolean isInPaging(Text text, int start) {
+        return PAGING.matcher(text.unescaped(start - Text.NEAR / 2, start)).find();
     }
 
     private static boolean isInName(char c) {
@@ -105,18 +125,20 @@ private final SecretNames names;
         int after = text.next(sign);
         boolean colon = text.read(sign) == ':';
         char second = text.read(after);
-        if (second == (colon ? '=' : '>')) {
+        // Without blanks around it, the second sign may be the first character of a password.
+        boolean operator = colon || sign > closed || text.matches(OPERAND, text.next(after));
+        if (operator && second == (colon ? '=' : '>')) {
             int value = text.skipBlanks(text.next(after));
             return Text.isQuote(text.read(value)) ? Values.quoted(key, value) : null;
         }
-        if (second == text.read(sign) && (colon || sign > closed || !SecretNames.isVariable(key.name()))) {
+        if (operator && second == text.read(sign)) {
             return null; // A comparison, or a scope
         }
         if (!colon) {
             return Values.after(key, sign > closed ? Joint.SPACED_EQUALS : Joint.EQUALS, after);
         }
         // A path, a part of an ARN, the user in a URL, a branch of a condition
-        if (key.isQuoted() ? key.beforeBlanks() == '?' : Text.isOneOf(key.before(), "/:")) {
+        if (key.isQuoted() ? key.beforeBlanks() == '?' : Text.isOneOf(key.before(), "/:") && !Text.isBlank(second)) {
             return null;
         }
         int value = text.has(after, "** ") ? after + 2 : after;
@@ -127,10 +149,11 @@ private final SecretNames names;
     private static @Nullable Secret otherwiseJoined(Key key, int end) {
         Text text = key.text();
         int closed = skipClosing(text, end);
-        if (text.hasIgnoringCase(closed, "%3D")) {
-            return Values.encoded(key, closed + 3);
+        Matcher encoded = text.match(ENCODED, closed, Text.NEAR);
+        if (encoded != null) {
+            return Values.encoded(key, encoded.end());
         }
-        if (FLAG.matcher(key.name()).lookingAt()) {
+        if (FLAG.matcher(key.name()).lookingAt() || text.has(key.start() - 4, "ENV ")) {
             return flag(key, closed);
         }
         Matcher tag = text.match(REST_OF_TAG, closed, Text.NEAR);
@@ -155,7 +178,7 @@ private final SecretNames names;
 
     private static @Nullable Secret flag(Key key, int closed) {
         Text text = key.text();
-        
+
         if (!key.isQuoted()) {
             boolean given = text.at(closed) == ' ' && text.at(text.skipBlanks(closed)) != '-';
             return given ? Values.after(key, Joint.BLANK, closed) : null;

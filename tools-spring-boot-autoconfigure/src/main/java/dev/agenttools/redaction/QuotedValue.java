@@ -28,17 +28,17 @@ final class QuotedValue implements Extent {
         Text text = key.text();
         int start = text.next(at);
         char quote = text.read(at);
-int keyEnd = key.start() + key.name().length();
-if (key.isQuoted() && quote == '"' && text.read(keyEnd) == '"') {
-return text.level(at) < text.level(keyEnd) ? -1 : start;
-}
-if (isTriple(text, at)) {
-return text.next(text.next(start));
-}
+        int keyEnd = key.start() + key.name().length();
+        if (key.isQuoted() && quote == '"' && text.read(keyEnd) == '"') {
+            return text.level(at) < text.level(keyEnd) ? -1 : start;
+        }
+        if (isTriple(text, at)) {
+            return text.next(text.next(start));
+        }
         if (key.isQuoted() && quote != '"') {
-return start;
-}
-if (quote == '"' && key.level() != Text.ANY_LEVEL) {
+            return start;
+        }
+        if (quote == '"' && key.level() != Text.ANY_LEVEL) {
             return text.level(at) < key.level() ? -1 : start;
         }
         char after = text.read(text.skipBlanks(start));
@@ -58,7 +58,8 @@ if (quote == '"' && key.level() != Text.ANY_LEVEL) {
         boolean inJson = quote != '"' && key.level() > 0;
         boolean multiline = isTriple(text, at)
                 || (!key.isQuoted()
-                        && key.startsLineOrString() && closesAtLineEnd(text, text.next(at), new QuotedValue(quote, level, true, inJson)));
+                        && key.startsLineOrString()
+                        && closesAtLineEnd(text, text.next(at), new QuotedValue(quote, level, true, inJson)));
         return () -> new QuotedValue(quote, level, multiline, inJson);
     }
 
@@ -66,8 +67,8 @@ if (quote == '"' && key.level() != Text.ANY_LEVEL) {
         Secret content = new Secret(start, start, lines);
         content.follow(text, start + REACH);
         int after = text.skipBlanks(text.next(content.end()));
-boolean endsString = text.read(after) == '"' && text.level(after) < lines.level;
-return text.read(content.end()) == lines.quote && (Text.isLineEnd(text.read(after)) || endsString);
+        boolean endsString = text.read(after) == '"' && text.level(after) < lines.level;
+        return text.read(content.end()) == lines.quote && (Text.isLineEnd(text.read(after)) || endsString);
     }
 
     @Override

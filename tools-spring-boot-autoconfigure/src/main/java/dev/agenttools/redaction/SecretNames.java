@@ -36,7 +36,9 @@ final class SecretNames {
                 case COOKIE -> value.indexOf('=') > 0 || HINT.admits(value);
                 case AMBIGUOUS ->
                     value.length() >= 6
-                            && (value.indexOf(' ') < 0 ? !Words.isOrdinary(value) : NamedValues.hasScheme(value));
+                            && (value.indexOf(' ') < 0
+                                    ? value.length() > 10 || !Words.isOrdinary(value)
+                                    : NamedValues.hasScheme(value));
                 case HINT -> value.length() >= 16 && value.matches("[\\w+/=:-]+") && Words.looksGenerated(value);
             };
         }
@@ -88,10 +90,10 @@ final class SecretNames {
 
     private record Verdict(String name, @Nullable Kind kind) {}
 
-/** A list of objects repeats its keys. Threads may overwrite each other here, since a verdict is immutable. */
-private final @Nullable Verdict[] recent = new Verdict[256];
+    /** A list of objects repeats its keys. Threads may overwrite each other here, since a verdict is immutable. */
+    private final @Nullable Verdict[] recent = new Verdict[256];
 
-private final Collection<String> added;
+    private final Collection<String> added;
     private final Set<String> addedJoined;
 
     SecretNames(Collection<String> added) {
@@ -118,17 +120,17 @@ private final Collection<String> added;
     }
 
     @Nullable
-Kind kindOf(String name) {
-int slot = name.hashCode() & (recent.length - 1);
-Verdict verdict = recent[slot];
-if (verdict == null || !verdict.name().equals(name)) {
-verdict = new Verdict(name, judge(name));
-recent[slot] = verdict;
-}
-return verdict.kind();
-}
+    Kind kindOf(String name) {
+        int slot = name.hashCode() & (recent.length - 1);
+        Verdict verdict = recent[slot];
+        if (verdict == null || !verdict.name().equals(name)) {
+            verdict = new Verdict(name, judge(name));
+            recent[slot] = verdict;
+        }
+        return verdict.kind();
+    }
 
-private @Nullable Kind judge(String name) {
+    private @Nullable Kind judge(String name) {
         List<String> words = wordsOf(name);
         if (words.isEmpty()) {
             return null;
@@ -150,12 +152,13 @@ private @Nullable Kind judge(String name) {
             }
         }
         // The humps of PaSsWoRd are not words.
-boolean scrambled = kind == null && words.stream().filter(word -> word.length() < 3).count() > 2;
-String lower = scrambled ? name.toLowerCase(Locale.ROOT) : name;
-return lower.equals(name) ? kind : judge(lower);
-}
+        boolean scrambled =
+                kind == null && words.stream().filter(word -> word.length() < 3).count() > 2;
+        String lower = scrambled ? name.toLowerCase(Locale.ROOT) : name;
+        return lower.equals(name) ? kind : judge(lower);
+    }
 
-private boolean isAdded(List<String> words) {
+    private boolean isAdded(List<String> words) {
         for (int i = 0; i < words.size() && !addedJoined.isEmpty(); i++) {
             if (addedJoined.contains(String.join("", words.subList(i, words.size())))) {
                 return true;
@@ -239,7 +242,6 @@ private boolean isAdded(List<String> words) {
 
     private static boolean startsHump(String name, int i) {
         return name.charAt(i) < 'a'
-                && (name.charAt(i - 1) >= 'a'
-                        || (i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1))));
+                && (name.charAt(i - 1) >= 'a' || (i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1))));
     }
 }

@@ -10,15 +10,17 @@ final class SourceCode {
 
     private static final String MEMBERS = "(?:(?:\\??\\.|::|->)#?[A-Za-z_]\\w*+){0,8}";
 
-    private static final Pattern TYPE = Pattern.compile("(?:&?str|[sS]tring|int|number|bool(?:ean)?|bytes|any|unknown"
-            + "|Secret(?:Str|String)|CharArray|char\\[]|[A-Z][a-z]+[<\\[][A-Za-z, |]+[>\\]])\\??(?:[ ,;)=|\\[].*)?");
+    private static final Pattern TYPE = Pattern.compile(
+            "(?:&?str|[sS]tring|int|number|bool(?:ean)?|bytes|any|unknown"
+                    + "|Secret(?:Str|String)|CharArray|char\\[]|(?:typing\\.)?[A-Z][a-z]+[<\\[][A-Za-z, |]+[>\\]])\\??(?:[ ,;)=|\\[].*)?");
 
     /** What is an expression whatever the joint. A generated password may hold a bracket, but not in this way. */
     private static final Pattern EXPRESSION = Pattern.compile(String.join(
             "|",
             "(?:new|await|yield|typeof|function|async|lambda) [\\w.<>]*[(\\[]",
             "!?(?:this|self|process\\.env|os|req|request|config|settings|props|args|options|opts|var|env)\\.[#A-Za-z_]",
-            "[$&]?[A-Za-z_]{2}[A-Za-z_]*+" + MEMBERS + "(?:\\[" + QUOTE + "|\\((?:[)\\s]|" + QUOTE
+            "[$&]?(?:[a-z]?[A-Za-z_][a-z_]{2}|[A-Z]{3}|[a-z]{1,2}(?=\\.))[A-Za-z_]*+" + MEMBERS + "(?:\\[" + QUOTE
+                    + "|\\((?:\\)(?![^\\s;,.)\\\\\"])|\\s|" + QUOTE
                     + "|\\\\n|[A-Za-z_.$]+[,(]|[A-Za-z_.$]+\\)(?![^\\s;,.)\\\\\"])|\\d+\\)[;.]))",
             "[a-z][A-Za-z_]*+(?:\\.[A-Za-z_]++){1,8}(?<=(?i:password|token|secret|key))(?![^\\s;,)\\\\\"])",
             "\\([a-z]{2,}(?:, |\\) )|\\{@[a-z]+ "));
@@ -26,9 +28,10 @@ final class SourceCode {
     /** What is an expression after {@code =} between blanks, where a setting is the rarer reading. */
     private static final Pattern ASSIGNED = Pattern.compile(String.join(
             "|",
-            "[!$&*]?_?(?:[A-Za-z][a-z]{2}|[A-Z]{3}|\\w{1,2}(?=\\.))\\w*+" + MEMBERS + "[(\\[{<](?:.*[)\\]}>;,(].*)?",
+            "[!$&*]?_?(?:\\w?[A-Za-z][a-z]{2}|[A-Z]{3}|\\w{1,2}(?=\\.))\\w*+" + MEMBERS
+                    + "[(\\[<][\\w .,:'\"=+()\\[\\]<>\\\\-]*(?<=[)\\](\\[,\\\\])(?:\\.\\w+| +#.*)?",
             "[!$&*]?[A-Za-z_]\\w*+" + MEMBERS + " (?:[+%?=]|[=!]==?|\\|\\||&&|\\?\\?|if|or|and|as)(?: .*)?",
-            "\\(+(?:[A-Za-z][a-z]{2}|[A-Z]{3}|r?['\"]).*|\\(.*[,)] .*|\\$\\w+(?:->|::).*"));
+            "\\(+(?:[A-Za-z][a-z]{2}|[A-Z]{3}|r?['\"])[\\w.\\[\\]]*[ )(,].*|\\(.*[,)] .*|\\$\\w+(?:->|::).*"));
 
     private static final Pattern IDENTIFIER = Pattern.compile("[!$&*]?[A-Za-z_][A-Za-z_.]*");
 
@@ -60,14 +63,17 @@ final class SourceCode {
             return true;
         }
         boolean endsLine = Text.isOneOf(after, ",;") && Text.isLineEnd(text.read(end + 1));
+        boolean weakPassword = key.kind() == Kind.PASSWORD && Words.isOrdinary(value);
         return switch (joint) {
             case SPACED_EQUALS ->
                 after == ';'
-                        || !key.startsLineOrString()
+                        || (!key.startsLineOrString() && !weakPassword)
                         || (key.kind() != Kind.PASSWORD && value.indexOf('.') > 0)
                         || key.kind() == Kind.AMBIGUOUS;
             // With a blank before it, a colon is part of a loop or a condition.
-            case COLON -> endsLine || (text.at(key.start() + name.length()) == ' ' && !key.startsLineOrString());
+            case COLON ->
+                (endsLine && !weakPassword)
+                        || (text.at(key.start() + name.length()) == ' ' && !key.startsLineOrString());
             case EQUALS -> endsLine && after == ',' && key.startsLine();
             case BLANK -> false;
         };

@@ -88,15 +88,14 @@ final class Text {
             return pack('\\', 0, MOST_BACKSLASHES / 2);
         }
         char letter = at(i + run);
-        int c =
-                switch (letter) {
-                    case '"', '/' -> letter;
-                    case 'n' -> '\n';
-                    case 'r' -> '\r';
-                    case 't' -> '\t';
-                    case 'u' -> hex(i + run + 1);
-                    default -> -1;
-                };
+        int c = switch (letter) {
+            case '"', '/' -> letter;
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            case 't' -> '\t';
+            case 'u' -> hex(i + run + 1);
+            default -> -1;
+        };
         if (c < 0) {
             return pack('\\', 0, run);
         }
@@ -154,7 +153,7 @@ final class Text {
 
     String unescaped(int start, int end) {
         StringBuilder plain = new StringBuilder();
-        for (int i = start; i < Math.min(to, end); i = next(i)) {
+        for (int i = Math.max(from, start); i < Math.min(to, end); i = next(i)) {
             plain.append(read(i));
         }
         return plain.toString();

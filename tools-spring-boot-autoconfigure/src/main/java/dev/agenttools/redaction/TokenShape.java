@@ -17,15 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param check A further condition on the text and the match.
  */
 record TokenShape(
-        List<String> anchors, Pattern head, @Nullable String tail, BiPredicate<Text, Matcher> check)
-        implements Rule {
+        List<String> anchors, Pattern head, @Nullable String tail, BiPredicate<Text, Matcher> check) implements Rule {
 
     private static final int REACH = 8 * 1024;
 
-    private static final BiPredicate<Text, Matcher> ANYWHERE = (text, match) -> true;
-
-    private static final Pattern PAGING_KEY =
-            Pattern.compile("(?i)(?:(?:page|next|continuation|pagination)[_-]?token|cursor)[\\\\\"' ]*[:=][\\\\\"' ]*$");
+    private static final Pattern PAGING_KEY = Pattern.compile(
+            "(?i)(?:(?:page|next|continuation|pagination)[_-]?token|cursor)[\\\\\"' ]*[:=][\\\\\"' ]*$");
 
     /** The blank in a command or a header, also as a URL spells it. */
     private static final String GAP = "(?: {1,8}|%20)";
@@ -35,26 +32,26 @@ record TokenShape(
 
     static final List<Rule> ALL = List.of(
             // AWS
-            of("AKIA", "AKIA[A-Z0-9]{16}", null, ANYWHERE),
+            anywhere("AKIA", "AKIA[A-Z0-9]{16}", null),
             of("ASIA ABIA ACCA", "A[A-Z]{3}(?![A-Z]{17})[A-Z0-9]{16}(?![A-Za-z0-9])", null),
             // GitHub
             of("ghp_ gho_ ghu_ ghs_ ghr_", "gh._[A-Za-z0-9]{20}", "_", (text, match) -> isApart(text, match, 40)),
-            of("github_pat_", "github_pat_(?![a-z_]{22})\\w{22}", "_", ANYWHERE),
+            anywhere("github_pat_", "github_pat_(?![a-z_]{22})\\w{22}", "_"),
             // GitLab
             of("glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- glagent- glft- glimt-", "gl[a-z]+-[\\w-]{20}", "_-."),
             // OpenAI and Anthropic
             of("sk-", "sk-(?:[a-z]{2,8}-(?:v\\d-)?)?[A-Za-z0-9]{20}", "_-"),
-            of("sk-ant- sk-proj- sk-svcacct- sk-admin-", "sk-[a-z]+-(?![a-z-]{20})[\\w-]{20}", "_-", ANYWHERE),
+            anywhere("sk-ant- sk-proj- sk-svcacct- sk-admin-", "sk-[a-z]+-(?![a-z-]{20})[\\w-]{20}", "_-"),
             // Google
             of("AIza", "AIza[\\w-]{30}", "_-", (text, match) -> isApart(text, match, 39) && !isInBase64(text, match)),
             of("ya29. GOCSPX-", "(?:ya29\\.|GOCSPX-)[\\w.-]{20}", "_-."),
             // Slack
-            of("xox xapp-", "(?:xox[abcdeoprs]|xapp)-(?![a-z-]{10}[a-z]{0,8}-)[A-Za-z0-9-]{10}", "-", ANYWHERE),
-            of("hooks.slack.com", "hooks\\.slack\\.com\\\\*/[a-z]+\\\\*/(T[A-Z0-9]{4})", "/", ANYWHERE),
+            anywhere("xox xapp-", "(?:xox[abcdeoprs]|xapp)-(?![a-z-]{10}[a-z]{0,8}-)[A-Za-z0-9-]{10}", "-"),
+            anywhere("hooks.slack.com", "hooks\\.slack\\.com\\\\*/[a-z]+\\\\*/(T[A-Z0-9]{4})", "/"),
             // Stripe
-            of("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[a-z_]{6,8}(?<=_)[A-Za-z0-9]{16}", "", ANYWHERE),
+            anywhere("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[a-z_]{6,8}(?<=_)[A-Za-z0-9]{16}", ""),
             // npm, PyPI, Hugging Face, SendGrid and Vault
-            of("npm_", "npm_[A-Za-z0-9]{30}", "", ANYWHERE),
+            anywhere("npm_", "npm_[A-Za-z0-9]{30}", ""),
             of("pypi-AgE hf_ hvs.", "pypi-AgE[\\w-]{40}|hf_[A-Za-z0-9]{34}|hvs\\.[\\w-]{24}", "_-"),
             of("SG.", "SG\\.[\\w-]{22}\\.[\\w-]{43}", "_-"),
             // A JWT. The header stops at the next candidate, so that no stretch is read twice.
@@ -73,15 +70,22 @@ record TokenShape(
             option(" -u", " -u ?\\\\*['\"]?[\\w.@+-]{1,64}:" + WORD, "curl "),
             option(" --user", " --user[ =]\\\\*['\"]?[\\w.@+-]{1,64}:" + WORD, "curl "),
             option(" -p", " -p(?!assword|ort)'?" + WORD, "mysql ", "mysqldump ", "mysqladmin ", "mariadb "),
-            of("identified password", "(?i)(?:identified by|(?-i:PASSWORD)) '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'", null));
+            of(
+                    "identified password",
+                    "(?i)(?:identified by|(?-i:PASSWORD)) '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'",
+                    null));
 
     private static TokenShape of(String anchors, String head, @Nullable String tail) {
         return of(anchors, head, tail, (text, match) -> text.startsWord(match.start()));
     }
 
-    private static TokenShape of(
-            String anchors, String head, @Nullable String tail, BiPredicate<Text, Matcher> check) {
+    private static TokenShape of(String anchors, String head, @Nullable String tail, BiPredicate<Text, Matcher> check) {
         return new TokenShape(List.of(anchors.split(" ", -1)), Pattern.compile(head), tail, check);
+    }
+
+    /** A shape so distinct that it counts even when glued to a word. */
+    private static TokenShape anywhere(String anchors, String head, @Nullable String tail) {
+        return of(anchors, head, tail, (text, match) -> true);
     }
 
     /** An option that gives a password to these commands, and means something else to others. */

@@ -10,7 +10,7 @@ final class UrlPasswords implements Rule {
 
     private static final int REACH = 8 * 1024;
 
-    private static final Pattern PORT = Pattern.compile("\\d{1,5}(?:[/?#,;|)\\]\\\\]|:[a-z])|\\$?\\{");
+    private static final Pattern PORT = Pattern.compile("\\d{2,5}(?:[/?#,;|)\\]\\\\]|:[a-z])|\\$?\\{\\w+}[/?]");
 
     /** A URL that is itself a parameter of a URL. */
     private static final Pattern ENCODED =
@@ -27,11 +27,10 @@ final class UrlPasswords implements Rule {
             Matcher encoded = text.match(ENCODED, at, REACH);
             return encoded == null ? null : new Secret(encoded.start(1), encoded.end(1));
         }
-        int slash = text.next(at + 1);
-if (text.read(at + 1) != '/' || text.read(slash) != '/') {
-return null;
-}
-int colon = text.next(slash);
+        if (!hasSlashes(text, at + 1)) {
+            return null;
+        }
+        int colon = text.next(text.next(at + 1));
         while (text.at(colon) != ':') {
             char c = text.read(colon);
             if (endsUrl(c) || c == '/' || c == '?' || c == '[' || c == ',' || c == ';' || colon - at > 2 * Text.NEAR) {
@@ -49,17 +48,23 @@ int colon = text.next(slash);
 
     private static int lastAtSign(Text text, int start) {
         int last = -1;
+        boolean host = false;
         for (int i = start; i - start < REACH; i = text.next(i)) {
             char c = text.read(i);
-            boolean nextUrl = c == ':' && (text.read(i + 1) == '/' || text.at(i + 1) == '\\');
-            if (endsUrl(c) || nextUrl || (last >= 0 && Text.isOneOf(c, "/?,;'"))) {
+            boolean nextUrl = c == ':' && hasSlashes(text, i + 1);
+            if (endsUrl(c) || nextUrl || (host && i > last + 1 && Text.isOneOf(c, "/?,;'"))) {
                 break;
             }
+            host = c == '@' || (host && (Text.isAlphanumeric(c) || Text.isOneOf(c, "._-:[]%${}")));
             if (c == '@') {
                 last = i;
             }
         }
         return last;
+    }
+
+    private static boolean hasSlashes(Text text, int at) {
+        return text.read(at) == '/' && text.read(text.next(at)) == '/';
     }
 
     private static boolean endsUrl(char c) {

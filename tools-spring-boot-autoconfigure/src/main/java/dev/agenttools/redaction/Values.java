@@ -80,7 +80,7 @@ final class Values {
         int start = data ? content + "<![CDATA[".length() : content;
         Extent extent = (t, i) -> {
             boolean ends = data ? t.has(i, "]]>") : t.read(t.skipSpace(i)) == '<';
-            return ends || (t.at(i) == '"' && Text.isOneOf(t.at(t.skipSpace(i + 1)), ",]}\0")) ? i : t.next(i);
+            return ends || (t.at(i) == '"' && Text.isOneOf(t.at(t.skipSpace(i + 1)), ",:]}\0")) ? i : t.next(i);
         };
         int end = endOfPreview(text, start, extent);
         boolean closes = end - start >= Text.NEAR
@@ -89,11 +89,15 @@ final class Values {
         return closes ? unless(key, start, () -> extent, value -> Harmless.is(key, value)) : null;
     }
 
-    /** The value in a query string that is itself URL-encoded. */
+    /** The value in a query string or a JSON object that is itself encoded for a URL or for HTML. */
     static @Nullable Secret encoded(Key key, int start) {
+        boolean html = key.text().at(start - 1) == ';';
+        String end = html ? "&quot;" : key.text().has(start - 3, "%22") ? "%22" : "%26";
         Extent extent = (text, at) -> {
-            char c = text.at(at);
-            return (Text.isAlphanumeric(c) || Text.isOneOf(c, "%._~+*!-")) && !text.has(at, "%26") ? at + 1 : at;
+            char c = text.read(at);
+            boolean inside =
+                    html ? c >= ' ' && c != '"' && c != '<' : Text.isAlphanumeric(c) || Text.isOneOf(c, "%._~+*!-");
+            return inside && !text.has(at, end) ? text.next(at) : at;
         };
         return unless(key, start, () -> extent, value -> Harmless.is(key, value));
     }

@@ -10,7 +10,8 @@ final class YamlBlock implements Extent {
     private static final Pattern INDICATOR = Pattern.compile("(?:!!?\\w+ )?[|>][+\\d-]{0,2} *(?:[\\r\\n#]|\\\\+[rn])");
 
     /** The keys of a mapping are judged one by one, unless it only wraps a value. */
-    private static final Pattern MAPPING = Pattern.compile("(?:- )?(?!value:)(?:\\\\*[\"'])?[$\\w./-]+(?:\\\\*[\"'])?:(?:[\\s\\\\]|$)|#");
+    private static final Pattern MAPPING =
+            Pattern.compile("(?:- )?(?!value:)(?:\\\\*[\"'])?[$\\w./-]+(?:\\\\*[\"'])?:(?:[\\s\\\\]|$)|#");
 
     private final int indentation;
     private final int level;

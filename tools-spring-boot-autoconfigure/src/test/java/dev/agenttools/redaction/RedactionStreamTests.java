@@ -72,15 +72,15 @@ class RedactionStreamTests {
 
     @Test
     void secretLongerThanAnyBufferGoesWhole() throws IOException {
-        String long1 = Samples.random(300_000);
+        String big = Samples.random(300_000);
         for (String sample : List.of(
-                "{\"password\":\"«" + long1 + "»\",\"n\":1}",
+                "{\"password\":\"«" + big + "»\",\"n\":1}",
                 "{\"secret\":‹[" + "\"a\",".repeat(100_000) + "1]›,\"n\":1}",
-                "password=«" + long1 + "»\nnext",
+                "password=«" + big + "»\nnext",
                 "secret: «|" + "\n  line".repeat(50_000) + "»\nnext: 1",
-                "<password>«" + long1 + "»</password>",
-                "a «" + Samples.jwt() + long1 + "» b",
-                "a Bearer «" + long1 + "» b",
+                "<password>«" + big + "»</password>",
+                "a «" + Samples.jwt() + big + "» b",
+                "a Bearer «" + big + "» b",
                 "a «" + Samples.pem(5_000) + "» b")) {
             assertThat(streamed(redactor, Samples.input(sample))).isEqualTo(Samples.expected(sample));
             assertThat(redactor.redact(Samples.input(sample))).isEqualTo(Samples.expected(sample));

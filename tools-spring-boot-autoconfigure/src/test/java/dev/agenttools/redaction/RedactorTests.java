@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,18 @@ class RedactorTests {
     @Test
     void secretsThatOverlapBecomeOneMark() {
         assertRedacted("note password=«x" + Samples.pem(3) + "» end");
+    }
+
+    @Test
+    void randomPasswordGoesWhateverItsPunctuation() {
+        Random random = new Random(1);
+        for (int i = 0; i < 500; i++) {
+            StringBuilder password = new StringBuilder("x7");
+            random.ints(12, '!', '~' + 1).forEach(password::appendCodePoint);
+            assertRedacted("A=1\nDB_PASSWORD=«" + password + "»\nB=2");
+            assertThat(redactor.redact(JSON.writeValueAsString(Map.of("password", password))))
+                    .isEqualTo("{\"password\":\"" + MARK + "\"}");
+        }
     }
 
     @Test

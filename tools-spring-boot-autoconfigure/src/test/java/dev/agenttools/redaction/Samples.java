@@ -131,6 +131,19 @@ final class Samples {
                 //registry.example/:_authToken=«§»
                 PaSsWoRd=«§»
                 password=«secret»
+                a¶.env:3:DB_PASSWORD=«two words»¶  12\tpassword: «two words»¶b
+                {Authorization=«[Bearer §]», Accept=[*/*]}
+                ENV DB_PASSWORD «§»
+                {&quot;password&quot;:&quot;«a b»&quot;} %7B%22password%22%3A%22«§»%22%7D
+                config/app.yml:12:password: «§»¶prod/db/password: «§»
+                DB_PASSWORD=«>§</a»¶password=«=§»
+                User[password=«a(§», name=ann] and password=«a]}§» too
+                Login[credentials=«Pair[user=ann, pin=1]», ok=true]
+                Headers{api-keys=«[§, §]», ok=true}
+                {"password":"«{{§!»"}
+                postgres://ann:«{a@b*;c»@db/shop
+                set password = «swordfish» for ann
+                GET /a?token=«abcdef»&b=1
                 Authorization: «Bearer §»¶Accept: */*
                 authorization: «Digest username="ann", response="§"»¶Accept: */*
                 Cookie: «sid=§; theme=dark»¶Accept: */*
@@ -201,6 +214,8 @@ final class Samples {
                 cat: /etc/passwd: Permission denied
                 --- PASS: TestLogin42 (0.00s)
                 The secret: nobody knows it.
+                Secret: Keep your secrets safe.
+                {"pagination":{"size":10,"token":"§"}}
                 Replace <password> with yours.
                 String password = request.getPassword();
                 this.password = password;
