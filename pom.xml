@@ -13,6 +13,7 @@
 
     <modules>
         <module>tools-spring-boot-autoconfigure</module>
+        <module>tools-spring-boot-processor</module>
         <module>tools-spring-boot-starter</module>
         <module>tools-spring-boot-starter-test</module>
         <module>sample-app</module>
