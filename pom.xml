@@ -166,6 +166,10 @@
                 <version>3.11.0</version>
                 <configuration>
                     <java>
+                        <includes>
+                            <include>src/*/java/**/*.java</include>
+                            <include>.ci/**/*.java</include>
+                        </includes>
                         <palantirJavaFormat>
                             <version>2.103.0</version>
                         </palantirJavaFormat>
@@ -185,6 +189,41 @@
             <properties>
                 <nullaway.generics>true</nullaway.generics>
             </properties>
+        </profile>
+        <profile>
+            <!-- Adds the sources and Javadoc jars. -->
+            <id>release</id>
+            <build>
+                <plugins>
+                    <plugin>
+                        <artifactId>maven-source-plugin</artifactId>
+                        <version>3.4.0</version>
+                        <executions>
+                            <execution>
+                                <goals>
+                                    <goal>jar-no-fork</goal>
+                                </goals>
+                            </execution>
+                        </executions>
+                    </plugin>
+                    <plugin>
+                        <artifactId>maven-javadoc-plugin</artifactId>
+                        <version>3.12.0</version>
+                        <configuration>
+                            <doclint>all,-missing</doclint>
+                            <quiet>true</quiet>
+                            <detectOfflineLinks>false</detectOfflineLinks>
+                        </configuration>
+                        <executions>
+                            <execution>
+                                <goals>
+                                    <goal>jar</goal>
+                                </goals>
+                            </execution>
+                        </executions>
+                    </plugin>
+                </plugins>
+            </build>
         </profile>
         <profile>
             <!-- Static checks run in every build, unless -Dquick is given. -->

@@ -6,6 +6,7 @@ import dev.agenttools.redaction.Redactor;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aot.hint.annotation.RegisterReflectionForBinding;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.Endpoint;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
@@ -13,6 +14,7 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 
 /** A read-only view of the registry at {@code /actuator/tools}. It shows no argument, result or caller. */
 @Endpoint(id = "tools")
+@RegisterReflectionForBinding({ToolDescriber.Latency.class, ToolDescriber.Setting.class, ToolDescriber.Outcome.class})
 public final class ToolsEndpoint {
 
     private final ToolCatalog catalog;
