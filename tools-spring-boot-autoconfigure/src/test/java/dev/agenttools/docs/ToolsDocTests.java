@@ -19,8 +19,6 @@ import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.Toolset;
-import jakarta.validation.constraints.Max;
-import jakarta.validation.constraints.Min;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -92,7 +90,7 @@ class ToolsDocTests {
         private final Orders orders = new Orders();
 
         @AgentTool(description = "Find a customer's orders", readOnly = true, timeout = "5s")
-        public List<Order> findOrders(String email, @ToolArg(defaultValue = "10") @Min(1) @Max(100) int limit) {
+        public List<Order> findOrders(String email, @ToolArg(defaultValue = "10") int limit) {
             return orders.find(email, limit);
         }
     }
