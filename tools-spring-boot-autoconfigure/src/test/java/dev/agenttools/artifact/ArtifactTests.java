@@ -21,6 +21,7 @@ import dev.agenttools.ArtifactStore;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
+import dev.agenttools.guard.ManualClock;
 import dev.agenttools.output.Pages;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,8 +30,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -128,36 +127,36 @@ class ArtifactTests {
 
     @Test
     void artifactOutlivesARestartButNotItsRetention() {
-        MovableClock clock = new MovableClock();
+        ManualClock clock = new ManualClock();
         var runner = artifactsIn(directory).withBean(Clock.class, () -> clock);
         AtomicReference<String> id = new AtomicReference<>();
         use(runner, desk -> id.set(desk.store(LOG)));
 
-        clock.now = clock.now.plus(Duration.ofDays(7));
+        clock.advance(Duration.ofDays(7));
         use(runner, desk -> {
             content(desk.read("id", id.get()));
-            clock.now = clock.now.plusSeconds(1);
+            clock.advance(Duration.ofSeconds(1));
             assertThat(failure(desk.read("id", id.get()), EXECUTION_ERROR)).contains("expired");
         });
     }
 
     @Test
     void expiredArtifactsAreSweptOnASchedule() {
-        MovableClock clock = new MovableClock();
+        ManualClock clock = new ManualClock();
         use(artifactsIn(directory, "artifacts.retention=1s").withBean(Clock.class, () -> clock), desk -> {
             desk.store(LOG);
             assertThat(files(directory)).hasSize(1);
-            clock.now = clock.now.plusSeconds(2);
+            clock.advance(Duration.ofSeconds(2));
             await().until(() -> files(directory).isEmpty());
         });
     }
 
     @Test
     void totalSizeCapRemovesTheOldestAndRefusesWhatWouldDisplaceAll() {
-        MovableClock clock = new MovableClock();
+        ManualClock clock = new ManualClock();
         use(artifactsIn(directory, "artifacts.max-total-size=250KB").withBean(Clock.class, () -> clock), desk -> {
             String oldest = desk.store(LOG);
-            clock.now = clock.now.plusSeconds(1);
+            clock.advance(Duration.ofSeconds(1));
             List<String> newer = List.of(desk.store(LOG), desk.store(LOG));
 
             await().until(() -> desk.read("id", oldest).isError());
@@ -205,26 +204,6 @@ class ArtifactTests {
             failure(desk.read("id", id.get()), EXECUTION_ERROR);
             assertThat(files(directory)).filteredOn(Files::isDirectory).hasSize(2);
         });
-    }
-
-    private static final class MovableClock extends Clock {
-
-        volatile Instant now = Instant.parse("2026-03-04T05:06:07Z");
-
-        @Override
-        public Instant instant() {
-            return now;
-        }
-
-        @Override
-        public ZoneId getZone() {
-            return ZoneOffset.UTC;
-        }
-
-        @Override
-        public Clock withZone(ZoneId zone) {
-            return this;
-        }
     }
 
     private static final class FailingStore implements ArtifactStore {
