@@ -12,6 +12,7 @@ import dev.agenttools.output.OutputWriter;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** A model's call: observe, permission, bind, the guards, and then render, redact and limit. */
@@ -46,6 +47,9 @@ final class RegistryCall extends Execution<ToolResult> {
     CompletableFuture<@Nullable Object> enter() throws Throwable {
         // Before binding, so that complaints about the arguments tell nothing of a tool that is off limits.
         PermissionGuard.check(call);
+        if (!entry.blocks()) {
+            call.serializeInAttempt(value -> runsToolCode(value) ? context -> write(value, context) : null);
+        }
         return entry.enter(call, request.arguments());
     }
 
@@ -61,49 +65,72 @@ final class RegistryCall extends Execution<ToolResult> {
 
     @Override
     ToolResult succeeded(@Nullable Object value) throws Throwable {
-        Object plain = value instanceof Optional<?> optional ? optional.orElse(null) : value;
-        if (OutputWriter.isStreamed(plain)) {
-            return result(read(plain), null);
+        Written written;
+        if (value instanceof Written inAttempt) {
+            written = inAttempt;
+        } else if (OutputWriter.isStreamed(value)) {
+            written = read(value);
+        } else if (runsToolCode(value) && !call.isCached()) {
+            written = awaitWritten(tool.attempts().serialize(call, context -> write(value, context)));
+        } else {
+            written = write(value, call.context());
         }
-        Object shown = entry.isVoid() ? OutputWriter.VOID : value;
-        return result(services.outputs().write(shown, tool.limits(), call.context()), plain);
+        return result(written.output(), written.value(), null);
     }
 
     @Override
     ToolResult failed(ToolError error, Throwable failure) {
-        String content = services.outputs().writeError(reportedName(), error, tool.limits());
-        return new ToolResult(
-                request.id(),
-                request.name(),
-                content,
-                null,
-                Optional.of(error),
-                call.attempts(),
-                duration(),
-                Optional.empty());
+        return result(
+                new Output(services.outputs().writeError(reportedName(), error, tool.limits()), null), null, error);
     }
 
-    private Output read(@Nullable Object stream) throws Throwable {
+    /** Whether serializing a finished value calls code of the tool's, such as a getter or an iterator. */
+    private static boolean runsToolCode(@Nullable Object value) {
+        return value != null
+                && !(value instanceof String || value instanceof Number || value instanceof Boolean)
+                && !Futures.isDeferred(value.getClass())
+                && !OutputWriter.isStreamed(value);
+    }
+
+    private Written write(@Nullable Object value, ToolExecutionContext context) throws Exception {
+        Output output = services.outputs().write(entry.isVoid() ? OutputWriter.VOID : value, tool.limits(), context);
+        Object plain = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+        return new Written(output, OutputWriter.isStreamed(plain) ? null : plain);
+    }
+
+    private Written read(@Nullable Object stream) throws Throwable {
+        AtomicBoolean closed = new AtomicBoolean();
         try {
-            Object output = call.await(tool.attempts()
-                    .read(call, context -> services.outputs().write(stream, tool.limits(), context)));
-            return (Output) Objects.requireNonNull(output);
-        } catch (Throwable failure) {
-            // Closing is what ends a read that ignores interrupts, and it can block as well.
-            services.workers().executeOrRun(() -> OutputWriter.discard(stream));
-            throw failure;
+            return awaitWritten(tool.attempts().read(call, context -> {
+                try {
+                    return write(stream, context);
+                } finally {
+                    closed.set(true);
+                }
+            }));
+        } finally {
+            if (!closed.get()) {
+                // Closing is what ends a read that ignores interrupts, and it can block as well.
+                services.workers().executeOrRun(() -> OutputWriter.discard(stream));
+            }
         }
     }
 
-    private ToolResult result(Output output, @Nullable Object value) {
+    private Written awaitWritten(CompletableFuture<@Nullable Object> writing) throws Throwable {
+        return (Written) Objects.requireNonNull(call.await(writing));
+    }
+
+    private ToolResult result(Output output, @Nullable Object value, @Nullable ToolError error) {
         return new ToolResult(
                 request.id(),
                 request.name(),
                 output.content(),
                 value,
-                Optional.empty(),
+                Optional.ofNullable(error),
                 call.attempts(),
                 duration(),
                 Optional.ofNullable(output.artifactId()));
     }
+
+    private record Written(Output output, @Nullable Object value) {}
 }

@@ -31,10 +31,10 @@ final class Attempt implements ToolExecutionContext.Budget {
     }
 
     private final Call call;
-    private final Deadline deadline;
+    private final Deadline timeout;
     private final Placement placement;
     private final TimeoutGuard guard;
-    private final TimeoutGuard.Work work;
+    private final TimeoutGuard.@Nullable Work work;
     private final CompletableFuture<@Nullable Object> answer = new CompletableFuture<>();
 
     // The monitor settles the race between stopping and ending, and keeps an interrupt from reaching a thread that
@@ -43,12 +43,15 @@ final class Attempt implements ToolExecutionContext.Budget {
     private @Nullable Thread thread;
     private @Nullable Set<Call> nested;
     private boolean interruptWasCallers;
+    private volatile Deadline deadline;
     private volatile @Nullable ToolException stopped;
     private volatile @Nullable Future<?> alarm;
     private volatile @Nullable CompletableFuture<@Nullable Object> returned;
 
-    Attempt(Call call, Deadline deadline, Placement placement, TimeoutGuard guard, TimeoutGuard.Work work) {
+    /** Prepares to run the call's tool or, if it is given, work on the tool's result. */
+    Attempt(Call call, Deadline deadline, Placement placement, TimeoutGuard guard, TimeoutGuard.@Nullable Work work) {
         this.call = call;
+        this.timeout = deadline;
         this.deadline = deadline;
         this.placement = placement;
         this.guard = guard;
@@ -75,10 +78,8 @@ final class Attempt implements ToolExecutionContext.Budget {
         if (deadline.hasPassed()) {
             timeOut();
         } else if (stopped == null) {
-            if (!deadline.isNever()) {
-                alarm = guard.workers().schedule(this::timeOut, deadline.remaining());
-            }
-            guard.limit().enter(this);
+            arm();
+            guard.limit().enter(this, work != null);
         }
         return answer;
     }
@@ -111,7 +112,9 @@ final class Attempt implements ToolExecutionContext.Budget {
             }
             phase = Phase.RUNNING;
             thread = Thread.currentThread();
-            work.starting(deadline);
+            if (work == null) {
+                call.countAttempt(deadline);
+            }
         }
         Attempt outer = CURRENT.get();
         CURRENT.set(this);
@@ -131,7 +134,10 @@ final class Attempt implements ToolExecutionContext.Budget {
 
     private CompletableFuture<@Nullable Object> runTool() {
         try {
-            return Futures.of(work.run(call.context().toBuilder().budget(this).build()));
+            ToolExecutionContext context =
+                    call.context().toBuilder().budget(this).build();
+            return Futures.of(
+                    work != null ? work.run(context) : serialized(call.body().run(context), context));
         } catch (Throwable failure) {
             if (placement.onCaller() && failure instanceof InterruptedException && stopped == null) {
                 interruptWasCallers = true;
@@ -139,6 +145,17 @@ final class Attempt implements ToolExecutionContext.Budget {
             }
             return CompletableFuture.failedFuture(failure);
         }
+    }
+
+    /** Serializes the value here if the call wants that, which saves it a second change of thread. */
+    private @Nullable Object serialized(@Nullable Object value, ToolExecutionContext context) throws Throwable {
+        TimeoutGuard.Work writing = call.serializationOf(value);
+        if (writing == null || isCancelled()) {
+            return value;
+        }
+        call.markToolSucceeded();
+        deadline = call.serializingDeadline();
+        return writing.run(context);
     }
 
     private void leaveThread(@Nullable Attempt outer) {
@@ -178,7 +195,7 @@ final class Attempt implements ToolExecutionContext.Budget {
     }
 
     private void timeOut() {
-        stop(() -> new AttemptTimeoutException(call, deadline, phase == Phase.RUNNING));
+        stop(() -> new AttemptTimeoutException(call, timeout, phase == Phase.RUNNING));
     }
 
     private void stop(Supplier<ToolException> why) {
@@ -217,6 +234,24 @@ final class Attempt implements ToolExecutionContext.Budget {
         }
         if (!callerIsBusy) {
             answer.completeExceptionally(reason);
+        }
+    }
+
+    private void arm() {
+        try {
+            if (!deadline.isNever()) {
+                alarm = guard.workers().schedule(this::ring, deadline.remaining());
+            }
+        } catch (RejectedExecutionException ex) {
+            call.cancel();
+        }
+    }
+
+    private void ring() {
+        if (deadline.hasPassed()) {
+            timeOut();
+        } else {
+            arm();
         }
     }
 

@@ -11,10 +11,13 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One call on its way through the guards: what it is for, what bounds it, and what has become of it so far. */
 public final class Call {
+
+    private static final Duration LEAST_FOR_SERIALIZING = Duration.ofSeconds(1);
 
     private final ToolDefinition tool;
     private final EffectiveSettings settings;
@@ -31,6 +34,8 @@ public final class Call {
     private volatile @Nullable Deadline lastAttemptDeadline;
     private volatile @Nullable Runnable onCancel;
     private volatile @Nullable String approvedBy;
+    private volatile @Nullable Function<@Nullable Object, TimeoutGuard.@Nullable Work> serialization;
+    private volatile boolean toolSucceeded;
     private volatile boolean cancelled;
     private volatile boolean detached;
     private volatile boolean cached;
@@ -94,6 +99,30 @@ public final class Call {
     /** Supplies the body, before the call enters the guards. */
     public void attach(ToolBody body) {
         this.body = body;
+    }
+
+    /**
+     * Has the attempt serialize the tool's value and answer with the outcome. That is only right where no guard or
+     * advice looks at the value.
+     *
+     * @param serialization gives the work for a value, or null to answer with the value itself
+     */
+    public void serializeInAttempt(Function<@Nullable Object, TimeoutGuard.@Nullable Work> serialization) {
+        this.serialization = serialization;
+    }
+
+    TimeoutGuard.@Nullable Work serializationOf(@Nullable Object value) {
+        Function<@Nullable Object, TimeoutGuard.@Nullable Work> wanted = serialization;
+        return wanted == null ? null : wanted.apply(value);
+    }
+
+    void markToolSucceeded() {
+        toolSucceeded = true;
+    }
+
+    /** Whether the tool has given its value, so that a failure is not the tool's and no reason to run it again. */
+    boolean hasToolSucceeded() {
+        return toolSucceeded;
     }
 
     /** Declares that no thread will wait for the guards' answer. */
@@ -206,6 +235,14 @@ public final class Call {
     /** The deadline for an attempt that starts now. */
     Deadline nextAttemptDeadline() {
         return Deadline.after(settings.timeoutFor(context)).orEarlier(deadline);
+    }
+
+    /** The deadline for serializing the result. A tool that was in time does not fail for a cold serializer. */
+    Deadline serializingDeadline() {
+        Deadline reading = readingDeadline();
+        return reading.remaining() >= LEAST_FOR_SERIALIZING.toNanos()
+                ? reading
+                : Deadline.after(LEAST_FOR_SERIALIZING).orEarlier(deadline);
     }
 
     /** The deadline for reading the result: that of the attempt which gave it. */

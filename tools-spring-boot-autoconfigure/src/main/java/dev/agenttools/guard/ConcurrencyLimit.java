@@ -17,10 +17,14 @@ final class ConcurrencyLimit {
         this.limit = limit;
     }
 
-    /** Admits the attempt now, or when its turn has come. */
-    void enter(Attempt attempt) {
+    /**
+     * Admits the attempt now, or when its turn has come.
+     *
+     * @param hadItsTurn whether it only finishes a call whose tool has run, and so is counted without waiting again
+     */
+    void enter(Attempt attempt, boolean hadItsTurn) {
         synchronized (this) {
-            if (taken == limit) {
+            if (taken >= limit && !hadItsTurn) {
                 waiting.add(attempt);
                 return;
             }
@@ -36,7 +40,7 @@ final class ConcurrencyLimit {
         Attempt next;
         do {
             synchronized (this) {
-                if (waiting.isEmpty()) {
+                if (waiting.isEmpty() || taken > limit) {
                     taken--;
                     return;
                 }

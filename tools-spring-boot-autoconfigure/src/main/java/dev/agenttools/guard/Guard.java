@@ -15,7 +15,10 @@ public interface Guard {
     /** Lets the call go on with {@code chain}, answers it, or refuses it. */
     CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) throws Throwable;
 
-    /** Whether {@link #intercept} may wait for something. If so, an asynchronous call gets a thread of its own. */
+    /**
+     * Whether {@link #intercept} may wait for something, or looks at the tool's value. If so, an asynchronous call gets
+     * a thread of its own, and the value is serialized only after the guards.
+     */
     default boolean blocks() {
         return false;
     }

@@ -45,6 +45,9 @@ public final class RetryGuard implements Guard {
     }
 
     private static boolean mayPass(Call call, Throwable failure) {
+        if (call.hasToolSucceeded()) {
+            return false;
+        }
         if (failure instanceof AttemptTimeoutException timeout) {
             // Queueing again for a tool that is overloaded would only add to the load.
             return timeout.isOf(call) && timeout.started();

@@ -26,24 +26,18 @@ public final class TimeoutGuard implements Chain {
 
     @Override
     public CompletableFuture<@Nullable Object> proceed(Call call) {
-        Work tool = new Work() {
-            @Override
-            public void starting(Deadline deadline) {
-                call.countAttempt(deadline);
-            }
-
-            @Override
-            public @Nullable Object run(ToolExecutionContext context) throws Throwable {
-                return call.body().run(context);
-            }
-        };
-        return start(call, call.nextAttemptDeadline(), call.placement(workers), tool);
+        return new Attempt(call, call.nextAttemptDeadline(), call.placement(workers), this, null).start();
     }
 
     /** Reads a streamed result on a worker, in the time that the attempt which returned it has left. */
     public CompletableFuture<@Nullable Object> read(Call call, Work reading) {
-        return start(
-                call, call.readingDeadline(), new Placement(workers.withThisThreadsContext(), false, false), reading);
+        Placement worker = new Placement(workers.withThisThreadsContext(), false, false);
+        return new Attempt(call, call.readingDeadline(), worker, this, reading).start();
+    }
+
+    /** Serializes a result that the guards have seen. Its getters are the tool's code, and may hang like the rest. */
+    public CompletableFuture<@Nullable Object> serialize(Call call, Work writing) {
+        return new Attempt(call, call.serializingDeadline(), call.placement(workers), this, writing).start();
     }
 
     /** How many attempts hold a slot. */
@@ -74,20 +68,9 @@ public final class TimeoutGuard implements Chain {
         return limit;
     }
 
-    private CompletableFuture<@Nullable Object> start(Call call, Deadline deadline, Placement placement, Work work) {
-        try {
-            return new Attempt(call, deadline, placement, this, work).start();
-        } catch (RuntimeException ex) {
-            return CompletableFuture.failedFuture(ex);
-        }
-    }
-
-    /** What an attempt does. */
+    /** What is done with a result after the tool has returned it. */
     @FunctionalInterface
     public interface Work {
-
-        /** Hears that the work starts, before anything can stop it. */
-        default void starting(Deadline deadline) {}
 
         /** Does the work, with a context that tells when the time is up. */
         @Nullable

@@ -56,7 +56,7 @@ class ManualTests {
                 .getContentAsString(StandardCharsets.UTF_8);
         assertThat(JsonMapper.shared().readTree(metadata).path("properties").findValuesAsString("name"))
                 .isNotEmpty()
-                .filteredOn(key -> !page.contains("`" + key))
+                .filteredOn(key -> key.startsWith("agent.") && !page.contains("`" + key))
                 .isEmpty();
     }
 

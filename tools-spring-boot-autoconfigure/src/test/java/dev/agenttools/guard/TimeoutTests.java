@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
@@ -22,6 +23,8 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -105,6 +108,37 @@ class TimeoutTests {
             failure(tools(context).call("future", ""), TIMEOUT_ERROR);
             failure(tools(context).call("mono", ""), TIMEOUT_ERROR);
             await(cancelled);
+        });
+    }
+
+    @Test
+    void resultWhoseSerializationHangsTimesOutAndIsNotRetried() {
+        CountDownLatch release = new CountDownLatch(1);
+        Iterable<String> lazy = () -> {
+            awaitIgnoringInterrupts(release);
+            return List.of("a").iterator();
+        };
+        Map<String, Object> value = Map.of("items", lazy);
+        runner.run(context -> {
+            tools(context)
+                    .register(quick("plain")
+                            .readOnly(true)
+                            .handler((arguments, call) -> value)
+                            .build());
+            tools(context)
+                    .register(quick("future")
+                            .readOnly(true)
+                            .handler((arguments, call) -> CompletableFuture.completedFuture(value))
+                            .build());
+            assertThat(tools(context)
+                            .callAll(
+                                    List.of(new ToolCall("", "plain", ""), new ToolCall("", "future", "")),
+                                    ToolExecutionContext.empty()))
+                    .allSatisfy(result -> {
+                        failure(result, TIMEOUT_ERROR);
+                        assertThat(result.attempts()).isOne();
+                    });
+            release.countDown();
         });
     }
 
