@@ -6,6 +6,7 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.mcp.McpCallerResolver;
 import dev.agenttools.mcp.McpEndpoint;
+import dev.agenttools.mcp.McpImporter;
 import dev.agenttools.mcp.McpPublisher;
 import io.modelcontextprotocol.server.McpSyncServer;
 import java.util.Map;
@@ -81,8 +82,16 @@ final class McpServerConfiguration {
     }
 
     @Bean
-    McpPublisher agentToolsMcpPublisher(ToolRegistry tools, ToolConfig config, ObjectProvider<McpSyncServer> server) {
-        return new McpPublisher(tools, config, server::getObject, name -> false);
+    McpPublisher agentToolsMcpPublisher(
+            ToolRegistry tools,
+            ToolConfig config,
+            ObjectProvider<McpSyncServer> server,
+            ObjectProvider<McpImporter> importers) {
+        return new McpPublisher(
+                tools,
+                config,
+                server::getObject,
+                name -> importers.stream().anyMatch(importer -> importer.mayBring(name)));
     }
 
     @Bean

@@ -21,7 +21,7 @@ import org.springframework.context.annotation.Import;
             "org.springframework.ai.mcp.server.webmvc.autoconfigure.McpServerSseWebMvcAutoConfiguration",
             "org.springframework.ai.mcp.server.webmvc.autoconfigure.McpServerStreamableHttpWebMvcAutoConfiguration"
         })
-@Import(McpServerConfiguration.class)
+@Import({McpServerConfiguration.class, McpClientConfiguration.class})
 public final class McpToolsAutoConfiguration {
 
     @Bean

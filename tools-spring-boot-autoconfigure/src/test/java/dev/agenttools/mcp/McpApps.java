@@ -9,22 +9,27 @@ import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.context.annotation.ImportCandidates;
-import org.springframework.boot.test.context.assertj.AssertableWebApplicationContext;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.boot.web.server.context.ServerPortInfoApplicationContextInitializer;
 import org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext;
 import org.springframework.context.ApplicationContext;
+import org.springframework.util.StringUtils;
 
 /** Real applications at both ends of an MCP connection. */
 public final class McpApps {
 
+    static final String[] SERVER = StringUtils.concatenateStringArrays(
+            only(".mcp.", ".tomcat.", ".webmvc.", ".http.converter.", ".jackson."),
+            new String[] {"server.address=127.0.0.1", "server.port=0"});
+
     private McpApps() {}
 
-    /** The library with Spring AI's server starter, in Tomcat on a free loopback port. */
+    /** The library with Spring AI's MCP starters, in Tomcat on a free loopback port. */
     public static WebApplicationContextRunner server(Class<?>... beans) {
         return new WebApplicationContextRunner(AnnotationConfigServletWebServerApplicationContext::new)
-                .withPropertyValues(only(".mcp.server.", ".tomcat.", ".webmvc.", ".http.converter.", ".jackson."))
-                .withPropertyValues("server.address=127.0.0.1", "server.port=0", "spring.ai.mcp.client.enabled=false")
+                .withInitializer(new ServerPortInfoApplicationContextInitializer())
+                .withPropertyValues(SERVER)
                 .withUserConfiguration(Application.class)
                 .withUserConfiguration(beans);
     }
@@ -45,14 +50,7 @@ public final class McpApps {
     }
 
     public static String url(ApplicationContext server) {
-        return "http://127.0.0.1:" + port(server);
-    }
-
-    static int port(ApplicationContext server) {
-        return ((AssertableWebApplicationContext) server)
-                .getSourceApplicationContext(AnnotationConfigServletWebServerApplicationContext.class)
-                .getWebServer()
-                .getPort();
+        return "http://127.0.0.1:" + server.getEnvironment().getRequiredProperty("local.server.port");
     }
 
     /** The SDK's own client. */

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
@@ -109,7 +110,7 @@ class McpEndpointTests {
     }
 
     @Test
-    void artifactToolsArePublishedAndASessionIsAnOwner(@TempDir Path directory) {
+    void artifactIsReachableByItsOwnerAlone(@TempDir Path directory) {
         secured.withPropertyValues(
                         "agent.tools.artifacts.enabled=true",
                         "agent.tools.artifacts.directory=" + directory.resolve("artifacts"))
@@ -120,6 +121,21 @@ class McpEndpointTests {
                     assertThat(nobody.text("owner", "{}"))
                             .startsWith("conversation:")
                             .doesNotContain(nobody.headers().get("Mcp-Session-Id"));
+
+                    for (Wire owner : List.of(ann, nobody)) {
+                        String id = Pattern.compile("[0-9a-f]{32}")
+                                .matcher(owner.text("dump", "{}"))
+                                .results()
+                                .findFirst()
+                                .orElseThrow()
+                                .group();
+                        String search = "{\"id\":\"" + id + "\",\"pattern\":\"needle\"}";
+                        assertThat(owner.text("search_artifact", search)).contains("needle 42");
+                        for (Wire other : List.of(Wire.to(context).as("bob"), Wire.to(context))) {
+                            assertThat(other.open().text("search_artifact", search))
+                                    .startsWith("{\"error\"");
+                        }
+                    }
                 });
     }
 

@@ -72,8 +72,8 @@ class McpServerTests {
                 .withPropertyValues("agent.tools.mcp.expose=shop,raw")
                 .run(context -> {
                     Wire client = Wire.to(context).open();
-                    assertThat(client.text("pay", "{\"amount\":12.5,\"id\":9007199254740993}"))
-                            .isEqualTo("12.5 for 9007199254740993");
+                    assertThat(client.text("pay", "{\"amount\":12345678901234567890.10,\"id\":9007199254740993}"))
+                            .isEqualTo("12345678901234567890.10 for 9007199254740993");
                     assertThat(client.text("repeat", "{\"text\":\"é😀\",\"times\":\"2\"}"))
                             .isEqualTo("é😀é😀");
                     assertThat(client.text("raw", "{\"note\":null}")).isEqualTo("{\"note\":null}");

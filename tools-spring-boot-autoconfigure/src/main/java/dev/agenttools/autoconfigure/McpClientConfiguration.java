@@ -1,0 +1,28 @@
+package dev.agenttools.autoconfigure;
+
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.execution.FailureLog;
+import dev.agenttools.mcp.McpImporter;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.PropertySource;
+
+/** Imports the tools of the servers that are configured for Spring AI's MCP client. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(name = "org.springframework.ai.mcp.client.common.autoconfigure.McpClientAutoConfiguration")
+@ConditionalOnBooleanProperty(
+        name = {"spring.ai.mcp.client.enabled", "agent.tools.mcp.client.enabled"},
+        matchIfMissing = true)
+@PropertySource("classpath:dev/agenttools/autoconfigure/mcp-client.properties")
+final class McpClientConfiguration {
+
+    @Bean
+    McpImporter agentToolsMcpImporter(
+            ConfigurableListableBeanFactory beans, ToolConfig config, ToolRegistry registry, FailureLog log) {
+        return new McpImporter(beans, config.mcp().client(), registry, log);
+    }
+}

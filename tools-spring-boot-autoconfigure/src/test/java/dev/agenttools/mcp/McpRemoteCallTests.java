@@ -1,0 +1,150 @@
+package dev.agenttools.mcp;
+
+import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.mcp.StubServer.text;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.tools;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolRegistry;
+import io.modelcontextprotocol.client.transport.customizer.McpSyncHttpClientRequestCustomizer;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class McpRemoteCallTests {
+
+    private static final String TOKEN = "ghp_" + "Zx81Qm4Lw7".repeat(3) + "Kd93Tb";
+
+    @AutoClose
+    private final StubServer shop = new StubServer();
+
+    @Test
+    void serverGetsTheBoundArgumentsAndNothingOfTheContext() {
+        shop.tool("pay", text("paid"), """
+                "inputSchema":{"type":"object","required":["count"],
+                "properties":{"count":{"type":"integer"},"sum":{"type":"number"},"note":{"type":["string","null"]}}}""");
+        McpSyncHttpClientRequestCustomizer credentials =
+                (request, method, uri, body, context) -> request.header("X-Client", "our-app");
+        shop.client()
+                .withBean(McpSyncHttpClientRequestCustomizer.class, () -> credentials)
+                .run(context -> {
+                    ToolExecutionContext caller = ToolExecutionContext.builder()
+                            .userId("private-user")
+                            .tenantId("private-tenant")
+                            .conversationId("private-chat")
+                            .attribute("private-attribute")
+                            .build();
+                    failure(tools(context).call("shop_pay", "{}", caller), INVALID_ARGUMENTS);
+                    String arguments = "{\"count\":9007199254740993,\"sum\":12345678901234567890.12,\"note\":null}";
+                    content(tools(context).call("shop_pay", arguments, caller));
+
+                    assertThat(shop.received("tools/call"))
+                            .extracting(call -> call.get("params").toString())
+                            .containsExactly("{\"name\":\"pay\",\"arguments\":" + arguments + "}");
+                    assertThat(shop.received.toString() + shop.headers).doesNotContain("private");
+                    assertThat(shop.headers).allMatch(headers -> headers.contains("our-app"));
+                });
+    }
+
+    @Test
+    void everyKindOfContentBecomesText() {
+        Map<String, String> texts = Map.of(
+                """
+                "content":[],"structuredContent":{"n":1}""",
+                "{\"n\":1}",
+                """
+                "content":[{"type":"text","text":"{ \\"n\\": 1 }"}],"structuredContent":{"n":1}""",
+                "{ \"n\": 1 }",
+                """
+                "content":[{"type":"text","text":"hi"}],"structuredContent":{"content":"hi"}""",
+                "hi",
+                """
+                "content":[{"type":"text","text":"Found one"}],"structuredContent":{"ids":[7]}""",
+                "Found one\n{\"ids\":[7]}",
+                """
+                "content":[{"type":"image","data":"AAAA","mimeType":"image/png"},
+                {"type":"resource","resource":{"uri":"x:a","text":"inside"}},
+                {"type":"resource_link","uri":"x:b","name":"b"}]""",
+                "[image left out: only text is passed on]\ninside\n[resource b: x:b]");
+        shop.tool("get", text(""))
+                .client()
+                .run(context -> texts.forEach((result, text) -> {
+                    shop.answers.put("get", "\"result\":{" + result + "}");
+                    assertThat(content(tools(context).call("shop_get", "{}"))).isEqualTo(text);
+                }));
+    }
+
+    @Test
+    void remoteFailuresAreToldWithoutSecretsOrInternals() {
+        shop.tool("refuse", text("No such order for " + TOKEN).replace("]}", "],\"isError\":true}"))
+                .tool("crash", "\"error\":{\"code\":-32603,\"message\":\"No route to db-7.internal\"}")
+                .tool("picky", "\"error\":{\"code\":-32602,\"message\":\"Give a date\"}");
+        shop.client().run(context -> {
+            ToolRegistry tools = tools(context);
+            assertThat(failure(tools.call("shop_refuse", "{}"), EXECUTION_ERROR))
+                    .startsWith("No such order")
+                    .doesNotContain(TOKEN);
+            assertThat(failure(tools.call("shop_crash", "{}"), EXECUTION_ERROR))
+                    .contains("internal error (ref ")
+                    .doesNotContain("db-7");
+            assertThat(failure(tools.call("shop_picky", "{}"), INVALID_ARGUMENTS))
+                    .isEqualTo("Give a date");
+        });
+    }
+
+    @Test
+    void hintsAllowRetriesOnlyWhenTheyAreTrusted() {
+        shop.tool(
+                "read",
+                "\"error\":{\"code\":-32603,\"message\":\"Busy\"}",
+                "\"annotations\":{\"readOnlyHint\":true,\"idempotentHint\":true}");
+        shop.client().run(context -> {
+            assertThat(tools(context).find("shop_read").orElseThrow().readOnly())
+                    .isFalse();
+            tools(context).call("shop_read", "{}");
+            assertThat(shop.received("tools/call")).hasSize(1);
+        });
+        shop.received.clear();
+        shop.client()
+                .withPropertyValues("agent.tools.mcp.client.servers.shop.trust-hints=true")
+                .run(context -> {
+                    tools(context).call("shop_read", "{}");
+                    assertThat(shop.received("tools/call")).hasSize(3);
+                });
+    }
+
+    @Test
+    void callThatTimesOutIsCancelledAndTheOthersGoOn() {
+        shop.tool("hang", StubServer.HANG).tool("quick", text("done"));
+        shop.client()
+                .withPropertyValues(
+                        "agent.tools.overrides.shop_hang.timeout=500ms", "spring.ai.mcp.client.request-timeout=1ms")
+                .run(context -> {
+                    failure(tools(context).call("shop_hang", "{}"), TIMEOUT_ERROR);
+                    await().untilAsserted(() -> assertThat(shop.received("notifications/cancelled"))
+                            .extracting(message -> message.at("/params/requestId"))
+                            .containsExactly(shop.received("tools/call").get(0).get("id")));
+                    assertThat(content(tools(context).call("shop_quick", "{}"))).isEqualTo("done");
+                    assertThat(shop.received("initialize")).hasSize(1);
+                });
+    }
+
+    @Test
+    void fiveMegabytesAreRedactedAndCutAsTheToolsetSays() {
+        shop.tool("flood", text("key " + TOKEN + "\n" + "a \"quoted\" line é\t\\\n".repeat(250_000) + "last"));
+        shop.client()
+                .withPropertyValues("agent.tools.toolsets.shop.output.limit=2000B")
+                .run(context -> assertThat(content(tools(context).call("shop_flood", "{}")))
+                        .hasSizeBetween(1000, 2000)
+                        .startsWith("key ")
+                        .doesNotContain(TOKEN)
+                        .contains("Output truncated")
+                        .endsWith("last"));
+    }
+}
