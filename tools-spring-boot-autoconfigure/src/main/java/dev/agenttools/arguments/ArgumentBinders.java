@@ -90,6 +90,11 @@ public final class ArgumentBinders {
             }
         } catch (Mistake mistake) {
             throw mistake.at(place.get());
+        } catch (StackOverflowError endless) {
+            throw new InvalidToolException(
+                    place.get(),
+                    "A type or a default among its arguments expands without end.",
+                    "Let a recursive type contain itself unchanged, and give that property no default.");
         } catch (JacksonException ex) {
             throw new InvalidToolException(
                     place.get(),

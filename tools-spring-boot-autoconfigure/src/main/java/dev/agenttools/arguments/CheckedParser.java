@@ -99,8 +99,13 @@ final class CheckedParser extends JsonParserDelegate {
 
     @Override
     public int nextNameMatch(PropertyNameMatcher matcher) {
-        nextToken();
-        return currentNameMatch(matcher);
+        JsonToken token = nextToken();
+        if (token == JsonToken.PROPERTY_NAME) {
+            return matcher.matchName(delegate.currentName());
+        }
+        return token == JsonToken.END_OBJECT
+                ? PropertyNameMatcher.MATCH_END_OBJECT
+                : PropertyNameMatcher.MATCH_ODD_TOKEN;
     }
 
     @Override

@@ -21,6 +21,10 @@ final class Constraints {
     private static final String JAKARTA = "jakarta.validation.constraints.";
     private static final String HIBERNATE = "org.hibernate.validator.constraints.";
 
+    /** Flags and syntax that other dialects lack, for which a provider would reject the whole request. */
+    private static final Pattern JAVA_ONLY =
+            Pattern.compile("\\(\\?(?:[a-zA-Z-]+[:)]|>)|\\\\[pPAzZQhHRG]|(?<!\\\\)[*+?}]\\+|&&");
+
     private final List<Annotation> annotations = new ArrayList<>();
     private final Map<String, JsonNode> keywords = new LinkedHashMap<>();
 
@@ -141,9 +145,9 @@ final class Constraints {
         if (nameOf(constraint).equals("Email")) {
             keywords.put("format", StringNode.valueOf("email"));
         } else if (nameOf(constraint).equals("Pattern")) {
-            // A schema's pattern has no flags, and may match any part of the string.
+            // A schema's pattern may match any part of the string.
             String expression = compile(constraint).pattern();
-            if (!expression.matches("(?s).*\\(\\?[a-zA-Z-]+[:)].*")) {
+            if (!JAVA_ONLY.matcher(expression).find()) {
                 boolean anchored = expression.matches("\\^[^|]*[^|\\\\]\\$");
                 keywords.putIfAbsent(
                         "pattern",

@@ -15,9 +15,9 @@ final class Envelope {
     private static final Pattern INTRODUCTION =
             Pattern.compile("\\p{L}[\\p{L}'’,]*+ [\\p{L}\\s'’,.!_`]*+:?+\\s*+(?:`{3}[a-zA-Z5]*+\\s*+)?+");
 
-    /** Signs that the text after an object is more of it, as when a brace closed too early. */
-    private static final Pattern MORE_JSON =
-            Pattern.compile("^\\s*+(?:[:\"'\\[\\]\\d]|,(?!\\s*+$)|[\\w-]++\\s*+[:=])|}|[\"']\\s*+:");
+    /** Signs that the text after an object is more of it, as when a brace closed too early. "Note: so on" is not. */
+    private static final Pattern MORE_JSON = Pattern.compile(
+            "^\\s*+,?+\\s*+(?:[:\"'\\[\\]\\d]|[\\w-]++\\s*+[:=]\\s*+(?:[\"'\\[\\d-]|[^\\s,]*+\\s*+(?:,|$)))|}|[\"']\\s*+:");
 
     private Envelope() {}
 

@@ -2,7 +2,6 @@ package dev.agenttools.arguments;
 
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -59,7 +58,7 @@ final class Level {
             }
             return;
         }
-        int position = object.positionOf(key);
+        int position = object.positionOf(key, seenCount);
         if (position < 0) {
             onOtherKey(key);
             return;
@@ -69,7 +68,7 @@ final class Level {
         }
         seen[position] = true;
         seenCount++;
-        next = object.properties().get(position).slot();
+        next = object.property(position).slot();
     }
 
     private void onOtherKey(String key) {
@@ -100,8 +99,16 @@ final class Level {
         if (token == JsonToken.VALUE_NULL && slot.nullable()) {
             return this;
         }
-        Shape shape = slot.shape().taking(token, parser);
-        if (shape == null || (!slot.patterns().isEmpty() && !slot.isQuickToValidate(parser.getString()))) {
+        if (token == JsonToken.VALUE_STRING && slot.shape() == Plain.TEXT) {
+            if (!slot.patterns().isEmpty() && !slot.isQuickToValidate(parser.getString())) {
+                throw mismatch();
+            }
+            return this;
+        }
+        // The application's mapper may allow numbers that take minutes to parse.
+        boolean tooLong = token.isNumeric() && parser.getStringLength() > Numerals.MAX_LENGTH;
+        Shape shape = tooLong ? null : slot.shape().taking(token, parser);
+        if (shape == null) {
             throw mismatch();
         }
         return token.isStructStart() ? open(shape) : this;
@@ -131,7 +138,7 @@ final class Level {
     }
 
     private void start(ObjectShape shape) {
-        int size = shape.properties().size();
+        int size = shape.size();
         if (seen.length < size) {
             seen = new boolean[size];
         } else {
@@ -149,10 +156,10 @@ final class Level {
         if (awaitedTag != null) {
             throw mismatch();
         }
-        List<Property> properties = object.properties();
+
         ObjectNode defaults = null;
-        for (int i = 0; seenCount < properties.size() && i < properties.size(); i++) {
-            Property property = properties.get(i);
+        for (int i = 0; seenCount < object.size() && i < object.size(); i++) {
+            Property property = object.property(i);
             Supplier<JsonNode> fallback = property.fallback();
             if (!seen[i] && property.required()) {
                 throw mismatch();

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
-import org.springframework.core.KotlinDetector;
 import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.util.ReflectionUtils;
 import tools.jackson.core.JacksonException;
@@ -82,11 +81,6 @@ final class MethodSignatures {
     }
 
     Signature read() {
-        if (KotlinDetector.isSuspendingFunction(method)) {
-            throw new Mistake(
-                    "It is a suspend function, which cannot be called without a coroutine.",
-                    "Return a CompletableFuture or a Mono instead.");
-        }
         @Nullable String[] javaNames = NAMES.getParameterNames(method);
         @Nullable String[] keys = new String[parameterTypes.size()];
         List<Property> properties = new ArrayList<>();

@@ -16,7 +16,7 @@ final class Numerals {
     static final String TOO_LARGE = "the number has too many digits, or too large an exponent";
 
     /** Jackson's own limit, past which parsing is no longer linear. */
-    private static final int MAX_LENGTH = 1000;
+    static final int MAX_LENGTH = 1000;
 
     /** A little more than a double has. Merely printing 1e999999999 would take a gigabyte. */
     private static final int MAX_EXPONENT = 400;
@@ -73,6 +73,17 @@ final class Numerals {
         Written(BigDecimal value, String text) {
             super(value);
             this.text = text;
+        }
+
+        /** From the text, since a decimal has no negative zero. */
+        @Override
+        public double doubleValue() {
+            return Double.parseDouble(text);
+        }
+
+        @Override
+        public float floatValue() {
+            return Float.parseFloat(text);
         }
     }
 }

@@ -22,7 +22,7 @@ final class ObjectRepair {
         this.shape = shape;
         this.given = given;
         this.at = at;
-        this.named = new boolean[shape.properties().size()];
+        this.named = new boolean[shape.size()];
     }
 
     /** The key as it is bound, for keys that stand for numbers, enums or dates. */
@@ -41,7 +41,7 @@ final class ObjectRepair {
             }
         }
         for (int i = 0; i < named.length; i++) {
-            Property property = shape.properties().get(i);
+            Property property = shape.property(i);
             Supplier<JsonNode> fallback = property.fallback();
             if (!named[i] && property.required()) {
                 at.child(property.name())
@@ -56,7 +56,7 @@ final class ObjectRepair {
     }
 
     private void put(int position, JsonNode value) {
-        Property property = shape.properties().get(position);
+        Property property = shape.property(position);
         Place place = at.child(property.name());
         named[position] = true;
         if (!property.required() && meansAbsent(property.slot(), value, place)) {
@@ -88,7 +88,7 @@ final class ObjectRepair {
         List<Integer> meanings = shape.meaningsOf(key);
         if (meanings.size() == 1) {
             int position = meanings.get(0);
-            Property meant = shape.properties().get(position);
+            Property meant = shape.property(position);
             boolean spelledRight = given.has(meant.name());
             if (others == null
                     || meant.aliases().contains(key)

@@ -18,6 +18,7 @@ final class ObjectShape implements Shape {
     static final ObjectShape OF_ANYTHING = new ObjectShape(List.of(), new Others(Plain.TEXT, Slot.ANY, true));
 
     private final List<Property> properties;
+    private final Property[] byPosition;
     private final @Nullable Others others;
     private final Map<String, Integer> positions = new HashMap<>();
     private final SingletonSupplier<Spellings<Integer>> spellings = SingletonSupplier.of(this::indexSpellings);
@@ -31,6 +32,7 @@ final class ObjectShape implements Shape {
 
     ObjectShape(List<Property> properties, @Nullable Others others) {
         this.properties = List.copyOf(properties);
+        this.byPosition = properties.toArray(new Property[0]);
         this.others = others;
         for (int i = 0; i < properties.size(); i++) {
             positions.put(properties.get(i).name(), i);
@@ -63,6 +65,19 @@ final class ObjectShape implements Shape {
     int positionOf(String key) {
         Integer position = positions.get(key);
         return position != null ? position : -1;
+    }
+
+    /** As {@link #positionOf(String)}, but quicker if the guess is right. Models mostly keep the schema's order. */
+    int positionOf(String key, int guess) {
+        return guess < byPosition.length && byPosition[guess].name().equals(key) ? guess : positionOf(key);
+    }
+
+    int size() {
+        return byPosition.length;
+    }
+
+    Property property(int position) {
+        return byPosition[position];
     }
 
     /** The positions of the properties that the key could be a spelling of. */

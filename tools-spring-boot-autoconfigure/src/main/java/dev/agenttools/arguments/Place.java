@@ -83,9 +83,20 @@ final class Place {
     /** The value as the shape repairs it, or null if it cannot. Nothing is recorded. */
     @Nullable
     JsonNode attempt(Shape shape, JsonNode value) {
-        Place trial = new Place(call, Problems.counted(), parent, step, depth);
+        Place trial = trial();
         JsonNode repaired = shape.repair(value, trial);
         return trial.problems.isEmpty() ? repaired : null;
+    }
+
+    /** How many problems the shape has with the value. Nothing is recorded. */
+    int countProblems(Shape shape, JsonNode value) {
+        Place trial = trial();
+        shape.repair(value, trial);
+        return trial.problems.count();
+    }
+
+    private Place trial() {
+        return new Place(call, Problems.counted(), parent, step, depth);
     }
 
     void refuse(String problem) {

@@ -51,8 +51,12 @@ final class Problems {
         }
     }
 
+    int count() {
+        return lines.size() + unlisted;
+    }
+
     boolean isEmpty() {
-        return lines.isEmpty() && unlisted == 0;
+        return count() == 0;
     }
 
     boolean isFull() {

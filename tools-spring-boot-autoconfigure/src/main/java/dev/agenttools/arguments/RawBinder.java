@@ -74,38 +74,37 @@ final class RawBinder implements ArgumentBinder {
     @Override
     public @Nullable Object[] bind(String json) {
         limits.checkSize(json, rules);
-        JsonNode strict = parse(json);
-        Place at = null;
-        try {
-            if (strict != null && check.isValid(strict, json.length())) {
-                return new Object[] {strict};
-            }
-            at = Place.root(rules, limits.maxDepth(), json.length());
-            JsonNode tree = Envelope.arguments(json, at);
-            if (strict != null || !check.isValid(tree, json.length())) {
-                tree = shape.obtain().repair(tree, at);
-                check.addErrors(tree, at);
-            }
-            at.throwIfRefused();
-            // Written and read again, the tree has only the nodes that a well-formed call would have given.
-            return new Object[] {EXACT.readTree(tree.toString())};
-        } catch (Unreadable ex) {
-            at = at != null ? at : Place.root(rules);
-            at.refuse(ex.reason());
-            throw at.refusal(null);
-        }
+        JsonNode valid = readIfValid(json);
+        return new Object[] {valid != null ? valid : repair(json)};
     }
 
-    private @Nullable JsonNode parse(String json) {
+    private @Nullable JsonNode readIfValid(String json) {
         try (JsonParser source = EXACT.createParser(json)) {
             CheckedParser parser = new CheckedParser(source, ANY_OBJECT, limits.maxDepth());
             parser.nextToken();
             JsonNode tree = BindingMapper.contextOf(source).readTree(parser);
             parser.finish();
-            return tree;
+            return check.isValid(tree, json.length()) ? tree : null;
         } catch (JacksonException | Unreadable | NumberFormatException notWellFormed) {
             return null;
         }
+    }
+
+    private JsonNode repair(String json) {
+        Place at = Place.root(rules, limits.maxDepth(), json.length());
+        JsonNode tree;
+        try {
+            tree = Envelope.arguments(json, at);
+            if (!check.isValid(tree, json.length())) {
+                tree = shape.obtain().repair(tree, at);
+                check.addErrors(tree, at);
+            }
+        } catch (Unreadable ex) {
+            at.refuse(ex.reason());
+            throw at.refusal(null);
+        }
+        at.throwIfRefused();
+        return tree;
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -18,10 +19,13 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class RawShapes {
 
-    /** Ends a chain of references or unions that leads back to itself. */
+    /** These end references and unions that lead back to themselves, in depth and in breadth. */
     private static final int MOST_INDIRECTIONS = 12;
 
+    private static final int MOST_MERGES = 100_000;
+
     private final JsonNode root;
+    private final AtomicInteger merges = new AtomicInteger();
     private final Map<JsonNode, Shape> shapes = new ConcurrentHashMap<>();
 
     RawShapes(JsonNode root) {
@@ -64,7 +68,7 @@ final class RawShapes {
 
     /** Adds a schema's keywords, with those of its {@code $ref} and {@code allOf}. No given node is changed. */
     private void mergeInto(ObjectNode merged, JsonNode schema, int indirections) {
-        if (indirections > MOST_INDIRECTIONS) {
+        if (indirections > MOST_INDIRECTIONS || merges.incrementAndGet() > MOST_MERGES) {
             return;
         }
         for (Map.Entry<String, JsonNode> entry : schema.properties()) {

@@ -1,13 +1,14 @@
 package dev.agenttools.arguments;
 
 import com.networknt.schema.Error;
+import com.networknt.schema.ExecutionConfig;
 import com.networknt.schema.ExecutionContext;
+import com.networknt.schema.OutputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.ValidationLimitExceededException;
 import com.networknt.schema.path.NodePath;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -87,13 +88,15 @@ final class SchemaCheck {
         if (schema == null) {
             return List.of();
         }
+        ExecutionConfig config = ExecutionConfig.builder()
+                .locale(Locale.ROOT)
+                .formatAssertionsEnabled(true)
+                .failFast(firstOnly)
+                .maxEvaluationSteps(Limits.stepsFor(length))
+                .maxEvaluationDepth(MOST_NESTED_SCHEMAS)
+                .build();
         try {
-            return schema.validate(tree, (ExecutionContext context) -> {
-                context.setErrors(new FirstErrors());
-                context.executionConfig(config -> config.failFast(firstOnly)
-                        .maxEvaluationSteps(Limits.stepsFor(length))
-                        .maxEvaluationDepth(MOST_NESTED_SCHEMAS));
-            });
+            return schema.validate(new FirstErrors(config), tree, OutputFormat.DEFAULT);
         } catch (ValidationLimitExceededException ex) {
             throw new Unreadable(Limits.TOO_COMPLEX);
         }
@@ -133,17 +136,26 @@ final class SchemaCheck {
     }
 
     /** Megabytes of wrong items would otherwise keep an error object each. */
-    @SuppressWarnings("serial")
-    private static final class FirstErrors extends ArrayList<Error> {
+    private static final class FirstErrors extends ExecutionContext {
 
+        FirstErrors(ExecutionConfig config) {
+            super(config);
+        }
+
+        /** A union hands its errors up in bulk, after it has put the outer list back. */
         @Override
-        public boolean add(Error error) {
-            return size() < MOST_ERRORS && super.add(error);
+        public void setErrors(List<Error> errors) {
+            if (errors.size() > MOST_ERRORS) {
+                errors.subList(MOST_ERRORS, errors.size()).clear();
+            }
+            super.setErrors(errors);
         }
 
         @Override
-        public boolean addAll(Collection<? extends Error> errors) {
-            return size() < MOST_ERRORS && super.addAll(errors);
+        public void addError(Error error) {
+            if (getErrors().size() < MOST_ERRORS) {
+                super.addError(error);
+            }
         }
     }
 }

@@ -24,15 +24,13 @@ import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.type.ResolvedRecursiveType;
 
 /**
  * Works out the shapes of Java types, each once for all tools. Callers hold this object's lock while they build a
  * binder; a call only reads what has been built.
  */
 final class TypeShapes {
-
-    /** Only a type that expands without end, such as {@code Nest<T>(Nest<List<T>> inner)}, gets this far. */
-    private static final int MOST_NESTED_TYPES = 100;
 
     private static final Map<Class<?>, Class<?>> OPTIONAL_PRIMITIVES =
             Map.of(OptionalInt.class, int.class, OptionalLong.class, long.class, OptionalDouble.class, double.class);
@@ -46,7 +44,6 @@ final class TypeShapes {
     private final Conventions conventions;
     private final BindingMapper binding;
     private final DeserializationContext context;
-    private int nesting;
 
     TypeShapes(@Nullable JsonMapper application, Conventions conventions) {
         this.conventions = conventions;
@@ -92,14 +89,7 @@ final class TypeShapes {
                     : slotOf(type.getContentType(), use.content());
             return content.with(content.shape(), true);
         }
-        try {
-            if (++nesting > MOST_NESTED_TYPES) {
-                throw new Mistake("The type expands without end.", "Use a record that contains itself unchanged.");
-            }
-            return slotOf(containerOrValue(type, use), type, use);
-        } finally {
-            nesting--;
-        }
+        return slotOf(containerOrValue(type, use), type, use);
     }
 
     Slot slotOf(Shape shape, JavaType type, TypeUse use) {
@@ -116,6 +106,9 @@ final class TypeShapes {
     }
 
     private Shape containerOrValue(JavaType type, TypeUse use) {
+        if (type instanceof ResolvedRecursiveType) {
+            throw ClassShapes.unsupported(type, "it is a container of itself, with no record in between");
+        }
         if (type.hasRawClass(byte[].class) || type.hasRawClass(char[].class)) {
             return shapeOf(type);
         }

@@ -1,6 +1,8 @@
 package dev.agenttools.arguments;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +50,7 @@ final class Union implements Shape {
             Map<String, ObjectShape> byId = new LinkedHashMap<>();
             for (ObjectShape object : objects) {
                 int position = object.positionOf(candidate.name());
-                Property property = position < 0 ? null : object.properties().get(position);
+                Property property = position < 0 ? null : object.property(position);
                 if (property != null
                         && property.required()
                         && property.slot().shape() instanceof Choice choice
@@ -118,6 +120,14 @@ final class Union implements Shape {
         }
         if (readings.isEmpty() && alike.size() == 1) {
             return alike.get(0).repair(value, at);
+        }
+        if (readings.isEmpty() && !alike.isEmpty() && value.isContainer()) {
+            if (at.problems().isFull()) {
+                return at.refuse(value, this);
+            }
+            at.refuse("fits none of the " + alike.size() + " forms in the schema; what follows is for the nearest one");
+            return Collections.min(alike, Comparator.comparingInt(member -> at.countProblems(member, value)))
+                    .repair(value, at);
         }
         return at.refuse(
                 value, this, readings.isEmpty() ? "it fits none of these" : "it could be read as several of these");

@@ -80,6 +80,35 @@ class RawSchemaTests {
     }
 
     @Test
+    void conditionsAndUnevaluatedKeysAreEnforced() {
+        CALLS.raw("cond", false, """
+                {"allOf":[{"properties":{"kind":{"type":"string"},"size":{"type":"integer","not":{"const":13}}}}],
+                 "if":{"properties":{"kind":{"const":"box"}}},"then":{"required":["size"]},"unevaluatedProperties":false}""").check("""
+                        cond {"kind":"bag"}                => {"kind":"bag"}
+                        cond {"kind":"box","Size":"2"}     => {"kind":"box","size":2}
+                        cond {"kind":"box"}                => refused: size: is required
+                        cond {"kind":"box","size":13}      => refused: size: must not
+                        cond {"kind":"bag","x":1}          => refused: x: unknown key
+                        """);
+    }
+
+    @Test
+    void objectThatFitsNoFormIsToldAboutTheNearest() {
+        CALLS.raw("either", false, """
+                {"properties":{"id":{"type":"integer"}},"anyOf":[{"required":["first","last"]},{"required":["id"]}]}""").check("""
+                        either {"ID":"7"}                  => {"id":7}
+                        either {}                          => refused: none of the 2 forms & id: is required
+                        """);
+    }
+
+    @Test
+    void keyBeyondJacksonsOwnLimitStillArrives() {
+        String arguments = "{\"" + "k".repeat(60_000) + "\":1}";
+
+        assertThat(CALLS.raw("open", false, "{}").outcome("open", arguments)).isEqualTo(arguments);
+    }
+
+    @Test
     void patternsRunInBoundedTime() {
         CALLS.raw("match", false, """
                 {"properties":{"a":{"pattern":"^(.*a){12}$"},"b":{"pattern":"^(?=a)(.*a){12}$"},"c":{"pattern":"^(?!x)\\\\w$"}}}""");

@@ -31,6 +31,8 @@ class RepairTests {
                 byId \uFEFF{"id":1}                        => 1
                 byId ```¶{"id":1}¶```¶Done.                => 1
                 byId Here is the call:¶```json¶{"id":1}¶``` => 1
+                byId {"id":1}¶Note: this is the first id.  => 1
+                byId {"id":1}, as you asked                => 1
                 byId {"id":1}<|call|>                      => 1
                 byId {"id":1} I used the first id, 1.      => 1
                 byId "\\"{\\\\\\"id\\\\\\":1}\\""          => 1
@@ -46,6 +48,7 @@ class RepairTests {
                 byId {"id":1}{"id":                        => refused: cut off
                 archive {"folder":"a"},"ownerId":7}        => refused: goes on after
                 archive {"folder":"a"} ownerId: 7          => refused: goes on after
+                find {query: q}, status: OPEN              => refused: goes on after
                 archive ownerId=7 {"folder":"a"}           => refused: one JSON object
                 byId [{"id":1}]                            => refused: one JSON object
                 byId 1                                     => refused: one JSON object

@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Method;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Optional;
@@ -150,6 +151,13 @@ class SignatureTests {
         public void page(@Size(max = 5) int size) {}
     }
 
+    record Loop(@ToolArg(defaultValue = "{}") Loop next) {}
+
+    static class EndlessDefault {
+        @AgentTool(description = "Fails")
+        public void run(Loop loop) {}
+    }
+
     @Test
     void mistakeStopsStartUpAndNamesItsPlace() {
         assertThat(mistakeIn(BadDefault.class))
@@ -161,7 +169,19 @@ class SignatureTests {
         assertThat(mistakeIn(Unsupported.class)).contains("Parameter 'file': Upload.content: The type InputStream");
         assertThat(mistakeIn(NestedContext.class)).contains("ToolExecutionContext is supplied by the caller");
         assertThat(mistakeIn(Abstract.class)).contains("Finder is abstract");
+        assertThat(mistakeIn(EndlessDefault.class)).contains("expands without end");
         assertThat(mistakeIn(WrongConstraint.class)).contains("Size", "Integer");
+    }
+
+    @Test
+    void methodCompiledWithoutParameterNamesIsRefused() throws NoSuchMethodException {
+        Method ofTheJdk = String.class.getMethod("repeat", int.class);
+        try (Calls calls = new Calls()) {
+            assertThat(catchThrowable(() -> calls.bean(ArgumentBinders.class)
+                            .forMethod(ofTheJdk, String.class, new BindingRules("repeat", true, false))))
+                    .isInstanceOf(InvalidToolException.class)
+                    .hasMessageContaining("Compile with -parameters");
+        }
     }
 
     private static String mistakeIn(Class<?> bean) {

@@ -131,6 +131,7 @@ class TypesTests {
                 s {"single":1e39}                          => refused: single
                 s {"real":0.1}                             => 0.1
                 s {"real":"0.1"}                           => 0.1
+                s {"real":"-0.0"}                          => -0.0
                 s {"real":1e-350}                          => refused: real
                 s {"real":9007199254740993}                => refused: real
                 s {"any":{"a":[0.10,12345678901234567890]}} => {a=[0.10, 12345678901234567890]}
@@ -159,6 +160,21 @@ class TypesTests {
                 c {"counts":{"OPEN":1.5}}                  => refused: counts.OPEN & fraction
                 c {"names":{"1":"a","01":"b"}}             => refused: names.01 & repeats
                 c {"names":{"1":null}}                     => refused: names.1 & got null
+                """);
+    }
+
+    record Arrays(int[] numbers, String[] words, byte[] bytes) {
+        @Override
+        public String toString() {
+            return numbers[0] + "/" + words[0] + "/" + bytes[1];
+        }
+    }
+
+    @Test
+    void arraysAreCheckedAsListsAre() {
+        CALLS.typed("a", Arrays.class).check("""
+                a {"numbers":"1","words":2,"bytes":"AQI="} => 1/2/2
+                a {"numbers":[1.5,null],"words":[null],"bytes":"!"} => refused: numbers[0] & numbers[1] & words[0] & Base64
                 """);
     }
 
