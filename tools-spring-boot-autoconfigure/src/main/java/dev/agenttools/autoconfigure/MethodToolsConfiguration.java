@@ -6,6 +6,7 @@ import dev.agenttools.execution.Services;
 import dev.agenttools.execution.SettingsResolver;
 import dev.agenttools.execution.ToolCatalog;
 import dev.agenttools.execution.ToolFactory;
+import dev.agenttools.method.MethodConvention;
 import dev.agenttools.method.MethodTools;
 import dev.agenttools.method.ToolAdvisor;
 import dev.agenttools.method.ToolDiscovery;
@@ -31,8 +32,10 @@ final class MethodToolsConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static ToolMethodScanner agentToolsMethodScanner(Environment environment) {
-        return new ToolMethodScanner(proxiesClasses(environment));
+    static ToolMethodScanner agentToolsMethodScanner(
+            Environment environment, ObjectProvider<MethodConvention> conventions) {
+        return new ToolMethodScanner(
+                proxiesClasses(environment), conventions.orderedStream().toList());
     }
 
     @Bean

@@ -1,7 +1,38 @@
 package dev.agenttools.autoconfigure;
 
+import dev.agenttools.ToolConfig;
+import dev.agenttools.springai.SpringAiConvention;
+import dev.agenttools.springai.ToolCallingManagerPostProcessor;
+import org.springframework.ai.model.tool.ToolCallingManager;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
 
-/** Connects the registry to Spring AI. */
+/** Connects the registry to Spring AI. It declares no callback bean, which Spring AI's MCP server would publish. */
 @AutoConfiguration(after = AgentToolsAutoConfiguration.class)
-public final class SpringAiToolsAutoConfiguration {}
+@ConditionalOnClass(ToolCallingManager.class)
+public final class SpringAiToolsAutoConfiguration {
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static SpringAiConvention agentToolsSpringAiConvention(Environment environment) {
+        return new SpringAiConvention(isOn(environment, ToolConfig.PREFIX + ".spring-ai.adopt-tool-methods"));
+    }
+
+    @Bean
+    static ToolCallingManagerPostProcessor agentToolsToolCallingManagerPostProcessor(
+            ConfigurableListableBeanFactory beans, SpringAiConvention convention, Environment environment) {
+        return new ToolCallingManagerPostProcessor(
+                beans, convention, isOn(environment, "spring.ai.tools.resolution.fallback.enabled"));
+    }
+
+    /** These beans are needed before any properties bean can be bound. */
+    private static boolean isOn(Environment environment, String key) {
+        return Binder.get(environment).bind(key, Boolean.class).orElse(false);
+    }
+}

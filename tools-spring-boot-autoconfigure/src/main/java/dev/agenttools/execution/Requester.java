@@ -3,8 +3,11 @@ package dev.agenttools.execution;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.guard.Call;
 import dev.agenttools.guard.ThreadContext;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 
 /**
  * Whoever asked a model something. A framework may run the tools later and on a thread of its own, where they must
@@ -28,8 +31,24 @@ public final class Requester {
         return new Requester(ThreadContext.capture(), Call.enclosingContext());
     }
 
-    /** Runs an action as if on the requester's thread, with the context that a call there would have had. */
-    public <T> T run(ToolExecutionContext given, Function<ToolExecutionContext, T> action) {
+    /**
+     * Runs an action as if on the requester's thread, with the context that a call there would have had.
+     *
+     * @param parameters what the application gave the framework for this request; a context among them is used
+     * @param fallback the context otherwise
+     */
+    public <T> T run(
+            Map<String, Object> parameters, ToolExecutionContext fallback, Function<ToolExecutionContext, T> action) {
+        List<ToolExecutionContext> found = parameters.values().stream()
+                .filter(ToolExecutionContext.class::isInstance)
+                .map(ToolExecutionContext.class::cast)
+                .distinct()
+                .toList();
+        Assert.state(
+                found.size() <= 1,
+                "The request holds several ToolExecutionContexts, so it is unclear who its calls are for. "
+                        + "Give a default and a request's own under the same key.");
+        ToolExecutionContext given = found.isEmpty() ? fallback : found.get(0);
         ToolExecutionContext context =
                 enclosing != null && given.equals(ToolExecutionContext.empty()) ? enclosing : given;
         return thread == null

@@ -5,6 +5,8 @@ import dev.agenttools.arguments.MethodBinder;
 import dev.agenttools.execution.Tool;
 import dev.agenttools.guard.Futures;
 import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.ResolvableType;
@@ -23,6 +25,7 @@ final class MethodTool {
     private final Tool tool;
     private final MethodBinder binder;
     private final int[] contextSlots;
+    private final Map<Integer, Function<ToolExecutionContext, Object>> injectors;
     private final Returns returns;
     private final boolean isVoid;
 
@@ -34,6 +37,7 @@ final class MethodTool {
         this.contextSlots = IntStream.range(0, parameters.length)
                 .filter(i -> parameters[i] == ToolExecutionContext.class)
                 .toArray();
+        this.injectors = declared.declaration() instanceof MethodDeclaration read ? read.injectors() : Map.of();
         ResolvableType returned = ResolvableType.forMethodReturnType(declared.method(), declared.type());
         if (Futures.isDeferred(returned.toClass())) {
             this.returns = Futures.isMono(returned.toClass()) ? Returns.MONO : Returns.FUTURE;
@@ -79,13 +83,19 @@ final class MethodTool {
     /** The arguments with the context in each parameter that takes it. */
     @Nullable
     Object[] withContext(@Nullable Object[] arguments, ToolExecutionContext context) {
-        if (contextSlots.length == 0) {
+        if (contextSlots.length == 0 && injectors.isEmpty()) {
             return arguments;
         }
         @Nullable Object[] filled = arguments.clone();
         for (int slot : contextSlots) {
             filled[slot] = context;
         }
+        injectors.forEach((slot, injector) -> {
+            // A Java caller's own value stands.
+            if (filled[slot] == null) {
+                filled[slot] = injector.apply(context);
+            }
+        });
         return filled;
     }
 }

@@ -7,11 +7,13 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -25,14 +27,22 @@ public final class ToolMethodScanner {
 
     private final Map<Class<?>, Map<Method, ToolMethod>> found = new ConcurrentHashMap<>();
     private final Map<Class<?>, Boolean> marks = new ConcurrentHashMap<>();
+    private final List<Class<? extends Annotation>> markers = new ArrayList<>(List.of(AgentTool.class));
     private final ProxyRules rules;
+    private final List<MethodConvention> conventions;
 
     /**
      * Creates a scanner.
      *
      * @param proxyTargetClass whether beans are proxied by subclassing even when they have interfaces
+     * @param conventions other frameworks' ways to write a tool method
      */
-    public ToolMethodScanner(boolean proxyTargetClass) {
+    public ToolMethodScanner(boolean proxyTargetClass, List<MethodConvention> conventions) {
+        this.conventions = conventions;
+        conventions.stream()
+                .map(MethodConvention::annotation)
+                .filter(Objects::nonNull)
+                .forEach(markers::add);
         this.rules = new ProxyRules(proxyTargetClass);
     }
 
@@ -80,7 +90,8 @@ public final class ToolMethodScanner {
         for (Annotation annotation : element.getDeclaredAnnotations()) {
             if (marks.computeIfAbsent(
                     annotation.annotationType(),
-                    type -> type == AgentTool.class || AnnotatedElementUtils.hasAnnotation(type, AgentTool.class))) {
+                    type -> markers.stream()
+                            .anyMatch(marker -> type == marker || AnnotatedElementUtils.hasAnnotation(type, marker)))) {
                 return true;
             }
         }
@@ -88,14 +99,19 @@ public final class ToolMethodScanner {
     }
 
     private Map<Method, ToolMethod> inspect(Class<?> type) {
-        Map<Method, AgentTool> annotated = new LinkedHashMap<>();
+        Map<Method, MethodDeclaration> annotated = new LinkedHashMap<>();
         for (Class<?> declaring : declaringTypes(type)) {
-            annotated.putAll(MethodIntrospector.selectMethods(declaring, (MethodIntrospector.MetadataLookup<AgentTool>)
-                    method -> AnnotatedElementUtils.findMergedAnnotation(method, AgentTool.class)));
+            annotated.putAll(
+                    MethodIntrospector.selectMethods(declaring, (MethodIntrospector.MetadataLookup<MethodDeclaration>)
+                            method -> MethodDeclaration.of(method, conventions)));
         }
         AgentTool onClass = AnnotatedElementUtils.findMergedAnnotation(type, AgentTool.class);
         if (onClass != null) {
-            annotated.putIfAbsent(onlyPublicMethod(type), onClass);
+            Method only = onlyPublicMethod(type);
+            MethodDeclaration onMethod = annotated.get(only);
+            if (onMethod == null || onMethod.own() == null) {
+                annotated.put(only, new MethodDeclaration(only, onClass, conventions));
+            }
         }
         Map<Method, ToolMethod> tools = new LinkedHashMap<>();
         annotated.entrySet().stream()
@@ -103,8 +119,7 @@ public final class ToolMethodScanner {
                 .forEach(entry -> {
                     Method method = entry.getKey();
                     rules.check(type, method);
-                    tools.put(
-                            method, new ToolMethod(type, method, () -> AgentToolReader.read(entry.getValue(), method)));
+                    tools.put(method, new ToolMethod(type, method, entry.getValue()));
                 });
         return tools;
     }

@@ -82,7 +82,7 @@ final class LoopRun {
         }
         calls.forEach(call -> tell(listener -> listener.onToolCall(call)));
         Map<String, Object> entries = Objects.requireNonNullElse(options().getToolContext(), Map.of());
-        List<ToolResult> batch = offer.callAll(calls, entries);
+        List<ToolResult> batch = offer.callAll(calls, ToolContexts.withoutOurs(entries));
         results.addAll(batch);
         boolean isWholeBatch = transcript.answer(batch);
         for (int i = 0; i < calls.size(); i++) {

@@ -18,11 +18,14 @@ record Offer(Toolbox toolbox, ToolExecutionContext context, Requester requester)
                 .toList();
     }
 
+    Offer narrowedTo(List<String> names) {
+        return new Offer(toolbox.named(names.toArray(String[]::new)), context, requester);
+    }
+
     /** Runs a batch for a request whose tool context has these entries. */
     List<ToolResult> callAll(List<ToolCall> calls, Map<String, Object> entries) {
         return requester.run(
-                ToolContexts.find(entries, context),
-                caller -> toolbox.callAll(calls, ToolContexts.withEntries(caller, entries)));
+                entries, context, caller -> toolbox.callAll(calls, ToolContexts.withEntries(caller, entries)));
     }
 
     /** Whether a result is for the user. A failure goes back to the model, which may be able to correct the call. */

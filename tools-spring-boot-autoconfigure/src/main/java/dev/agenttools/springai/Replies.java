@@ -12,14 +12,14 @@ final class Replies {
 
     private Replies() {}
 
-    /** The message that continues the conversation: the first with calls, else the last, which follows any thinking. */
+    /** The message that continues the conversation: the first with calls, else the first. */
     static AssistantMessage messageOf(ChatResponse response) {
         List<AssistantMessage> messages =
                 response.getResults().stream().map(Generation::getOutput).toList();
         return messages.stream()
                 .filter(AssistantMessage::hasToolCalls)
                 .findFirst()
-                .orElse(messages.get(messages.size() - 1));
+                .orElse(messages.get(0));
     }
 
     static ToolCall callOf(AssistantMessage.ToolCall call) {

@@ -6,11 +6,18 @@ import static dev.agenttools.support.Fixtures.user;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
+import dev.agenttools.autoconfigure.SpringAiToolsAutoConfiguration;
 import dev.agenttools.support.BridgeContract;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
 import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.client.advisor.ToolCallingAdvisor;
+import org.springframework.ai.model.tool.ToolCallingManager;
+import org.springframework.ai.model.tool.autoconfigure.ToolCallingAutoConfiguration;
 import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.AnnotationConfigApplicationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -43,6 +50,32 @@ class BridgeContractTests {
         @Override
         List<String> chat(ApplicationContext application, Script model) {
             request(application, ChatClient.create(model)).stream().content().blockLast();
+            return model.responses();
+        }
+    }
+
+    @Nested
+    class ThroughTheAutoConfiguredManager extends SpringAiContract {
+
+        @Override
+        protected ConfigurableApplicationContext start(Class<?> tools) {
+            return new AnnotationConfigApplicationContext(
+                    tools,
+                    AgentToolsAutoConfiguration.class,
+                    SpringAiToolsAutoConfiguration.class,
+                    ToolCallingAutoConfiguration.class);
+        }
+
+        @Override
+        List<String> chat(ApplicationContext application, Script model) {
+            ToolCallingManager manager = application.getBean(ToolCallingManager.class);
+            assertThat(manager).isInstanceOf(BatchingManager.class);
+            request(application, ChatClient.create(model))
+                    .advisors(ToolCallingAdvisor.builder()
+                            .toolCallingManager(manager)
+                            .build())
+                    .call()
+                    .content();
             return model.responses();
         }
     }
