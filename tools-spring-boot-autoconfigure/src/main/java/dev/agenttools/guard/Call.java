@@ -39,6 +39,8 @@ public final class Call {
     private volatile boolean cancelled;
     private volatile boolean detached;
     private volatile boolean cached;
+    private volatile boolean involvesConfirmation;
+    private volatile Class<?> valueType = Object.class;
 
     /** Creates a call, which is nested if the context or the thread belongs to an attempt. */
     public Call(ToolDefinition tool, EffectiveSettings settings, String id, ToolExecutionContext context) {
@@ -125,6 +127,15 @@ public final class Call {
         return toolSucceeded;
     }
 
+    /** Declares the type of value that the tool's method gives, outside any future. */
+    public void expect(Class<?> type) {
+        valueType = type;
+    }
+
+    Class<?> valueType() {
+        return valueType;
+    }
+
     /** Declares that no thread will wait for the guards' answer. */
     public void detach() {
         detached = true;
@@ -153,6 +164,15 @@ public final class Call {
 
     void markCached() {
         cached = true;
+    }
+
+    /** Whether a call that this one led to needed confirmation, so that its result holds for this call alone. */
+    boolean involvesConfirmation() {
+        return involvesConfirmation;
+    }
+
+    void markInvolvesConfirmation() {
+        involvesConfirmation = true;
     }
 
     /** Waits for an answer and throws its failure as it is. An interrupt cancels the call, and stays set. */

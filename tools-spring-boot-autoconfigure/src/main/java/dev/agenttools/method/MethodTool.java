@@ -27,6 +27,7 @@ final class MethodTool {
     private final int[] contextSlots;
     private final Map<Integer, Function<ToolExecutionContext, Object>> injectors;
     private final Returns returns;
+    private final Class<?> valueType;
     private final boolean isVoid;
 
     MethodTool(ToolMethod declared, Tool tool, MethodBinder binder) {
@@ -46,6 +47,7 @@ final class MethodTool {
             this.returns = Returns.VALUE;
         }
         Class<?> value = returned.toClass();
+        this.valueType = value;
         this.isVoid =
                 value == void.class || value == Void.class || value.getName().equals("kotlin.Unit");
     }
@@ -68,6 +70,10 @@ final class MethodTool {
 
     Returns returns() {
         return returns;
+    }
+
+    Class<?> valueType() {
+        return valueType;
     }
 
     boolean isVoid() {

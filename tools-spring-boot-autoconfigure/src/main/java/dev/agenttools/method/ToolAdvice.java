@@ -81,6 +81,7 @@ final class ToolAdvice implements MethodInterceptor {
         CompletableFuture<@Nullable Object> guard(
                 Call call, @Nullable BoundArguments bound, UnaryOperator<@Nullable Object> result) {
             @Nullable Object[] arguments = invocation.getArguments();
+            call.expect(method.valueType());
             return method.tool().guard(call, invocation.getThis(), arguments, context -> {
                 @Nullable Object[] values = bound == null ? arguments : bound.forAttempt();
                 // Each attempt needs a clone, or the second would skip the transaction advice. It is exposed again
