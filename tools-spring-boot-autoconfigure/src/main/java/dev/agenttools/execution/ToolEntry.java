@@ -1,6 +1,7 @@
 package dev.agenttools.execution;
 
 import dev.agenttools.guard.Call;
+import dev.agenttools.guard.MethodSecurity;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,11 @@ public interface ToolEntry {
     /** Whether {@link #enter} may wait for the tool, so that an asynchronous call needs a thread of its own. */
     default boolean blocks() {
         return tool().guardsBlock();
+    }
+
+    /** Whether the tool's method security refuses a caller whatever the arguments. */
+    default boolean deniesAlways(MethodSecurity.Caller caller) {
+        return false;
     }
 
     /** Whether the tool is declared to return nothing, as opposed to returning null. */

@@ -8,6 +8,7 @@ import dev.agenttools.ToolResult;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
 import dev.agenttools.arguments.Names;
+import dev.agenttools.guard.MethodSecurity;
 import dev.agenttools.guard.PermissionGuard;
 import java.util.Arrays;
 import java.util.List;
@@ -137,6 +138,7 @@ class ToolView implements Toolbox {
 
     /** Which tools a caller may know of. */
     private static Predicate<ToolEntry> permitted(ToolExecutionContext caller) {
-        return entry -> PermissionGuard.permits(entry.tool().settings(), caller);
+        MethodSecurity.Caller authenticated = MethodSecurity.callerFor(caller);
+        return entry -> PermissionGuard.permits(entry.tool().settings(), caller) && !entry.deniesAlways(authenticated);
     }
 }

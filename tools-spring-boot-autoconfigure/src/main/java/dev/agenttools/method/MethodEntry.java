@@ -5,6 +5,7 @@ import dev.agenttools.execution.Tool;
 import dev.agenttools.execution.ToolEntry;
 import dev.agenttools.guard.Call;
 import dev.agenttools.guard.Futures;
+import dev.agenttools.guard.MethodSecurity;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
@@ -15,12 +16,14 @@ final class MethodEntry implements ToolEntry {
     private final MethodTool method;
     private final BeanFactory beans;
     private final String beanName;
+    private final MethodSecurity security;
     private volatile @Nullable ProxyShape shape;
 
     MethodEntry(MethodTool method, BeanFactory beans, String beanName) {
         this.method = method;
         this.beans = beans;
         this.beanName = beanName;
+        this.security = new MethodSecurity(beans, beanName, method.type(), method.method());
     }
 
     @Override
@@ -31,6 +34,11 @@ final class MethodEntry implements ToolEntry {
     @Override
     public boolean isVoid() {
         return method.isVoid();
+    }
+
+    @Override
+    public boolean deniesAlways(MethodSecurity.Caller caller) {
+        return security.deniesAlways(caller);
     }
 
     @Override
