@@ -1,22 +1,117 @@
 package dev.agenttools.autoconfigure;
 
+import dev.agenttools.ConfirmationHandler;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolInterceptor;
+import dev.agenttools.arguments.Names;
+import dev.agenttools.execution.FailureLog;
 import dev.agenttools.execution.Guards;
+import dev.agenttools.guard.ApprovalStore;
+import dev.agenttools.guard.Approvals;
+import dev.agenttools.guard.Confirmations;
+import dev.agenttools.guard.GuardSupport;
+import dev.agenttools.guard.InterceptorGuard;
 import dev.agenttools.guard.JoinedTransactionGuard;
 import dev.agenttools.guard.LateCommitRefuser;
+import dev.agenttools.guard.LocalApprovalStore;
+import dev.agenttools.guard.LocalRateLimitStore;
+import dev.agenttools.guard.RateLimitGuard;
+import dev.agenttools.guard.RateLimitStore;
+import dev.agenttools.guard.ResultCache;
 import dev.agenttools.guard.Workers;
+import dev.agenttools.redaction.Redactor;
+import java.time.Clock;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Supplier;
+import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Wires what the guards of all tools share. */
 @Configuration(proxyBeanMethods = false)
 final class GuardsConfiguration {
 
     @Bean
-    Guards agentToolsGuards(Workers workers, ObjectProvider<JoinedTransactionGuard> joinedTransaction) {
-        return new Guards(workers, joinedTransaction.getIfAvailable());
+    GuardSupport agentToolsGuardSupport(
+            Workers workers, ObjectProvider<Clock> clocks, Redactor redactor, FailureLog log) {
+        return new GuardSupport(
+                workers, SingletonSupplier.of(() -> clocks.getIfUnique(Clock::systemUTC))::obtain, redactor, log::warn);
+    }
+
+    @Bean
+    Approvals toolApprovals(ObjectProvider<ApprovalStore> store, ToolConfig config, GuardSupport support) {
+        return new Approvals(once(store), config.approvals(), support);
+    }
+
+    @Bean
+    ResultCache toolCache(ToolConfig config, GuardSupport support) {
+        return new ResultCache(config.cache().maxSize().toBytes(), support.clock(), Names::fold);
+    }
+
+    /** The application's own beans are fetched at the first call, because they may need the registry. */
+    @Bean
+    Guards agentToolsGuards(
+            ToolConfig config,
+            GuardSupport support,
+            Approvals approvals,
+            ResultCache results,
+            ListableBeanFactory beans,
+            ObjectProvider<ConfirmationHandler> handler,
+            ObjectProvider<RateLimitStore> rateLimits,
+            ObjectProvider<JoinedTransactionGuard> joinedTransaction) {
+        RateLimitGuard.checkAll(config);
+        return new Guards(
+                support,
+                SingletonSupplier.of(() -> interceptors(beans))::obtain,
+                new Confirmations(handler::getIfAvailable, config.approvals().ttl(), approvals, support),
+                results,
+                once(rateLimits),
+                joinedTransaction.getIfAvailable());
+    }
+
+    /** Two handlers, of which neither is primary, stop start-up and not the first call. */
+    @Bean
+    SmartInitializingSingleton agentToolsConfirmationHandlerCheck(ObjectProvider<ConfirmationHandler> handler) {
+        return handler::getIfAvailable;
+    }
+
+    private static <T> Supplier<T> once(ObjectProvider<T> bean) {
+        return SingletonSupplier.<T>of(bean::getObject)::obtain;
+    }
+
+    private static List<InterceptorGuard> interceptors(ListableBeanFactory beans) {
+        IdentityHashMap<ToolInterceptor, String> names = new IdentityHashMap<>();
+        beans.getBeansOfType(ToolInterceptor.class).forEach((name, bean) -> names.put(bean, name));
+        return beans.getBeanProvider(ToolInterceptor.class)
+                .orderedStream()
+                .map(bean -> new InterceptorGuard(
+                        names.getOrDefault(bean, bean.getClass().getName()), bean))
+                .toList();
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnProperty(name = "agent.tools.store", havingValue = "local", matchIfMissing = true)
+    static final class LocalStoresConfiguration {
+
+        @Bean
+        @ConditionalOnMissingBean
+        ApprovalStore agentToolsLocalApprovalStore() {
+            return new LocalApprovalStore();
+        }
+
+        @Bean
+        @ConditionalOnMissingBean
+        RateLimitStore agentToolsLocalRateLimitStore(GuardSupport support) {
+            return new LocalRateLimitStore(support.clock());
+        }
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -1,42 +1,68 @@
 package dev.agenttools.execution;
 
+import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.arguments.ArgumentBinder;
+import dev.agenttools.guard.CacheGuard;
+import dev.agenttools.guard.Confirmations;
 import dev.agenttools.guard.EffectiveSettings;
 import dev.agenttools.guard.Guard;
+import dev.agenttools.guard.GuardSupport;
+import dev.agenttools.guard.InterceptorGuard;
 import dev.agenttools.guard.PermissionGuard;
+import dev.agenttools.guard.RateLimitGuard;
+import dev.agenttools.guard.RateLimitStore;
+import dev.agenttools.guard.ResultCache;
 import dev.agenttools.guard.RetryGuard;
 import dev.agenttools.guard.ValidationGuard;
-import dev.agenttools.guard.Workers;
+import dev.agenttools.output.OutputWriter;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The order of the guards. A tool gets only those that its settings ask for, and pays nothing for the others. */
-public final class Guards {
-
-    private final Workers workers;
-    private final @Nullable Guard joinedTransaction;
+/**
+ * The order of the guards. A tool gets only those that its settings ask for, and pays nothing for the others.
+ *
+ * @param interceptors the application's, in order; first asked at the first call, since one may need the registry
+ * @param joinedTransaction null without spring-tx
+ */
+public record Guards(
+        GuardSupport support,
+        Supplier<List<InterceptorGuard>> interceptors,
+        Confirmations confirmations,
+        ResultCache results,
+        Supplier<RateLimitStore> rateLimits,
+        @Nullable Guard joinedTransaction) {
 
     /**
-     * Takes what the guards of all tools share.
+     * A tool's guards, the outermost first. The concurrency limit and the timeout follow them.
      *
-     * @param joinedTransaction null without spring-tx
+     * @throws InvalidToolException at once, if a guard's setting is wrong
      */
-    public Guards(Workers workers, @Nullable Guard joinedTransaction) {
-        this.workers = workers;
-        this.joinedTransaction = joinedTransaction;
-    }
-
-    /** A tool's guards, the outermost first. The concurrency limit and the timeout follow them. */
     Supplier<List<Guard>> around(ToolDefinition tool, EffectiveSettings settings, ArgumentBinder binder) {
+        Duration ttl = settings.cacheTtl();
         Guard permission = settings.permissions().isEmpty() ? null : new PermissionGuard();
         Guard validation = binder.validates() ? new ValidationGuard() : null;
-        Guard retry = settings.retry().maxAttempts() > 1 ? new RetryGuard(workers) : null;
-        return () -> Stream.of(permission, validation, retry, joinedTransaction)
-                .filter(Objects::nonNull)
-                .toList();
+        Guard confirmation = confirmations.guardFor(tool, settings, binder::names);
+        Guard cache = ttl == null
+                ? null
+                : new CacheGuard(tool.name(), ttl, results, support.workers(), OutputWriter::isStreamed);
+        Guard rateLimit = RateLimitGuard.of(settings, rateLimits, support);
+        Guard retry = settings.retry().maxAttempts() > 1 ? new RetryGuard(support.workers()) : null;
+        return () -> {
+            List<@Nullable Guard> order = new ArrayList<>();
+            order.add(permission);
+            order.add(validation);
+            interceptors.get().stream().filter(each -> each.appliesTo(tool)).forEach(order::add);
+            order.add(confirmation);
+            order.add(cache);
+            order.add(rateLimit);
+            order.add(retry);
+            order.add(joinedTransaction);
+            return order.stream().filter(Objects::nonNull).toList();
+        };
     }
 }

@@ -1,5 +1,6 @@
 package dev.agenttools.guard;
 
+import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -28,9 +29,20 @@ public record RateLimit(int permits, Duration period) {
      * Reads {@code 10/1m}, {@code 10/min} or {@code 10 per minute}.
      *
      * @return null for {@code none}
-     * @throws IllegalArgumentException if the text is no rate limit
+     * @throws InvalidToolException if the text is no rate limit
      */
-    static @Nullable RateLimit parse(String text) {
+    static @Nullable RateLimit read(String text, String place) {
+        try {
+            return parse(text);
+        } catch (IllegalArgumentException ex) {
+            throw new InvalidToolException(
+                    place,
+                    "'" + text + "' is not a rate limit. " + ex.getMessage(),
+                    "Write it like 10/1m, 10/min or 10 per minute, or none.");
+        }
+    }
+
+    private static @Nullable RateLimit parse(String text) {
         String clean = text.strip().toLowerCase(Locale.ROOT);
         if (clean.equals("none")) {
             return null;
