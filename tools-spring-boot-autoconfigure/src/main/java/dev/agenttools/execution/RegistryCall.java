@@ -47,7 +47,8 @@ final class RegistryCall extends Execution<ToolResult> {
     CompletableFuture<@Nullable Object> enter() throws Throwable {
         // Before binding, so that complaints about the arguments tell nothing of a tool that is off limits.
         PermissionGuard.check(call);
-        if (!entry.blocks()) {
+        // The cache keeps the value and not its text, though it blocks no thread.
+        if (!entry.blocks() && call.settings().cacheTtl() == null) {
             call.serializeInAttempt(value -> runsToolCode(value) ? context -> write(value, context) : null);
         }
         return entry.enter(call, request.arguments());
