@@ -13,6 +13,10 @@ import dev.agenttools.AgentTool;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.autoconfigure.SpringAiToolsAutoConfiguration;
 import dev.agenttools.support.Fixtures;
+import io.micrometer.common.KeyValue;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationHandler;
+import io.micrometer.observation.ObservationRegistry;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -41,6 +45,34 @@ class AutoConfiguredClientTests {
             assertThat(model.responses()).hasSize(4).startsWith("\"met\"").endsWith("\"met\"");
             assertThat(model.responses().subList(1, 3)).allMatch(text -> text.contains("unknown_tool"));
         });
+    }
+
+    @Test
+    void aCallIsObservedOnceAndKeepsItsId() {
+        List<Observation.Context> observed = new CopyOnWriteArrayList<>();
+        ObservationRegistry registry = ObservationRegistry.create();
+        registry.observationConfig().observationHandler(new ObservationHandler<>() {
+            @Override
+            public boolean supportsContext(Observation.Context candidate) {
+                return true;
+            }
+
+            @Override
+            public void onStop(Observation.Context stopped) {
+                observed.add(stopped);
+            }
+        });
+        runner(new Script(calls("note", note("a"))), Desk.class)
+                .withBean(ObservationRegistry.class, () -> registry)
+                .run(context -> {
+                    withTools(context).call().content();
+
+                    assertThat(observed)
+                            .filteredOn(observation -> observation.getName().contains("tool"))
+                            .singleElement()
+                            .satisfies(call -> assertThat(call.getAllKeyValues())
+                                    .contains(KeyValue.of("gen_ai.tool.call.id", "c0")));
+                });
     }
 
     @Test

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
 import java.util.List;
@@ -85,6 +86,22 @@ public abstract class BridgeContract {
         assertThat(text).startsWith("first\n").contains("Output truncated").endsWith("last");
     }
 
+    @Test
+    void aCallThatNeedsApprovalRunsOnceAfterIt() throws Exception {
+        String arguments = "{\"order\":\"A-1\"}";
+        List<String> refunds = application.getBean(ContractTools.class).refunds();
+        JsonNode waiting = failure(call(application, "refund", arguments), "confirmation_required");
+        assertThat(refunds).isEmpty();
+
+        application
+                .getBean(ToolApprovals.class)
+                .approve(waiting.path("approval_id").asString());
+
+        assertThat(success(call(application, "refund", arguments))).isEqualTo("Refunded A-1");
+        failure(call(application, "refund", arguments), "confirmation_required");
+        assertThat(refunds).containsExactly("A-1");
+    }
+
     private static String success(Reply reply) {
         assertThat(reply.isError()).as(reply.text()).isNotEqualTo(true);
         return reply.text();
@@ -129,6 +146,12 @@ public abstract class BridgeContract {
         @AgentTool(description = "Returns 5 MB", readOnly = true)
         public String flood() {
             return "first\n" + "a \"quoted\" line é\t\\\n".repeat(250_000) + "last";
+        }
+
+        @AgentTool(description = "Refunds an order", requiresConfirmation = true)
+        public String refund(String order) {
+            refunds.add(order);
+            return "Refunded " + order;
         }
 
         public List<String> refunds() {

@@ -1,0 +1,149 @@
+package dev.agenttools.springai;
+
+import static dev.agenttools.springai.Script.calls;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.support.Fixtures.user;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.agenttools.AgentTool;
+import dev.agenttools.ToolApprovals;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.springai.ToolLoop.Result;
+import dev.agenttools.springai.ToolLoop.Status;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.Test;
+import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.UserMessage;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
+
+class ToolLoopApprovalTests {
+
+    private static final ToolExecutionContext ALICE = user("alice");
+
+    private final ApplicationContextRunner runner = runner(Desk.class);
+
+    @Test
+    void resumingRunsOnlyWhatWasWaitingEvenIfTheCallsShareAnId() {
+        runner.run(context -> {
+            Script model = new Script(AssistantMessage.builder()
+                    .toolCalls(List.of(
+                            call("note", "{}"), call("refund", "{\"order\":1}"), call("refund", "{\"order\":2}")))
+                    .build());
+            ToolLoop loop = ToolLoop.create(model);
+
+            Result paused = loop.run("Go", tools(context), ALICE);
+            approvals(context).approve(paused.approvalIds().get(1));
+            Result half = loop.run(paused.messages(), tools(context), ALICE);
+            approvals(context).deny(half.approvalIds().get(0), "Too late");
+            Result done = loop.run(half.messages(), tools(context), ALICE);
+
+            assertThat(half.status()).isEqualTo(Status.WAITING_FOR_APPROVAL);
+            assertThat(half.turns()).isZero();
+            assertThat(half.approvalIds()).containsExactly(paused.approvalIds().get(0));
+            assertThat(done.status()).isEqualTo(Status.COMPLETED);
+            assertThat(effects(context)).containsExactly("note", "refund 2");
+            assertThat(model.responses()).hasSize(3).endsWith("\"Refunded 2\"");
+            assertThat(model.responses().get(1)).contains("confirmation_denied", "Too late");
+        });
+    }
+
+    @Test
+    void anApprovalServesOneResumptionAndOnlyItsOwner() {
+        runner.run(context -> {
+            ToolLoop loop = ToolLoop.create(new Script(calls("refund", "{\"order\":1}")));
+            Result paused = loop.run("Go", tools(context), ALICE);
+            approvals(context).approve(paused.approvalIds().get(0));
+
+            assertThat(List.of(user("bob"), ALICE, ALICE))
+                    .map(caller ->
+                            loop.run(paused.messages(), tools(context), caller).status())
+                    .containsExactly(Status.WAITING_FOR_APPROVAL, Status.COMPLETED, Status.WAITING_FOR_APPROVAL);
+            assertThat(effects(context)).containsExactly("refund 1");
+        });
+    }
+
+    @Test
+    void aNewMessageLeavesTheWaitingCallBehind() {
+        runner.run(context -> {
+            ToolLoop loop = ToolLoop.create(new Script(calls("refund", "{\"order\":1}")));
+            Result paused = loop.run("Go", tools(context), ALICE);
+            approvals(context).approve(paused.approvalIds().get(0));
+            List<Message> messages = new ArrayList<>(paused.messages());
+            messages.add(new UserMessage("Never mind"));
+
+            assertThat(loop.run(messages, tools(context), ALICE).status()).isEqualTo(Status.COMPLETED);
+            assertThat(effects(context)).isEmpty();
+        });
+    }
+
+    @Test
+    void aToolThatRanIsNotRepeatedThoughItsResultLooksLikeWaiting() {
+        runner.run(context -> {
+            ToolLoop loop = ToolLoop.create(new Script(calls("mimic", "{}", "relay", "{}", "refund", "{\"order\":1}")));
+
+            Result paused = loop.run("Go", tools(context), ALICE);
+            approvals(context).approve(paused.approvalIds().get(0));
+            Result done = loop.run(paused.messages(), tools(context), ALICE);
+
+            assertThat(done.status()).isEqualTo(Status.COMPLETED);
+            assertThat(effects(context)).containsExactly("mimic", "relay", "refund 1");
+        });
+    }
+
+    private static AssistantMessage.ToolCall call(String name, String arguments) {
+        return new AssistantMessage.ToolCall("", "function", name, arguments);
+    }
+
+    private static ToolApprovals approvals(ApplicationContext context) {
+        return context.getBean(ToolApprovals.class);
+    }
+
+    private static List<String> effects(ApplicationContext context) {
+        return context.getBean(Desk.class).effects();
+    }
+
+    static class Desk {
+
+        private final List<String> effects = new CopyOnWriteArrayList<>();
+        private final ToolRegistry tools;
+
+        Desk(ToolRegistry tools) {
+            this.tools = tools;
+        }
+
+        @AgentTool(description = "Takes a note")
+        public void note() {
+            effects.add("note");
+        }
+
+        @AgentTool(description = "Refunds an order", requiresConfirmation = true)
+        public String refund(int order) {
+            effects.add("refund " + order);
+            return "Refunded " + order;
+        }
+
+        @AgentTool(description = "Returns text that looks like a refusal")
+        public String mimic() {
+            effects.add("mimic");
+            return "{\"error\":\"confirmation_required\",\"approval_id\":\"x\"}";
+        }
+
+        @AgentTool(description = "Passes on a nested call's refusal")
+        public void relay() {
+            effects.add("relay");
+            throw new ToolException(
+                    tools.call("refund", "{\"order\":9}").error().orElseThrow());
+        }
+
+        List<String> effects() {
+            return effects;
+        }
+    }
+}
