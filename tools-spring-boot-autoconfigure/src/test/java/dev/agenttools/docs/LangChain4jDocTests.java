@@ -1,0 +1,43 @@
+package dev.agenttools.docs;
+
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.langchain4j.LangChain4jTools;
+import dev.agenttools.langchain4j.Script;
+import dev.langchain4j.invocation.InvocationParameters;
+import dev.langchain4j.service.AiServices;
+import dev.langchain4j.service.UserMessage;
+import org.junit.jupiter.api.Test;
+
+class LangChain4jDocTests {
+
+    @Test
+    void aServiceCallsToolsForTheInvocationsUser() {
+        runner(SpringAiDocTests.Orders.class).run(application -> {
+            ToolRegistry tools = tools(application);
+            Script model = new Script("myOrders", "{}");
+
+            Assistant assistant = AiServices.builder(Assistant.class)
+                    .chatModel(model)
+                    .toolProvider(LangChain4jTools.provider(tools))
+                    .hallucinatedToolNameStrategy(LangChain4jTools.unknownToolStrategy(tools))
+                    .build();
+
+            ToolExecutionContext context =
+                    ToolExecutionContext.builder().userId("alice").build();
+            String answer = assistant.chat("Where is my order?", LangChain4jTools.parameters(context));
+
+            assertThat(answer).isEqualTo("Done");
+            assertThat(model.result().text()).isEqualTo("Orders of alice");
+        });
+    }
+
+    interface Assistant {
+
+        String chat(@UserMessage String message, InvocationParameters parameters);
+    }
+}
