@@ -3,6 +3,7 @@ package dev.agenttools.mcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolset;
 import java.net.http.HttpResponse;
@@ -136,6 +137,22 @@ class McpEndpointTests {
                                     .startsWith("{\"error\"");
                         }
                     }
+                });
+    }
+
+    @Test
+    void approvalForAnUnauthenticatedCallerHoldsInItsSessionAlone() {
+        open.withPropertyValues("agent.tools.overrides.audit.requires-confirmation=true")
+                .run(context -> {
+                    Wire asking = Wire.to(context).open();
+                    String id = McpJson.MAPPER
+                            .readTree(asking.text("audit", "{}"))
+                            .path("approval_id")
+                            .asString();
+                    assertThat(context.getBean(ToolApprovals.class).approve(id)).isTrue();
+
+                    assertThat(Wire.to(context).open().text("audit", "{}")).contains("confirmation_required");
+                    assertThat(asking.text("audit", "{}")).isEqualTo("audited");
                 });
     }
 

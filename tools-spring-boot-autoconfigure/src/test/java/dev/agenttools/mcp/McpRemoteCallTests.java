@@ -1,5 +1,6 @@
 package dev.agenttools.mcp;
 
+import static dev.agenttools.ToolErrorCode.CONFIRMATION_REQUIRED;
 import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
 import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
 import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
@@ -7,9 +8,11 @@ import static dev.agenttools.mcp.StubServer.text;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
 import io.modelcontextprotocol.client.transport.customizer.McpSyncHttpClientRequestCustomizer;
@@ -132,6 +135,24 @@ class McpRemoteCallTests {
                             .containsExactly(shop.received("tools/call").get(0).get("id")));
                     assertThat(content(tools(context).call("shop_quick", "{}"))).isEqualTo("done");
                     assertThat(shop.received("initialize")).hasSize(1);
+                });
+    }
+
+    @Test
+    void callThatNeedsApprovalReachesTheServerOnceItIsApproved() {
+        shop.tool("refund", text("refunded"));
+        shop.client()
+                .withPropertyValues("agent.tools.overrides.shop_refund.requires-confirmation=true")
+                .run(context -> {
+                    failure(tools(context).call("shop_refund", "{}", user("ann")), CONFIRMATION_REQUIRED);
+                    assertThat(shop.received("tools/call")).isEmpty();
+
+                    ToolApprovals approvals = context.getBean(ToolApprovals.class);
+                    approvals.approve(approvals.pending().get(0).id());
+                    assertThat(content(tools(context).call("shop_refund", "{}", user("ann"))))
+                            .isEqualTo("refunded");
+                    failure(tools(context).call("shop_refund", "{}", user("ann")), CONFIRMATION_REQUIRED);
+                    assertThat(shop.received("tools/call")).hasSize(1);
                 });
     }
 
