@@ -3,6 +3,7 @@ package dev.agenttools.test;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolResult;
+import java.util.Objects;
 import org.assertj.core.api.AbstractAssert;
 import org.assertj.core.api.AbstractStringAssert;
 import org.assertj.core.api.Assertions;
@@ -103,7 +104,8 @@ public final class ToolResultAssert extends AbstractAssert<ToolResultAssert, Too
     public <T> ObjectAssert<T> value(Class<T> type) {
         succeeded();
         Assertions.assertThat(actual.value()).as(subject("value")).isInstanceOf(type);
-        return Assertions.assertThatObject(type.cast(actual.value())).as(subject("value"));
+        return Assertions.assertThatObject(type.cast(Objects.requireNonNull(actual.value())))
+                .as(subject("value"));
     }
 
     private ToolError error() {
