@@ -49,7 +49,10 @@ public final class ArtifactTools {
 
     private static Page read(Artifacts artifacts, ReadArguments arguments, ToolExecutionContext context) {
         long offset = atLeast(0, "offset", arguments.offset().orElse(0L));
-        long line = atLeast(1, "start_line", arguments.startLine().orElse(1L));
+        long line = atLeast(
+                1,
+                "start_line",
+                arguments.startLine().filter(first -> first != 0).orElse(1L));
         long count = atLeast(1, "line_count", arguments.lineCount().orElse(Long.MAX_VALUE));
         Optional<String> pointer = arguments.pointer().filter(text -> !text.isBlank());
         // Models that must send every argument send the first line or offset for the ones they do not mean.

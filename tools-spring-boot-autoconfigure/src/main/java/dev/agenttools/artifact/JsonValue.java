@@ -34,7 +34,10 @@ record JsonValue(long start, long size) {
             for (JsonPointer rest = compile(pointer); !rest.matches(); rest = rest.tail()) {
                 enter(parser, rest, step++);
             }
-            return measure(parser);
+            JsonValue value = measure(parser);
+            // A log that starts with "[2024-01-01]" reads as JSON up to here.
+            parser.nextToken();
+            return value;
         } catch (JacksonIOException ex) {
             throw ex.getCause();
         } catch (JacksonException ex) {

@@ -22,6 +22,8 @@ final class SearchPattern {
     private static final Pattern UNFOLDABLE =
             Pattern.compile("(?s)[\\x{1C80}-\\x{1C88}]|^\\[.*[\\x00-\\x{1C7F}]-\\\\?[\\x{1C80}-\\x{10FFFF}]");
 
+    private static final Pattern PADDING = Pattern.compile("^((?:\\(\\?[a-z]+\\))?)\\^?\\.\\*\\??([^*+?{|])");
+
     private SearchPattern() {}
 
     static Pattern compile(String pattern) {
@@ -37,7 +39,8 @@ final class SearchPattern {
                     "'pattern' cannot ignore the case of a range that includes U+1C80 to U+1C88. Leave out (?i).");
         }
         try {
-            return Pattern.compile(pattern);
+            // On a long line, a match that starts with .* would be shown from a place far before what was sought.
+            return Pattern.compile(PADDING.matcher(pattern).replaceFirst("$1$2"));
         } catch (PatternSyntaxException ex) {
             throw ArtifactTools.invalid("'pattern' is not valid RE2: " + ex.getDescription() + " in `" + ex.getPattern()
                     + "`. Put a backslash before punctuation that is meant literally. RE2 has no lookaround and no"

@@ -73,7 +73,15 @@ final class Capture extends OutputStream {
             return new Output(new String(recent, 0, recentLength, StandardCharsets.UTF_8), null);
         }
         overflow();
-        String id = spill == null ? null : spill.commit(lines());
+        long stored = lines();
+        if (spill != null && (capped || !complete)) {
+            // Otherwise the last page would read as the end of the output.
+            byte[] note = ((stored > lineFeeds ? "\n" : "") + "[Reading stopped here, at the size cap]")
+                    .getBytes(StandardCharsets.UTF_8);
+            spill.write(note, 0, note.length);
+            stored++;
+        }
+        String id = spill == null ? null : spill.commit(stored);
         Marker marker = new Marker(size, lines(), capped || !complete, id, spill != null && id == null);
         byte[] tail = Arrays.copyOf(recent, recentLength);
         return new Output(Preview.of(head != null ? head : tail, tail, marker, limits), id);

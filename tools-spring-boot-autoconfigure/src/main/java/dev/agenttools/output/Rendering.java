@@ -1,5 +1,6 @@
 package dev.agenttools.output;
 
+import dev.agenttools.redaction.Seams;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -29,7 +30,7 @@ final class Rendering {
 
     private @Nullable ByteSink bytes;
     private @Nullable Items items;
-    private boolean lineOpen;
+    private @Nullable Seams lines;
 
     Rendering(ObjectWriter json, TextSink text, long cap) {
         this.json = json;
@@ -100,6 +101,8 @@ final class Rendering {
             text.write("[]");
         } else if (items == Items.ARRAY) {
             text.write("]");
+        } else if (lines != null) {
+            lines.finish();
         }
     }
 
@@ -126,12 +129,10 @@ final class Rendering {
             json.writeValue(text, item);
             return;
         }
-        String line = item instanceof CharSequence chars ? chars.toString() : json.writeValueAsString(item);
-        if (lineOpen) {
-            text.write('\n');
+        if (lines == null) {
+            lines = text.lines();
         }
-        text.write(line);
-        lineOpen = !line.endsWith("\n");
+        lines.add(item instanceof CharSequence chars ? chars.toString() : json.writeValueAsString(item));
     }
 
     private static boolean isBytes(@Nullable Object value) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.artifact.Artifacts;
 import dev.agenttools.redaction.Redactor;
+import dev.agenttools.redaction.Seams;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -51,12 +52,12 @@ final class TextSink extends Writer {
 
     @Override
     public void write(char[] chars, int offset, int length) throws IOException {
+        checkCancelled();
         if (redacting == null && taken + length <= GATHERED) {
             gathered = (gathered == null ? new StringBuilder(length) : gathered).append(chars, offset, length);
             taken += length;
             return;
         }
-        checkCancelled();
         // Redaction may swallow an endless value, so what goes in is capped as well, but loosely.
         stopped = stopped || capture().isCapped() || taken / 2 - READ_AHEAD > cap;
         if (stopped) {
@@ -68,6 +69,11 @@ final class TextSink extends Writer {
             redacting.append(gathered == null ? "" : gathered);
         }
         redacting.write(chars, offset, length);
+    }
+
+    /** Joins text items into this sink. */
+    Seams lines() {
+        return redactor.joining(this);
     }
 
     /** Whether a write has thrown because the cap was reached. */

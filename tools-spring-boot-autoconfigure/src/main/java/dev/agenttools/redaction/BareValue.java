@@ -48,6 +48,7 @@ final class BareValue implements Extent {
     private static final Pattern AFTER_BRACKET =
             Pattern.compile("[)\\]}>]*+(?:[,;:.]?(?:[\\s\"'\\\\]|$)|[,;]" + NAME + "=|\\[[a-z]{2}|</)");
 
+    private static final Pattern FOLDED = Pattern.compile("(?!at [\\w.$/]+\\(|[\\w.-]+:)[\\w]");
     private static final Pattern TAG = Pattern.compile("/[\\w:-]+>|br ?/?>");
 
     private static final Pattern PARAMETERS = Pattern.compile("\\w+=[^=\\s]");
@@ -55,17 +56,22 @@ final class BareValue implements Extent {
     private final Reach reach;
     private final int level;
     private final char openQuote;
+    /** The indentation past which a YAML value goes on in the next line, or -1. */
+    private final int folding;
+
+    private boolean sawBlank;
     private int scheme;
     private int depth;
 
     /** The depth at which a list or an object opened, whose commas end nothing, or 0. */
     private int structure;
 
-    private BareValue(Reach reach, int level, char openQuote, int scheme) {
+    private BareValue(Reach reach, int level, char openQuote, int scheme, int folding) {
         this.reach = reach;
         this.level = level;
         this.openQuote = openQuote;
         this.scheme = scheme;
+        this.folding = folding;
     }
 
     static Supplier<Extent> of(Key key, Joint joint, int start) {
@@ -76,7 +82,8 @@ final class BareValue implements Extent {
         int level = key.level();
         boolean unquoted = key.startsLine() || key.isOutside('\'', key.start());
         char openQuote = key.before() == '`' ? '`' : unquoted ? Text.END : '\'';
-        return () -> new BareValue(reach, level, openQuote, scheme);
+        int folding = joint == Joint.COLON && reach.isSetting() && key.startsLineOrString() ? key.indentation() : -1;
+        return () -> new BareValue(reach, level, openQuote, scheme, folding);
     }
 
     private static Reach reachOf(Key key, Joint joint, int start) {
@@ -91,7 +98,7 @@ final class BareValue implements Extent {
         if (joint == Joint.BLANK || key.name().startsWith("-")) {
             return Reach.WORD;
         }
-        if (key.startsLine() || (key.startsString() && ownLine)) {
+        if (key.startsLine() || (key.startsString() && (ownLine || key.name().equals("PASSWORD")))) {
             boolean certain = blanks || key.kind() == Kind.TOKEN;
             if (certain && ownLine) {
                 return key.name().indexOf('.') > 0 ? Reach.PROPERTY : Reach.SETTING;
@@ -121,7 +128,15 @@ final class BareValue implements Extent {
         if (c == '\\' && reach == Reach.PROPERTY && Text.isLineEnd(text.read(next)) && text.level(next) <= level) {
             return text.skipSpace(next);
         }
+        if (Text.isLineEnd(c) && sawBlank && folding >= 0) {
+            int line = c == '\r' ? text.next(next) : next;
+            int word = text.skipBlanks(line);
+            if (word - line > folding && text.matches(FOLDED, word)) {
+                return word;
+            }
+        }
         if (Text.isBlank(c)) {
+            sawBlank = true;
             int word = text.skipBlanks(at);
             return goesOnAfterBlank(text, word) ? word : at;
         }
@@ -144,7 +159,7 @@ final class BareValue implements Extent {
     private boolean ends(Text text, char c, int at, int next) {
         boolean whole = reach.isSetting() || reach == Reach.HEADER;
         return switch (c) {
-            case '\n', '\r', Text.END -> true;
+            case '\n', '\r', Text.END, Text.ESCAPE -> true;
             case '"' -> text.level(at) < level && (level != Text.ANY_LEVEL || endsWord(text, next));
             case '\'', '`' -> c == openQuote && endsWord(text, next);
             case '<' -> TAG.matcher(text.unescaped(next, next + 40)).lookingAt();

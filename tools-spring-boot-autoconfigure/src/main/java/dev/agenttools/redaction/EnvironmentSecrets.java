@@ -18,10 +18,13 @@ final class EnvironmentSecrets {
 
     private static final Pattern PUBLIC_NAME = Pattern.compile("(?i).*(?:name|user|db|database)");
 
+    private static final Pattern ABOUT_A_SECRET =
+            Pattern.compile("PWD|(?i:.*(?:expir\\w*|ttl|validity|lifetime|header)[._-](?:\\w+[_-])?token)");
+
     /** Where a secret is kept, or a setting about it. */
     private static final Pattern NO_SECRET = Pattern.compile("(?:classpath\\*?|file|optional):.*|https?://[^@?]*"
             + "|(?:[.~]?/|[A-Z]:\\\\)(?:[\\w .-]+[/\\\\]){0,30}[a-z_.-]+|/(?:home|run|etc|var|opt|tmp|usr|Users)/.*"
-            + "|\\d{1,7}[a-zA-Z]{0,2}|.*\\$\\{.*}.*|0?123456789?0?");
+            + "|\\d{1,7}[a-zA-Z]{0,2}|.*\\$\\{.*}.*|0?123456789?0?|PT?(?:\\d+[DHMS]T?)+");
 
     private static final Pattern SCHEME = Pattern.compile("^(?i:bearer|basic|token) +|^\\{noop}");
 
@@ -34,7 +37,7 @@ final class EnvironmentSecrets {
             for (PropertySource<?> source : configurable.getPropertySources()) {
                 if (source instanceof EnumerablePropertySource<?> properties) {
                     for (String name : properties.getPropertyNames()) {
-                        SecretNames.Kind kind = name.equals("PWD") ? null : names.kindOf(name);
+                        SecretNames.Kind kind = ABOUT_A_SECRET.matcher(name).matches() ? null : names.kindOf(name);
                         if (kind != null) {
                             addCandidates(kind, resolve(environment, source.getProperty(name)), candidates);
                         } else if (PUBLIC_NAME.matcher(name).matches()) {
@@ -77,7 +80,8 @@ final class EnvironmentSecrets {
     /** Whether removing this value everywhere would damage ordinary text. */
     private static boolean isWeak(String value) {
         return value.length() < 6
-                || (value.length() < 14 && Words.isOrdinary(value))
+                || value.equalsIgnoreCase("administrator")
+                || value.equalsIgnoreCase("elasticsearch")
                 || (value.length() < 12 && Words.isPhrase(value))
                 || Harmless.isPlaceholder(value);
     }

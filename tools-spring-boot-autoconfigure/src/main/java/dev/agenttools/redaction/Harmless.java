@@ -42,6 +42,8 @@ final class Harmless {
 
     private static final Pattern DIRECTORY = Pattern.compile("(?:/|[A-Z]:\\\\).*");
 
+    private static final Pattern EXCEPTION = Pattern.compile("[A-Za-z.$]+(?:Exception|Error)(?::.*)?");
+
     private Harmless() {}
 
     static boolean isPlaceholder(String value) {
@@ -86,6 +88,9 @@ final class Harmless {
     }
 
     private static boolean isProse(Key key, int start, String value) {
+        if (EXCEPTION.matcher(value).matches()) {
+            return true;
+        }
         if (value.indexOf(' ') > 0) {
             return isSentence(value);
         }

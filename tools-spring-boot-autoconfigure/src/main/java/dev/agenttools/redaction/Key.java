@@ -39,10 +39,11 @@ record Key(Text text, int start, String name, SecretNames.Kind kind, String quot
         return beforeLineNumber(Text.isOneOf(text.at(i - 1), "-+#<>") ? text.blanksBefore(i - 1) : i);
     }
 
-    /** Takes in what {@code grep -n} and {@code cat -n} put before a line. */
+    /** Takes in what {@code grep -rn} and {@code cat -n} put before a line. */
     private int beforeLineNumber(int end) {
         int digit = text.at(end - 1) == ':' ? end - 2 : end - 1;
-        if (!Text.isDigit(text.at(digit)) || (digit == end - 1 && text.read(end) != '\t')) {
+        boolean afterPath = digit == end - 2 && SecretNames.isVariable(name) && Text.isLetter(text.at(digit));
+        if (!afterPath && (!Text.isDigit(text.at(digit)) || (digit == end - 1 && text.read(end) != '\t'))) {
             return end;
         }
         int i = digit;
@@ -52,7 +53,8 @@ record Key(Text text, int start, String name, SecretNames.Kind kind, String quot
             i--;
         }
         int first = text.blanksBefore(i);
-        return Text.isLineEnd(text.read(text.previous(first))) ? first : end;
+        char before = text.read(text.previous(first));
+        return Text.isLineEnd(before) || (afterPath && before == '"') ? first : end;
     }
 
     int indentation() {

@@ -22,12 +22,14 @@ final class KnownValue implements Rule {
             Map.of('&', "&amp;", '<', "&lt;", '>', "&gt;", '"', "&quot;", '\'', "&apos;");
 
     private final String value;
+    private final boolean numeric;
 
     /** For each code point, how it may be written, the longest first. */
     private final List<List<String>> spellings;
 
     KnownValue(String value) {
         this.value = value;
+        this.numeric = value.chars().allMatch(Character::isDigit);
         Map<Integer, List<String>> shared = new HashMap<>();
         this.spellings = value.codePoints()
                 .mapToObj(c -> shared.computeIfAbsent(c, KnownValue::spellingsOf))
@@ -93,7 +95,12 @@ final class KnownValue implements Rule {
         if (value.length() < UNMISTAKABLE && (!text.startsWord(at) || Text.isAlphanumeric(text.at(end)))) {
             return null;
         }
-        return Secret.anywhere(text, at, end);
+        boolean inNumber = isDigitOrPoint(text, at - 1, -1) || isDigitOrPoint(text, end, 1);
+        return numeric && inNumber ? null : Secret.anywhere(text, at, end);
+    }
+
+    private static boolean isDigitOrPoint(Text text, int at, int outward) {
+        return Text.isDigit(text.at(at)) || (text.at(at) == '.' && Text.isDigit(text.at(at + outward)));
     }
 
     private int endOfEncoded(Text text, int start) {

@@ -31,6 +31,8 @@ final class NamedValues implements Rule {
     /** What joins name and value in a query or in JSON that was then encoded for a URL or for HTML. */
     private static final Pattern ENCODED = Pattern.compile("(?i)%3D|%22%3A(?:%20|\\+)?%22|&quot;: ?&quot;");
 
+    private static final Pattern END_OF_COLOUR = Pattern.compile("\\d{1,3}m|K(?=[A-Z]{2})");
+
     private static final Pattern FLAG = Pattern.compile("--?(?!no-|ask-)[a-zA-Z]");
 
     private final SecretNames names;
@@ -60,11 +62,16 @@ final class NamedValues implements Rule {
         while (at - start < Text.NEAR && isInName(text.at(start - 1)) && text.previous(start) == start - 1) {
             start--;
         }
+        if (Text.isOneOf(text.at(start - 1), "[;")) {
+            Matcher colour = text.match(END_OF_COLOUR, start, at - start);
+            start = colour == null ? start : colour.end();
+        }
         int closed = skipClosing(text, end);
         char sign = text.read(text.skipBlanks(closed));
         // Most anchors are words in a sentence or a path, and end here.
         boolean joined = Text.isOneOf(sign, ":=>,%&<\"'\r\n") || closed > end;
         if (!joined
+                && !isListed(text, end)
                 && text.at(start) != '-'
                 && !text.has(start - 4, "ENV ")
                 && !Text.isOneOf(text.at(start - 1), "<:")) {
@@ -85,6 +92,15 @@ final class NamedValues implements Rule {
         return sign == ':' || sign == '=' ? assigned(key, closed) : otherwiseJoined(key, end);
     }
 
+    /** Whether a blank may be all that joins name and value, as in a properties file or in {@code .netrc}. */
+    private static boolean isListed(Text text, int end) {
+        return text.at(end) == ' '
+                && text.has(end - 8, "password")
+                && Values.LAST_WORD
+                        .matcher(text.unescaped(end, end + Text.NEAR))
+                        .lookingAt();
+    }
+
     private static boolean isInPaging(Text text, int start) {
         return PAGING.matcher(text.unescaped(start - Text.NEAR / 2, start)).find();
     }
@@ -95,7 +111,8 @@ final class NamedValues implements Rule {
 
     /** Passes what closes a name in {@code "password"}, {@code user[password]} and {@code keys[0]}. */
     private static int skipClosing(Text text, int end) {
-        int i = Text.isQuote(text.read(end)) ? text.next(end) : end;
+        int i = text.skipColours(end);
+        i = Text.isQuote(text.read(i)) ? text.skipColours(text.next(i)) : i;
         if (text.at(i) == '[' && Text.isDigit(text.at(i + 1))) {
             i += Text.isDigit(text.at(i + 2)) ? 3 : 2;
         }
@@ -129,7 +146,11 @@ final class NamedValues implements Rule {
         boolean operator = colon || sign > closed || text.matches(OPERAND, text.next(after));
         if (operator && second == (colon ? '=' : '>')) {
             int value = text.skipBlanks(text.next(after));
-            return Text.isQuote(text.read(value)) ? Values.quoted(key, value) : null;
+            if (Text.isQuote(text.read(value))) {
+                return Values.quoted(key, value);
+            }
+            // PHP prints an array as [name] => value.
+            return key.before() == '[' && !colon ? Values.after(key, Joint.COLON, value) : null;
         }
         if (operator && second == text.read(sign)) {
             return null; // A comparison, or a scope
@@ -155,6 +176,10 @@ final class NamedValues implements Rule {
         }
         if (FLAG.matcher(key.name()).lookingAt() || text.has(key.start() - 4, "ENV ")) {
             return flag(key, closed);
+        }
+        Secret unmarked = Values.unmarked(key, end);
+        if (unmarked != null) {
+            return unmarked;
         }
         Matcher tag = text.match(REST_OF_TAG, closed, Text.NEAR);
         if (tag != null && opensTag(text, key.start())) {

@@ -33,7 +33,8 @@ final class QuotedValue implements Extent {
             return text.level(at) < text.level(keyEnd) ? -1 : start;
         }
         if (isTriple(text, at)) {
-            return text.next(text.next(start));
+            int content = text.next(text.next(start));
+            return Text.isOneOf(text.read(content), ",)") ? -1 : content;
         }
         if (key.isQuoted() && quote != '"') {
             return start;
@@ -56,11 +57,16 @@ final class QuotedValue implements Extent {
         char quote = text.read(at);
         int level = quote == '"' ? text.level(at) : 0;
         boolean inJson = quote != '"' && key.level() > 0;
-        boolean multiline = isTriple(text, at)
+        boolean multiline = (isTriple(text, at) && closesInReach(text, at))
                 || (!key.isQuoted()
                         && key.startsLineOrString()
                         && closesAtLineEnd(text, text.next(at), new QuotedValue(quote, level, true, inJson)));
         return () -> new QuotedValue(quote, level, multiline, inJson);
+    }
+
+    private static boolean closesInReach(Text text, int at) {
+        String triple = text.slice(at, text.next(at)).repeat(3);
+        return text.slice(at + triple.length(), at + REACH).contains(triple);
     }
 
     private static boolean closesAtLineEnd(Text text, int start, QuotedValue lines) {

@@ -50,6 +50,11 @@ public final class Redactor {
         return rules == null ? out : new RedactingWriter(rules, out);
     }
 
+    /** Joins text items into {@code out} as lines, such that redacting {@code out} finds a secret that spans some. */
+    public Seams joining(Writer out) {
+        return new Seams(rules, out);
+    }
+
     /** Collects what an application adds to the built-in rules. */
     public static final class Builder {
 

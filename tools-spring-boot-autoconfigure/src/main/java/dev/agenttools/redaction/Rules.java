@@ -15,7 +15,7 @@ record Rules(Anchors anchors, List<UserPattern> patterns, int ahead) {
 
     static Rules of(SecretNames names, Collection<String> values, List<UserPattern> patterns) {
         List<Rule> rules = new ArrayList<>(TokenShape.ALL);
-        rules.addAll(List.of(new PrivateKeys(), new UrlPasswords(), new NamedValues(names)));
+        rules.addAll(List.of(new PrivateKeys(), new UrlPasswords(), new NamedValues(names), new PairedValues(names)));
         int ahead = Text.AHEAD;
         for (String value : values) {
             KnownValue known = new KnownValue(value);

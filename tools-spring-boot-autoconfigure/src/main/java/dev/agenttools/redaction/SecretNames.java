@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +27,16 @@ final class SecretNames {
         /** The name has other meanings, so the value must be more than a short word or number. */
         AMBIGUOUS,
         /** The name is only a hint, so the value must look like a key. */
-        HINT;
+        HINT,
+        /** A password's name with more words after it, so the value must look like nothing else. */
+        JUMBLE;
 
         boolean admits(String value) {
             return switch (this) {
                 case PASSWORD -> true;
-                case SEVERAL, TOKEN -> value.length() > (value.chars().allMatch(Character::isDigit) ? 3 : 1);
+                case SEVERAL, TOKEN ->
+                    value.length() > (value.chars().allMatch(Character::isDigit) ? 3 : 1)
+                            && !FRACTION.matcher(value).matches();
                 case AUTHORIZATION -> NamedValues.hasScheme(value) || AMBIGUOUS.admits(value);
                 case COOKIE -> value.indexOf('=') > 0 || HINT.admits(value);
                 case AMBIGUOUS ->
@@ -39,10 +44,18 @@ final class SecretNames {
                             && (value.indexOf(' ') < 0
                                     ? value.length() > 10 || !Words.isOrdinary(value)
                                     : NamedValues.hasScheme(value));
-                case HINT -> value.length() >= 16 && value.matches("[\\w+/=:-]+") && Words.looksGenerated(value);
+                case JUMBLE -> Words.looksRandom(value) || HINT.admits(value);
+                case HINT ->
+                    value.length() >= 16
+                            && value.matches("[\\w+/=:-]+")
+                            && !UUID.matcher(value).matches()
+                            && Words.looksGenerated(value);
             };
         }
     }
+
+    private static final Pattern FRACTION = Pattern.compile("\\d{1,6}\\.\\d{1,12}(?:[eE]-?\\d+)?|\\d[eE]-\\d+");
+    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){4}\\p{XDigit}{8}");
 
     private static final List<String> ANCHORS = List.of(
             "password",
@@ -67,8 +80,15 @@ final class SecretNames {
             + " prod production live dev test staging v");
 
     private static final Set<String> SECRET_KEYS = setOf("api access secret private priv signing sign encryption crypto"
-            + " decryption master license licence account subscription client consumer auth app application hmac jwt"
-            + " ssh deploy admin session shared webhook aes tls ssl role functions");
+            + " decryption master account subscription client consumer auth app application hmac jwt"
+            + " ssh deploy admin session shared webhook aes tls ssl functions");
+
+    /** Words before "key" with which a short or plain value is something else, such as the name of a licence. */
+    private static final Set<String> WEAK_KEYS = setOf("license licence role stripe openai anthropic aws azure google"
+            + " gemini mistral slack github gitlab sendgrid mailgun twilio algolia datadog sentry maps service");
+
+    /** Words anywhere in a token's name that make it a place in a list. */
+    private static final Set<String> PAGING = setOf("next page offset cursor continuation evaluated pagination");
 
     private static final Set<String> PLAIN_KEYS = setOf("public pub publishable site primary foreign partition sort"
             + " cache idempotency routing object row hash range group project issue gpg host message s");
@@ -76,14 +96,14 @@ final class SecretNames {
     private static final Set<String> PLAIN_TOKENS = setOf("page paging pagination next nextpage prev previous cursor"
             + " continuation continue sync resume start starting end delta skip scroll marker forward backward after"
             + " before change idempotency cancellation cancel max min per first last total eos bos pad unk sep cls"
-            + " mask stop unexpected design");
+            + " mask stop unexpected design from to");
 
     private static final Set<String> SECRET_TOKENS = setOf("access refresh api auth bearer session secret");
 
-    private static final Set<String> ACCOUNTS =
-            setOf("db database user admin root smtp mail ftp proxy redis mysql pg key store auth ssh");
+    private static final Set<String> ACCOUNTS = setOf(
+            "db database user admin root smtp mail default sql mongo rabbitmq ldap ftp proxy redis mysql pg key store auth ssh");
 
-    private static final Set<String> ABOUT_A_PASSWORD = setOf("forgot has is show hide requires needs use");
+    private static final Set<String> ABOUT_A_PASSWORD = setOf("forgot has is show hide requires needs use since");
 
     private static final Set<String> ABOUT_A_SECRET =
             setOf("id arn name file path dir url uri endpoint sha digest fingerprint at version ref header prefix");
@@ -143,11 +163,17 @@ final class SecretNames {
             last--;
         }
         Kind kind = kindOf(name, words, last);
-        if (kind == null && isVariable(name) && !ABOUT_A_SECRET.contains(words.get(last))) {
+        boolean token = words.get(last).endsWith("token");
+        if (token && words.stream().anyMatch(PAGING::contains) && words.stream().noneMatch(SECRET_TOKENS::contains)) {
+            return null;
+        }
+        if (kind == null && !ABOUT_A_SECRET.contains(words.get(last))) {
             // As in DB_PASSWORD_REPLICA
             for (int i = 0; i < last; i++) {
-                if (kindOf(name, words, i) != null) {
-                    return Kind.HINT;
+                Kind inner = kindOf(name, words, i);
+                boolean password = inner == Kind.PASSWORD && words.get(i).startsWith("pass") && name.indexOf('_') > 0;
+                if (password || (inner != null && isVariable(name))) {
+                    return password ? Kind.JUMBLE : Kind.HINT;
                 }
             }
         }
@@ -194,6 +220,9 @@ final class SecretNames {
             case "key" -> {
                 if (SECRET_KEYS.contains(before) || before.endsWith("api") || before.endsWith("access")) {
                     yield Kind.TOKEN;
+                }
+                if (WEAK_KEYS.contains(before)) {
+                    yield before.startsWith("licen") ? Kind.AMBIGUOUS : Kind.HINT;
                 }
                 boolean setting = isVariable(name) || name.endsWith(".key");
                 yield setting && !glued && !PLAIN_KEYS.contains(before) ? Kind.HINT : null;

@@ -48,7 +48,9 @@ final class SourceCode {
         if (joint == Joint.SPACED_EQUALS && ASSIGNED.matcher(value).matches()) {
             return true;
         }
-        return IDENTIFIER.matcher(value).matches() && isVariable(key, joint, start + value.length(), value);
+        return IDENTIFIER.matcher(value).matches()
+                && !Words.looksRandom(value)
+                && isVariable(key, joint, start + value.length(), value);
     }
 
     /** Whether a bare word is a variable, as in {@code this.password = password;}. */

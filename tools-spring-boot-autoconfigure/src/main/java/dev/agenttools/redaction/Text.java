@@ -26,6 +26,10 @@ final class Text {
     /** A level above all real ones, for when the level is not known. */
     static final int ANY_LEVEL = 9;
 
+    /** What starts a terminal's colour code. */
+    static final char ESCAPE = 0x1b;
+
+    private static final Pattern COLOURS = Pattern.compile("(?:(?:\\e|\\\\+u001[bB])\\[[\\d;]*[mK])+");
     private static final int MOST_BACKSLASHES = 64;
 
     private final String source;
@@ -161,6 +165,12 @@ final class Text {
 
     int skipBlanks(int start) {
         return skip(start, " \t");
+    }
+
+    /** Passes a terminal's colour codes. */
+    int skipColours(int start) {
+        Matcher colours = read(start) == ESCAPE ? match(COLOURS, start, NEAR) : null;
+        return colours == null ? start : colours.end();
     }
 
     int skipSpace(int start) {

@@ -12,6 +12,12 @@ final class UrlPasswords implements Rule {
 
     private static final Pattern PORT = Pattern.compile("\\d{2,5}(?:[/?#,;|)\\]\\\\]|:[a-z])|\\$?\\{\\w+}[/?]");
 
+    private static final Pattern SERVICE = Pattern.compile(
+            "(?i)(?:postgres|sql|mariadb|mongodb|redis|amqp|smtp|imap|ldap|ftp|nats|clickhouse)[\\w+]*$");
+    private static final Pattern PARAMETER = Pattern.compile("[?;&][A-Za-z]{3,}=|,[\\w.-]{3,}(?::\\d|$)");
+    private static final Pattern MORE_PASSWORD = Pattern.compile("[/?][^\\s\"=@,]{0,40}@[\\w.-]");
+    private static final Pattern TOKEN_AS_USER = Pattern.compile("\\w{20,100}(?=@[\\w.-])");
+
     /** A URL that is itself a parameter of a URL. */
     private static final Pattern ENCODED =
             Pattern.compile("(?i)%3A%2F%2F[\\w.-]{0,64}%3A((?:[\\w.~*!-]|%(?!2F|3A%2F)\\w\\w){1,128})%40");
@@ -30,29 +36,41 @@ final class UrlPasswords implements Rule {
         if (!hasSlashes(text, at + 1)) {
             return null;
         }
-        int colon = text.next(text.next(at + 1));
+        int user = text.next(text.next(at + 1));
+        int colon = user;
         while (text.at(colon) != ':') {
             char c = text.read(colon);
             if (endsUrl(c) || c == '/' || c == '?' || c == '[' || c == ',' || c == ';' || colon - at > 2 * Text.NEAR) {
-                return null;
+                return tokenAsUser(text, user);
             }
             colon = text.next(colon);
         }
         int start = colon + 1;
-        int end = lastAtSign(text, start);
-        if (end <= start || text.matches(PORT, start) || Harmless.isPlaceholder(text.unescaped(start, end))) {
-            return null;
+        // A database's URL has no use for an @ after its host, so there even "1234/x" before one is a password.
+        boolean service = SERVICE.matcher(text.slice(at - 16, at)).find();
+        int end = lastAtSign(text, start, service);
+        String password = text.unescaped(start, end);
+        boolean port = text.matches(PORT, start)
+                && !(service && !PARAMETER.matcher(password).find());
+        if (end <= start || port || text.has(end, "@sha256:") || Harmless.isPlaceholder(password)) {
+            return tokenAsUser(text, user);
         }
         return new Secret(start, end);
     }
 
-    private static int lastAtSign(Text text, int start) {
+    private static @Nullable Secret tokenAsUser(Text text, int user) {
+        Matcher token = text.match(TOKEN_AS_USER, user, Text.NEAR);
+        return token != null && Words.looksGenerated(token.group()) ? new Secret(user, token.end()) : null;
+    }
+
+    private static int lastAtSign(Text text, int start, boolean service) {
         int last = -1;
         boolean host = false;
         for (int i = start; i - start < REACH; i = text.next(i)) {
             char c = text.read(i);
             boolean nextUrl = c == ':' && hasSlashes(text, i + 1);
-            if (endsUrl(c) || nextUrl || (host && i > last + 1 && Text.isOneOf(c, "/?,;'"))) {
+            boolean afterHost = host && i > last + 1 && Text.isOneOf(c, "/?,;'");
+            if (endsUrl(c) || nextUrl || (afterHost && !(service && text.matches(MORE_PASSWORD, i)))) {
                 break;
             }
             host = c == '@' || (host && (Text.isAlphanumeric(c) || Text.isOneOf(c, "._-:[]%${}")));

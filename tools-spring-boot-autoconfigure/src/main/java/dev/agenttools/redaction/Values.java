@@ -12,13 +12,22 @@ final class Values {
 
     private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d.eE+-]*+(?=[\\s,}\\]\\\\]|$)");
 
+    /** One word that ends its line. */
+    static final Pattern LAST_WORD = Pattern.compile(" +[^\\s\"]{8,100}(?=[\\r\\n\"]|$)");
+
+    /** What leads to the value in a CSV cell's JSON, and in a list of two. */
+    private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
+
+    private static final Pattern SECOND = Pattern.compile("(\\\\*+[\"']), ?\\1([^\\s\"'\\\\]{8,100})\\1[\\])]");
+
     private Values() {}
 
     /** The value that follows a joint which ends at {@code at}. */
-    static @Nullable Secret after(Key key, Joint joint, int at) {
+    static @Nullable Secret after(Key key, Joint joint, int afterJoint) {
         Text text = key.text();
+        int at = text.skipColours(afterJoint);
         boolean json = key.isQuoted() && joint == Joint.COLON && key.quote().indexOf('\'') < 0;
-        int start = text.skipBlanks(at);
+        int start = text.skipColours(text.skipBlanks(at));
         if (json && Text.isOneOf(text.read(text.skipSpace(at)), "\"[{") && !isNextKey(text, start)) {
             start = text.skipSpace(at);
         }
@@ -72,6 +81,27 @@ final class Values {
         return start < 0 ? null : unless(key, start, QuotedValue.of(key, quote), value -> Harmless.is(key, value));
     }
 
+    /** A value that no sign joins to its name, which ends at {@code end}. Mostly it must look generated. */
+    static @Nullable Secret unmarked(Key key, int end) {
+        Text text = key.text();
+        Matcher pair = text.match(DOUBLED, end, 2 * Text.NEAR);
+        boolean certain = pair != null;
+        if (pair == null && key.isQuoted() && Text.isOneOf(key.beforeBlanks(), "[(")) {
+            pair = text.match(SECOND, end, 2 * Text.NEAR);
+        }
+        int start = pair != null ? pair.start(2) : text.skipBlanks(end);
+        int stop = pair != null ? pair.end(2) : start;
+        if (pair == null
+                && start > end
+                && (key.startsLineOrString()
+                        || text.unescaped(end - Text.NEAR, end).contains("login "))) {
+            stop = endOfPreview(text, start, (t, i) -> t.read(i) <= ' ' || t.read(i) == '"' ? i : t.next(i));
+        }
+        String value = text.unescaped(start, stop);
+        boolean secret = certain || (value.length() >= 8 && Words.looksRandom(value));
+        return secret && key.kind().admits(value) && !Harmless.is(key, value) ? new Secret(start, stop) : null;
+    }
+
     /** The content of an XML element, if the element is seen to close or is too long to tell. */
     static @Nullable Secret element(Key key, int at) {
         Text text = key.text();
@@ -86,7 +116,12 @@ final class Values {
         boolean closes = end - start >= Text.NEAR
                 ? text.slice(start, end).indexOf(' ') < 0
                 : data || text.read(text.next(text.skipSpace(end))) == '/';
-        return closes ? unless(key, start, () -> extent, value -> Harmless.is(key, value)) : null;
+        // Without an end in sight it stops with its line, or it would take the rest of the output along.
+        Extent bounded = end - start < Text.NEAR
+                        || text.slice(start, start + Text.AHEAD / 2).contains(data ? "]]>" : "</")
+                ? extent
+                : (t, i) -> Text.isLineEnd(t.read(i)) ? i : extent.step(t, i);
+        return closes ? unless(key, start, () -> bounded, value -> Harmless.is(key, value)) : null;
     }
 
     /** The value in a query string or a JSON object that is itself encoded for a URL or for HTML. */

@@ -15,6 +15,9 @@ final class Words {
 
     private static final Pattern CAMEL_CASE = Pattern.compile("[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15}){1,4}");
 
+    private static final Pattern JUMBLE = Pattern.compile(
+            "(?=.*[a-z].*[A-Z]|.*[A-Z]{2}.*[a-z])(?!.*[a-z]{4}.*[a-z]{4})(?![A-Za-z]*[a-z]{6})[^\\s_.]{8,}");
+
     private Words() {}
 
     /** Whether this could be one word of a sentence. */
@@ -25,6 +28,11 @@ final class Words {
     /** Whether this is nothing but ordinary words and separators, such as {@code order-service}. */
     static boolean isPhrase(String text) {
         return SEPARATORS.splitAsStream(text).allMatch(Words::isOrdinary);
+    }
+
+    /** Whether this is a jumble that nobody would choose as a name: both cases, and hardly a word in it. */
+    static boolean looksRandom(String text) {
+        return JUMBLE.matcher(text).matches() && looksGenerated(text);
     }
 
     /** Whether some part of this is neither a word, nor a name from source code, nor a small number. */

@@ -31,6 +31,16 @@ class SearchArtifactTests {
     Path directory;
 
     @Test
+    void excerptOfALongLineShowsWhatWasSought() {
+        use(artifactsIn(directory), desk -> {
+            String id = desk.store("[2024-01-01] " + "x".repeat(50_000) + "NEEDLE" + "y".repeat(50_000));
+            assertThat(content(desk.search("id", id, "pattern", "(?i).*needle.*")))
+                    .contains("NEEDLE");
+            assertThat(desk.read("id", id, "pointer", "/0").content()).contains("not a complete JSON");
+        });
+    }
+
+    @Test
     void matchesComeWithTwoLinesOfContextThatAreShownOnce() {
         use(artifactsIn(directory), desk -> {
             String id = desk.store(numbered(3000).replace("\n", "\r\n"));

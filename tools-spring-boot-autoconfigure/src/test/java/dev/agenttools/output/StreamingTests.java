@@ -47,6 +47,36 @@ class StreamingTests {
     Path directory;
 
     @Test
+    void secretThatSpansItemsGoesAndLinesAfterAWholeOneStay() {
+        use(settings("output.limit=1MB"), desk -> {
+            assertThat(desk.show(Flux.just("key " + Desk.SECRET.substring(0, 12), Desk.SECRET.substring(12), " ok")))
+                    .isEqualTo("key [REDACTED]\n ok");
+            assertThat(desk.show(Flux.just("{\"pass", "word\":\"first", "second\"}")))
+                    .isEqualTo("{\"password\":\"[REDACTED]\"}");
+            assertThat(desk.show(Stream.of("key " + Desk.SECRET, "next", "password=hunter22", "last")))
+                    .isEqualTo("key [REDACTED]\nnext\npassword=[REDACTED]\nlast");
+            Stream<String> letters = (" " + Desk.SECRET).repeat(3000).chars().mapToObj(Character::toString);
+            assertThat(desk.show(letters))
+                    .isEqualTo(" \n[REDACTED]\n".repeat(3000).stripTrailing());
+        });
+    }
+
+    @Test
+    void producerThatIgnoresDemandIsReadAsItProduces() {
+        Flux<String> endless = Flux.create(sink -> {
+            for (int i = 0; i < 1_000_000 && !sink.isCancelled(); i++) {
+                sink.next("an ordinary line");
+            }
+            assertThat(sink.isCancelled()).isTrue();
+        });
+        use(artifactsIn(directory, "output.stream-cap=100KB"), desk -> {
+            String id = desk.store(endless);
+            assertThat(desk.read("id", id, "start_line", 0, "offset", 100_000).content())
+                    .endsWith("[Reading stopped here, at the size cap]");
+        });
+    }
+
+    @Test
     void textItemsAreLinesAndOtherItemsAreAJsonArray() {
         use(settings(), desk -> {
             assertThat(desk.show(Stream.of("a", "", "b\n", "c"))).isEqualTo("a\n\nb\nc");

@@ -48,6 +48,18 @@ class RedactionWiringTests {
     }
 
     @Test
+    void settingsAboutTokensAndNumbersThatMerelyHoldASecretStay() {
+        runner.withPropertyValues(
+                        "app.pin.secret=48151623",
+                        "jwt.expiration.refresh-token=604800000",
+                        "app.header.token=X-Auth-Token",
+                        "spring.datasource.password=qwhfkeuzmalo")
+                .run(context -> assertThat(
+                                returned(context, "[48151623.5] 604800000 X-Auth-Token 48151623 qwhfkeuzmalo"))
+                        .isEqualTo("[48151623.5] 604800000 X-Auth-Token " + MARK + " " + MARK));
+    }
+
+    @Test
     void redactionCanBeTurnedOff() {
         runner.withPropertyValues("agent.tools.redaction.enabled=false")
                 .run(context -> assertThat(returned(context, TOKEN)).isEqualTo(TOKEN));

@@ -85,6 +85,26 @@ final class Samples {
 
     static List<String> secrets() {
         return lines("""
+                \u001b[32mpassword\u001b[0m=«§» \u001b[32muser\u001b[0m=ann
+                \u001b[1;34m"password"\u001b[0m\u001b[1;39m:\u001b[0m \u001b[0;32m"«§»"\u001b[0m
+                \u001b[01;31m\u001b[KDB_PASSWORD\u001b[m\u001b[K=«§»
+                \u001b[36mtoken\u001b[0m=\u001b[1m«§»\u001b[0m
+                stripe_key=«§§»¶openai-key: «§§»¶{"stripeKey":"«§§»"}
+                rabbitmq_default_pass: «§»¶db_password_replica=«Xk9mQ2vL7pZw»
+                postgres://ann:«1234#§»@db/x postgres://ann:«2024/§»@db/x mysql://ann:«p@ss?word1»@db/x
+                https://«§§»@git.example.com/x
+                INFO cfg password = «VTTMKPIaxUVyYVuH»¶api_key = «aBcDeFgHiJkLmNoPqRsT;»
+                PASSWORD=«correct horse battery»
+                ./app/.env:DB_PASSWORD=«correct horse §»
+                db:¶  password: «correct horse¶    battery staple»¶  user: ann
+                {"value":"«§»","name":"DB_PASSWORD"}
+                - value: «§»¶  name: DB_PASSWORD
+                7,"{""password"":""«§»"",""n"":1}"
+                [["x-api-key","«Xk9mQ2vL7pZw»"]]
+                spring.datasource.password «Xk9mQ2vL7pZw»
+                machine db login ann password «Xk9mQ2vL7pZw»
+                Array¶(¶    [password] => «§»¶)
+                password = \"""«abc»¶The next line stays.
                 {"user":"ann","password":"«§»","role":"admin"}
                 {"Password" : "«a \\"b\\" c\\\\»", "n": 1}
                 {"apiKey":"«§»","client_secret":"«x»","X-Auth-Token":"«§»","SecretAccessKey":"«§/+»"}
@@ -199,6 +219,14 @@ final class Samples {
 
     static List<String> harmless() {
         return lines("""
+                x = input(\"""Enter¶your password: \""")¶print(x)
+                Failed to refresh token: java.net.ConnectException: refused¶Could not check password: NullPointerException
+                {"offsetToken":"§§","nextResultsToken":"§§","LastEvaluatedToken":"§§","fromToken":"ETH"}
+                {"ORDER_KEY":"550e8400-e29b-41d4-a716-446655440000","input_cost_per_output_token":0.00002}
+                {"roleKey":"ADMIN","licenseKey":"mit","daysSincePassword":3,"password_changed_at":"2030-01-05T09:00:00Z"}
+                docker://alpine:3.8@sha256:0a1b jdbc:postgresql://db:5432/shop?user=ann@example.com
+                ["password","confirmation"] {"value":"4","name":"retries"} {"name":"a","value":"4"},{"name":"password"}
+                - name: user¶  value: ann¶- name: password¶  valueFrom: vault
                 Basic authentication is simple, and the bearer of this letter knows basic arithmetic.
                 Use Bearer authentication, Bearer tokens or a bearer token-based scheme (Bearer RFC6750).
                 Authorization: Bearer <token>¶Authorization: Bearer $TOKEN¶Authorization: Bearer ${token}
