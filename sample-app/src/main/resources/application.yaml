@@ -4,7 +4,9 @@ server:
 spring:
   application.name: support-desk
   main.banner-mode: off
-  mvc.servlet.load-on-startup: 1
+  mvc:
+    problemdetails.enabled: true
+    servlet.load-on-startup: 1
   servlet.multipart.enabled: false
   ai.mcp.server:
     name: support-desk

@@ -47,6 +47,7 @@ function field(name, schema, required) {
 
   // A number goes out with the digits that were typed, which a JavaScript number would round.
   const isLiteral = (text) => !types.includes('string') && (JSON_NUMBER.test(text) || /^(true|false)$/.test(text));
-  const member = () => input.value && `${JSON.stringify(name)}:${isLiteral(input.value) ? input.value : JSON.stringify(input.value)}`;
+  const json = (text) => (isLiteral(text) ? text : JSON.stringify(text));
+  const member = () => input.value && `${JSON.stringify(name)}:${json(input.value)}`;
   return { label, member };
 }

@@ -11,8 +11,8 @@ import org.springframework.boot.context.properties.ConfigurationPropertiesScan;
 public class SampleApplication {
 
     /**
-     * Who the tools run for, and so who owns approvals and artifacts. The sample has no login; with Spring Security,
-     * a call without a context runs for the authenticated user.
+     * Who single calls run for, and so who owns their approvals and artifacts. The sample has no login; with Spring
+     * Security, a call without a context runs for the authenticated user.
      */
     public static final ToolExecutionContext CLERK =
             ToolExecutionContext.builder().userId("clerk").build();

@@ -5,6 +5,8 @@ import static dev.agenttools.sample.SampleApplication.CLERK;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
+import dev.agenttools.sample.desk.Step;
+import dev.agenttools.sample.desk.SupportDesk;
 import java.util.List;
 import org.springframework.boot.ApplicationArguments;
 import org.springframework.boot.ApplicationRunner;
@@ -12,7 +14,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProp
 import org.springframework.core.env.Environment;
 import org.springframework.stereotype.Component;
 
-/** Runs a batch of calls at start-up and prints what a model would see. */
+/** Runs a batch of calls at start-up and prints what a model would see, then opens the conversation. */
 @Component
 @ConditionalOnBooleanProperty(name = "sample.demo", matchIfMissing = true)
 class StartupDemo implements ApplicationRunner {
@@ -25,10 +27,12 @@ class StartupDemo implements ApplicationRunner {
             new ToolCall("A cut, redacted log", "readLog", "{}"));
 
     private final ToolRegistry tools;
+    private final SupportDesk desk;
     private final Environment environment;
 
-    StartupDemo(ToolRegistry tools, Environment environment) {
+    StartupDemo(ToolRegistry tools, SupportDesk desk, Environment environment) {
         this.tools = tools;
+        this.desk = desk;
         this.environment = environment;
     }
 
@@ -39,6 +43,7 @@ class StartupDemo implements ApplicationRunner {
             print(BATCH.get(i), results.get(i));
         }
         results.stream().flatMap(result -> result.artifactId().stream()).forEach(this::search);
+        print(desk.start());
         System.out.printf(
                 "%nThe support desk is at http://127.0.0.1:%s/%n", environment.getProperty("local.server.port"));
     }
@@ -58,5 +63,17 @@ class StartupDemo implements ApplicationRunner {
                 result.attempts(),
                 result.duration().toMillis(),
                 result.content());
+    }
+
+    private static void print(SupportDesk.View conversation) {
+        System.out.printf("%n== A support conversation (model: %s)%n", conversation.model());
+        for (Step step : conversation.steps()) {
+            if (step instanceof Step.Words words) {
+                System.out.printf("%s: %s%n", words.speaker(), words.text());
+            } else if (step instanceof Step.Batch batch) {
+                batch.calls().forEach(call -> System.out.printf("    %s -> %s%n", call.tool(), call.outcome()));
+            }
+        }
+        System.out.printf("Status: %s%n", conversation.status());
     }
 }

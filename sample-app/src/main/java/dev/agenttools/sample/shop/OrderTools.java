@@ -70,7 +70,7 @@ class OrderTools {
         jdbc.sql("insert into refunds (order_id, amount, reason) values (?, ?, ?)")
                 .params(orderId, amount, reason)
                 .update();
-        return new Refund(orderId, amount, left.subtract(amount));
+        return new Refund(orderId, amount.setScale(2), left.subtract(amount));
     }
 
     record Order(

@@ -1,0 +1,120 @@
+package dev.agenttools.sample.shop;
+
+import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
+import static dev.agenttools.sample.SampleApplication.CLERK;
+import static dev.agenttools.test.ToolResultAssert.assertThat;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.agenttools.ToolApprovals;
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
+import dev.agenttools.test.AgentToolTest;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.jdbc.test.autoconfigure.AutoConfigureJdbc;
+import org.springframework.jdbc.core.simple.JdbcClient;
+
+@AgentToolTest({OrderTools.class, StockTools.class})
+@AutoConfigureJdbc
+class ShopToolsTests {
+
+    @Autowired
+    private ToolRegistry tools;
+
+    @Autowired
+    private ToolApprovals approvals;
+
+    @Autowired
+    private JdbcClient jdbc;
+
+    @BeforeEach
+    void undoRefunds() {
+        jdbc.sql("delete from refunds; update orders set refunded = 0").update();
+    }
+
+    @Test
+    void javadocDescribesAToolAndItsArguments() {
+        ToolDefinition tool = tools.find("findOrders").orElseThrow();
+        assertThat(tool.description()).isEqualTo("Finds a customer's orders, newest first.");
+        assertThat(tool.inputSchema()).contains("The customer's e-mail address");
+    }
+
+    @Test
+    void ordersAreFoundHoweverTheAddressIsTyped() {
+        assertThat(tools.call("findOrders", "{\"email\": \" Ada@Example.com \"}"))
+                .succeeded()
+                .json()
+                .extractingPath("$[*].id")
+                .isEqualTo(List.of(1002, 1001));
+    }
+
+    @Test
+    void refundOfAHundredNeedsNoApproval() {
+        assertThat(refund("100.00")).succeeded().hasContentContaining("\"leftToRefund\":49.00");
+    }
+
+    @Test
+    void refundAboveAHundredRunsOnlyOnceApproved() {
+        String approvalId = assertThat(refund("100.01")).awaitsApproval();
+        assertThat(refunded()).isZero();
+
+        approvals.approve(approvalId);
+        assertThat(refund("100.01")).succeeded();
+        assertThat(refunded()).isEqualByComparingTo("100.01");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0", "-5", "0.001"})
+    void refundMustBeWholeCents(String amount) {
+        assertThat(refund(amount)).failedWith(INVALID_ARGUMENTS).hasMessageContaining("amount");
+    }
+
+    @Test
+    void refundCannotExceedWhatIsLeft() {
+        assertThat(refund("100")).succeeded();
+        assertThat(refund("49.01")).failedWith(EXECUTION_ERROR).hasMessageContaining("Only 49.00");
+    }
+
+    @Test
+    void racingRefundsCannotExceedTheOrder() {
+        ToolCall call = new ToolCall("", "refundOrder", arguments("10"));
+        List<CompletableFuture<ToolResult>> racing =
+                Stream.generate(() -> tools.callAsync(call, CLERK)).limit(64).toList();
+
+        assertThat(racing.stream().map(CompletableFuture::join).filter(result -> !result.isError()))
+                .hasSize(14);
+        assertThat(refunded()).isEqualByComparingTo("140");
+    }
+
+    @Test
+    void restockingTwiceIsRestockingOnce() {
+        for (int i = 0; i < 2; i++) {
+            assertThat(tools.call("restock", "{\"sku\": \"grinder\", \"level\": 20}"))
+                    .hasValue(new StockTools.Product("GRINDER", "Burr grinder", 20));
+        }
+    }
+
+    private ToolResult refund(String amount) {
+        return tools.call("refundOrder", arguments(amount), CLERK);
+    }
+
+    private static String arguments(String amount) {
+        return "{\"orderId\": 1002, \"amount\": %s, \"reason\": \"Lost\"}".formatted(amount);
+    }
+
+    private BigDecimal refunded() {
+        return jdbc.sql("select coalesce(sum(amount), 0) from refunds")
+                .query(BigDecimal.class)
+                .single();
+    }
+}
