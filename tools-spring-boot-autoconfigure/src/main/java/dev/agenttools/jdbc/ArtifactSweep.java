@@ -68,12 +68,20 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
         if (ids.isEmpty()) {
             return 0;
         }
-        int chunks = tx.sql("""
-                        DELETE FROM agent_tools_artifact_chunk WHERE (artifact_id, chunk_number) IN (
-                            SELECT artifact_id, chunk_number FROM agent_tools_artifact_chunk
-                            WHERE artifact_id IN (:ids) FETCH FIRST :most ROWS ONLY)
-                        """).param("ids", ids).param("most", CHUNKS_AT_ONCE).update();
-        return chunks + tx.sql("""
+        List<Object[]> chunks = tx.sql("""
+                        SELECT artifact_id, chunk_number FROM agent_tools_artifact_chunk
+                        WHERE artifact_id IN (:ids) FETCH FIRST :most ROWS ONLY
+                        """)
+                .param("ids", ids)
+                .param("most", CHUNKS_AT_ONCE)
+                .query((row, number) -> new Object[] {row.getString(1), row.getLong(2)})
+                .list();
+        if (!chunks.isEmpty()) {
+            tx.sql("DELETE FROM agent_tools_artifact_chunk WHERE (artifact_id, chunk_number) IN (:chunks)")
+                    .param("chunks", chunks)
+                    .update();
+        }
+        return chunks.size() + tx.sql("""
                         DELETE FROM agent_tools_artifact a WHERE id IN (:ids)
                         AND NOT EXISTS (SELECT 1 FROM agent_tools_artifact_chunk c WHERE c.artifact_id = a.id)
                         """).param("ids", ids).update();

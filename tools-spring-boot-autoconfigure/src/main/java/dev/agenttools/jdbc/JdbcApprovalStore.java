@@ -83,11 +83,7 @@ final class JdbcApprovalStore implements ApprovalStore {
     void sweep(Instant now) {
         database.drain(tx -> {
             tx.lockApprovals();
-            return tx.sql("""
-                            DELETE FROM agent_tools_approval WHERE call_digest IN (
-                                SELECT call_digest FROM agent_tools_approval WHERE expires_millis <= ?
-                                FETCH FIRST ? ROWS ONLY)
-                            """).params(now.toEpochMilli(), Transaction.BATCH).update();
+            return tx.deleteUpTo("agent_tools_approval", "call_digest", "expires_millis", now.toEpochMilli());
         });
     }
 

@@ -38,12 +38,6 @@ final class JdbcRateLimitStore implements RateLimitStore {
                     VALUES (:bucket, excluded.asked_micros + :interval, excluded.asked_micros, 0))
             """.replace("{clock}", Dialect.NOW_MICROS).replace("{update}", UPDATE);
 
-    /** The outer condition is checked again on a row that was taken from meanwhile. */
-    private static final String SWEEP = """
-            DELETE FROM agent_tools_rate_limit WHERE full_micros < {clock} AND bucket IN (
-                SELECT bucket FROM agent_tools_rate_limit WHERE full_micros < {clock} FETCH FIRST ? ROWS ONLY)
-            """.replace("{clock}", Dialect.NOW_MICROS);
-
     private final Database database;
 
     JdbcRateLimitStore(Database database) {
@@ -66,9 +60,11 @@ final class JdbcRateLimitStore implements RateLimitStore {
 
     /** Removes the buckets that are full. */
     void sweep() {
+        long now = database.run(
+                tx -> tx.sql("SELECT " + Dialect.NOW_MICROS).query(Long.class).single());
         database.drain(tx -> {
             tx.lockSweep();
-            return tx.sql(SWEEP).param(Transaction.BATCH).update();
+            return tx.deleteUpTo("agent_tools_rate_limit", "bucket", "full_micros", now);
         });
     }
 }

@@ -1,6 +1,7 @@
 package dev.agenttools.jdbc;
 
 import java.sql.Connection;
+import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 
@@ -8,11 +9,28 @@ import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 record Transaction(Connection connection, Dialect dialect) {
 
     /** The most rows that one transaction of a sweep removes, so that it ends well within the timeout. */
-    static final int BATCH = 2_000;
+    private static final int BATCH = 1_000;
 
     JdbcClient.StatementSpec sql(String sql) {
         return JdbcClient.create(new SingleConnectionDataSource(connection, true))
                 .sql(sql);
+    }
+
+    /** Deletes a batch of the rows in which a column is at most a value, and counts the rows that it found. */
+    int deleteUpTo(String table, String key, String column, long value) {
+        // H2 would run a subquery again for every row.
+        List<String> keys = sql("SELECT %s FROM %s WHERE %s <= ? FETCH FIRST ? ROWS ONLY".formatted(key, table, column))
+                .params(value, BATCH)
+                .query((row, number) -> row.getString(1))
+                .list();
+        if (!keys.isEmpty()) {
+            // The condition is repeated for a row that has changed meanwhile.
+            sql("DELETE FROM %s WHERE %s IN (:keys) AND %s <= :value".formatted(table, key, column))
+                    .param("keys", keys)
+                    .param("value", value)
+                    .update();
+        }
+        return keys.size();
     }
 
     /** Keeps every other instance from changing approvals until this transaction ends. */

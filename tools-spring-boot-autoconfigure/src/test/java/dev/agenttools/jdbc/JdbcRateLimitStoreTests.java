@@ -33,7 +33,7 @@ class JdbcRateLimitStoreTests extends RateLimitStoreContract {
         RateLimit daily = new RateLimit(1, Duration.ofDays(1));
         store().take(ALICE, daily);
         database.execute("INSERT INTO agent_tools_rate_limit SELECT CAST(n AS VARCHAR), 1, 1, 0 FROM "
-                + (TestDatabase.PORT != null ? "generate_series" : "SYSTEM_RANGE") + "(1, 2500) AS numbers (n)");
+                + (TestDatabase.PORT != null ? "generate_series" : "SYSTEM_RANGE") + "(1, 20000) AS numbers (n)");
 
         database.instance().sweep();
 

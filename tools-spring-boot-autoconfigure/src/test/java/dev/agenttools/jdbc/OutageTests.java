@@ -99,7 +99,7 @@ class OutageTests {
         healthy.claim(request, 1, 1);
         await().ignoreExceptions().until(() -> cutOff.pending(NOW).size() == 1);
 
-        relay.hangAt("COMMIT");
+        relay.hangAt("COMMIT\0");
         assertThatExceptionOfType(DataAccessException.class)
                 .isThrownBy(() -> cutOff.decide("id", new Decision(true, "carol", "", NOW.plusSeconds(60)), NOW));
 
