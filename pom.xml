@@ -83,16 +83,6 @@
                 <version>${project.version}</version>
             </dependency>
             <dependency>
-                <groupId>com.anthropic</groupId>
-                <artifactId>anthropic-java-core</artifactId>
-                <version>3.19.0</version>
-            </dependency>
-            <dependency>
-                <groupId>com.bucket4j</groupId>
-                <artifactId>bucket4j_jdk17-core</artifactId>
-                <version>8.21.0</version>
-            </dependency>
-            <dependency>
                 <groupId>com.google.re2j</groupId>
                 <artifactId>re2j</artifactId>
                 <version>1.8</version>
@@ -101,11 +91,6 @@
                 <groupId>com.networknt</groupId>
                 <artifactId>json-schema-validator</artifactId>
                 <version>3.0.9</version>
-            </dependency>
-            <dependency>
-                <groupId>com.openai</groupId>
-                <artifactId>openai-java-core</artifactId>
-                <version>4.109.0</version>
             </dependency>
             <dependency>
                 <groupId>com.tngtech.archunit</groupId>

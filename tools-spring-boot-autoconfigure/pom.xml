@@ -47,10 +47,6 @@
             <artifactId>caffeine</artifactId>
         </dependency>
         <dependency>
-            <groupId>com.bucket4j</groupId>
-            <artifactId>bucket4j_jdk17-core</artifactId>
-        </dependency>
-        <dependency>
             <groupId>com.google.re2j</groupId>
             <artifactId>re2j</artifactId>
         </dependency>
@@ -187,23 +183,15 @@
             <scope>test</scope>
         </dependency>
         <dependency>
-            <groupId>org.springframework.ai</groupId>
-            <artifactId>spring-ai-openai</artifactId>
-            <scope>test</scope>
-        </dependency>
-        <dependency>
-            <groupId>org.springframework.ai</groupId>
-            <artifactId>spring-ai-anthropic</artifactId>
-            <scope>test</scope>
-        </dependency>
-        <dependency>
             <groupId>com.openai</groupId>
             <artifactId>openai-java-core</artifactId>
+            <version>4.109.0</version>
             <scope>test</scope>
         </dependency>
         <dependency>
             <groupId>com.anthropic</groupId>
             <artifactId>anthropic-java-core</artifactId>
+            <version>3.19.0</version>
             <scope>test</scope>
         </dependency>
         <dependency>

@@ -53,19 +53,6 @@
             <artifactId>spring-ai-anthropic</artifactId>
             <scope>test</scope>
         </dependency>
-        <!-- The versions that Spring AI's clients are built against. -->
-        <dependency>
-            <groupId>com.openai</groupId>
-            <artifactId>openai-java-core</artifactId>
-            <version>4.80.0</version>
-            <scope>test</scope>
-        </dependency>
-        <dependency>
-            <groupId>com.anthropic</groupId>
-            <artifactId>anthropic-java-core</artifactId>
-            <version>2.72.0</version>
-            <scope>test</scope>
-        </dependency>
         <dependency>
             <groupId>org.springframework.boot</groupId>
             <artifactId>spring-boot-starter-validation</artifactId>

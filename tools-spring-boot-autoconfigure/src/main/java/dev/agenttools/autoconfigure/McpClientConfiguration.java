@@ -3,6 +3,7 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.execution.FailureLog;
+import dev.agenttools.execution.SettingsResolver;
 import dev.agenttools.mcp.McpImporter;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
@@ -22,7 +23,13 @@ final class McpClientConfiguration {
 
     @Bean
     McpImporter agentToolsMcpImporter(
-            ConfigurableListableBeanFactory beans, ToolConfig config, ToolRegistry registry, FailureLog log) {
-        return new McpImporter(beans, config.mcp().client(), registry, log);
+            ConfigurableListableBeanFactory beans,
+            ToolConfig config,
+            ToolRegistry registry,
+            FailureLog log,
+            SettingsResolver settings) {
+        McpImporter importer = new McpImporter(beans, config.mcp().client(), registry, log);
+        settings.expectLater(importer::mayBring);
+        return importer;
     }
 }

@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ public final class SettingsResolver {
     private final ToolConfig config;
     private final Map<String, Layer> overrides;
     private final Map<String, Layer> toolsets;
+    private volatile Predicate<String> comesLater = name -> false;
 
     /** Checks every configured value, so that a mistake shows even if its tool only comes later. */
     public SettingsResolver(ToolConfig config) {
@@ -60,6 +62,11 @@ public final class SettingsResolver {
         return settings;
     }
 
+    /** Excuses the names of tools and toolsets that cannot be known yet, as those of a server that is down. */
+    public void expectLater(Predicate<String> names) {
+        comesLater = names;
+    }
+
     /** Refuses settings for a tool or toolset that does not exist, since they are most likely misspelled. */
     public void checkEachIsUsed(List<ToolDefinition> tools) {
         checkEachIsUsed(
@@ -68,10 +75,10 @@ public final class SettingsResolver {
                 toolsets, "toolset", tools.stream().map(ToolDefinition::toolset).toList());
     }
 
-    private static void checkEachIsUsed(Map<String, Layer> layers, String kind, Collection<String> names) {
+    private void checkEachIsUsed(Map<String, Layer> layers, String kind, Collection<String> names) {
         Set<String> known = names.stream().map(Names::fold).collect(Collectors.toSet());
         layers.forEach((name, layer) -> {
-            if (!known.contains(name) && !layer.values().optional()) {
+            if (!known.contains(name) && !layer.values().optional() && !comesLater.test(name)) {
                 Set<String> candidates = new TreeSet<>(names);
                 candidates.remove("");
                 List<String> nearest = Names.nearest(name, candidates, 3);

@@ -9,13 +9,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
 /** What a method's annotations say. Where {@link AgentTool} and another framework's both speak, ours wins. */
-record MethodDeclaration(Method method, @Nullable AgentTool own, List<MethodConvention> conventions)
-        implements Supplier<ToolDefinition.Builder> {
+record MethodDeclaration(Method method, @Nullable AgentTool own, List<MethodConvention> conventions) {
 
     /** The declaration of a method, or null if it is no tool. */
     static @Nullable MethodDeclaration of(Method method, List<MethodConvention> conventions) {
@@ -25,8 +23,8 @@ record MethodDeclaration(Method method, @Nullable AgentTool own, List<MethodConv
                 : null;
     }
 
-    @Override
-    public ToolDefinition.Builder get() {
+    /** Starts the definition, whose handler is still to be set. */
+    ToolDefinition.Builder define() {
         ToolDefinition.Builder builder =
                 own != null ? AgentToolReader.read(own, method) : ToolDefinition.builder(method.getName());
         for (MethodConvention convention : conventions) {

@@ -38,7 +38,7 @@ final class MethodTool {
         this.contextSlots = IntStream.range(0, parameters.length)
                 .filter(i -> parameters[i] == ToolExecutionContext.class)
                 .toArray();
-        this.injectors = declared.declaration() instanceof MethodDeclaration read ? read.injectors() : Map.of();
+        this.injectors = declared.declaration().injectors();
         ResolvableType returned = ResolvableType.forMethodReturnType(declared.method(), declared.type());
         if (Futures.isDeferred(returned.toClass())) {
             this.returns = Futures.isMono(returned.toClass()) ? Returns.MONO : Returns.FUTURE;

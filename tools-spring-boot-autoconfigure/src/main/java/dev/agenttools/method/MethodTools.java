@@ -73,7 +73,7 @@ public final class MethodTools {
     }
 
     private ToolDefinition define(ToolMethod method, String toolset) {
-        ToolDefinition.Builder builder = method.declaration().get();
+        ToolDefinition.Builder builder = method.declaration().define();
         builder.toolset(toolset.isBlank() ? method.type().getSimpleName() : toolset);
         try {
             String name = builder.handler((arguments, context) -> null).build().name();

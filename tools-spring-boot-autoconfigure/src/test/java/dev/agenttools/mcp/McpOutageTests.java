@@ -36,6 +36,8 @@ class McpOutageTests {
             shop.client()
                     .withPropertyValues(
                             hung.connection("hung"),
+                            "agent.tools.overrides.hung_a.timeout=5s",
+                            "agent.tools.toolsets.gone.timeout=5s",
                             endless.connection("endless"),
                             "spring.ai.mcp.client.stdio.connections.gone.command=" + directory.resolve("missing"),
                             "agent.tools.mcp.client.refresh-interval=500ms",
