@@ -31,7 +31,6 @@
         <spring-boot.version>4.2.0</spring-boot.version>
         <spring-ai.version>2.0.2</spring-ai.version>
         <langchain4j.version>1.24.0</langchain4j.version>
-        <victools.version>5.0.0</victools.version>
         <!-- The last versions of these two that run on Java 17. -->
         <error-prone.version>2.42.0</error-prone.version>
         <checkstyle.version>12.3.1</checkstyle.version>
@@ -52,13 +51,6 @@
                 <groupId>org.springframework.ai</groupId>
                 <artifactId>spring-ai-bom</artifactId>
                 <version>${spring-ai.version}</version>
-                <type>pom</type>
-                <scope>import</scope>
-            </dependency>
-            <dependency>
-                <groupId>com.github.victools</groupId>
-                <artifactId>jsonschema-generator-bom</artifactId>
-                <version>${victools.version}</version>
                 <type>pom</type>
                 <scope>import</scope>
             </dependency>

@@ -36,7 +36,9 @@ final class BindingMapper {
     record BeanView(BeanDescription description, BeanDeserializerBuilder parts) {}
 
     BindingMapper(@Nullable JsonMapper application, Conventions conventions, Function<JavaType, Shape> shapes) {
-        mapper = (application != null ? application.rebuild() : JsonMapper.builder())
+        mapper = (application != null
+                        ? application.rebuild()
+                        : JsonMapper.builder().findAndAddModules())
                 .disable(JsonReadFeature.values())
                 .disable(DeserializationFeature.values())
                 .enable(

@@ -30,7 +30,8 @@ class OutputConfiguration {
             ObjectProvider<JsonMapper> mappers,
             ObjectProvider<Artifacts> artifacts) {
         return new OutputWriter(
-                () -> mappers.getIfUnique(JsonMapper::shared),
+                () -> mappers.getIfUnique(
+                        () -> JsonMapper.builder().findAndAddModules().build()),
                 redactor,
                 config.output().streamCap().toBytes(),
                 artifacts.getIfAvailable());

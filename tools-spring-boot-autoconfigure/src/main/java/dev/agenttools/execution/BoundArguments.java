@@ -18,17 +18,30 @@ public final class BoundArguments {
         this.values = binder.bind(json);
     }
 
+    /** The values for the next attempt, where the guards saw them as they were bound. */
+    public @Nullable Object[] forAttempt() {
+        return forAttempt(values);
+    }
+
     /** The values that the guards see, and the first attempt gets. */
     public @Nullable Object[] values() {
         return values;
     }
 
-    /** The values for the next attempt. A retry gets new ones, since the last attempt may have changed its own. */
-    public @Nullable Object[] forAttempt() {
+    /**
+     * The values for the next attempt. A retry gets new ones, since the last attempt may have changed its own.
+     *
+     * @param guarded the values that the guards saw, which have Kotlin's defaults filled in
+     */
+    public @Nullable Object[] forAttempt(@Nullable Object[] guarded) {
         if (handedOut) {
-            return binder.bind(json);
+            @Nullable Object[] fresh = binder.bind(json);
+            for (int i = 0; i < fresh.length; i++) {
+                fresh[i] = fresh[i] != null ? fresh[i] : guarded[i];
+            }
+            return fresh;
         }
         handedOut = true;
-        return values;
+        return guarded;
     }
 }

@@ -83,7 +83,7 @@ final class ToolAdvice implements MethodInterceptor {
             @Nullable Object[] arguments = invocation.getArguments();
             call.expect(method.valueType());
             return method.tool().guard(call, invocation.getThis(), arguments, context -> {
-                @Nullable Object[] values = bound == null ? arguments : bound.forAttempt();
+                @Nullable Object[] values = bound == null ? arguments : bound.forAttempt(arguments);
                 // Each attempt needs a clone, or the second would skip the transaction advice. It is exposed again
                 // because AspectJ advice looks for it on the thread that it runs on.
                 MethodInvocation attempt = invocation.invocableClone(method.withContext(values, context));

@@ -12,6 +12,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.ExecutableMode;
+import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotContribution;
 import org.springframework.beans.factory.aot.BeanFactoryInitializationAotProcessor;
@@ -74,6 +75,7 @@ final class ToolAotProcessor implements BeanFactoryInitializationAotProcessor {
             Arrays.stream(type.getGenerics()).forEach(generic -> register(generic, hints, seen));
         }
         if (!fromJdk) {
+            hints.reflection().registerType(resolved, MemberCategory.ACCESS_DECLARED_FIELDS);
             for (Class<?> permitted : Objects.requireNonNullElse(resolved.getPermittedSubclasses(), new Class<?>[0])) {
                 register(ResolvableType.forClass(permitted), hints, seen);
             }
