@@ -168,6 +168,13 @@
             </properties>
         </profile>
         <profile>
+            <!-- Adds the benchmarks, which benchmarks/run builds and starts. -->
+            <id>benchmarks</id>
+            <modules>
+                <module>benchmarks</module>
+            </modules>
+        </profile>
+        <profile>
             <!-- Adds the sources and Javadoc jars. -->
             <id>release</id>
             <build>

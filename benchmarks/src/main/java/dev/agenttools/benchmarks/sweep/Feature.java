@@ -1,0 +1,201 @@
+package dev.agenttools.benchmarks.sweep;
+
+import dev.agenttools.ToolApprovals;
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolInterceptor;
+import dev.agenttools.ToolInvocation;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.Toolbox;
+import dev.agenttools.actuate.ToolsEndpoint;
+import dev.agenttools.benchmarks.support.Expect;
+import dev.agenttools.benchmarks.support.Orders;
+import dev.agenttools.benchmarks.support.Orders.Order;
+import dev.agenttools.format.ToolFormat;
+import dev.agenttools.langchain4j.LangChain4jTools;
+import dev.agenttools.springai.SpringAiTools;
+import dev.langchain4j.agent.tool.ToolExecutionRequest;
+import dev.langchain4j.data.message.UserMessage;
+import dev.langchain4j.invocation.InvocationContext;
+import dev.langchain4j.service.tool.ToolProviderRequest;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.tool.ToolCallback;
+import tools.jackson.databind.json.JsonMapper;
+
+/** What the sweep times. The size counts an order's lines, unless a group says otherwise. */
+@SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
+public enum Feature {
+    REGISTRY(bench -> bench.quote("quote")),
+    WITHOUT_METRICS(bench -> bench.withoutMetrics().quote("quote")),
+    ASYNC(Feature::async),
+    DIRECT(Feature::direct),
+    SPRING_AI(Feature::springAi),
+    LANGCHAIN4J(Feature::langChain4j),
+    RAW_SCHEMA(Feature::rawSchema),
+    CONSTRAINTS(bench -> bench.call("count", items(bench.size), String.valueOf(bench.size))),
+    REPAIRED(bench -> bench.call("quote", bench.order.replace(":2,", ":\"2\",").replace("sku", "SKU"), bench.receipt)),
+    INVALID(bench -> bench.call("quote", bench.order.replace(":2,", ":2.5,"), "invalid_arguments")),
+    INTERCEPTOR(bench -> bench.with(Passing.class).quote("quote")),
+    CACHE_HIT(bench -> bench.quote("cachedQuote")),
+    CACHE_HIT_OUT(bench -> bench.call("cachedFetch", "{\"lines\":" + bench.size + "}", "Bergen")),
+    RATE_LIMIT(bench -> bench.quote("limitedQuote")),
+    RATE_LIMIT_JDBC(bench -> bench.withJdbc().quote("limitedQuote")),
+    APPROVAL(Feature::approval),
+    APPROVAL_JDBC(bench -> approval(bench.withJdbc())),
+    JSON_OUT(bench -> bench.returning(Orders.of(bench.size), "Bergen")),
+
+    // Kilobytes of text.
+    TEXT_OUT(bench -> bench.returning(bench.log(), "2026")),
+    NON_LATIN_OUT(bench -> bench.returning(bench.log().replace("Order", "注文"), "2026")),
+    SECRETS_OUT(bench -> bench.returning(bench.log().replace("\n", " password=hunter2hunter2\n"), "[REDACTED]")),
+    STREAM_OUT(bench -> bench.streaming(bench.log().lines().toList()::stream, "2026")),
+
+    // Tens of kilobytes of text, and twenty more.
+    ARTIFACT_WRITE(bench -> bench.withArtifacts().returning(bench.longLog(), "read_artifact")),
+    ARTIFACT_READ(bench -> read(bench.withArtifacts())),
+    ARTIFACT_SEARCH(bench -> search(bench.withArtifacts(), "the end")),
+    ARTIFACT_REGEX(bench -> search(bench.withArtifacts(), "(?i)th[aeiou] (end|start)")),
+    ARTIFACT_WRITE_JDBC(bench -> bench.withJdbc().withArtifacts().returning(bench.longLog(), "read_artifact")),
+    ARTIFACT_READ_JDBC(bench -> read(bench.withJdbc().withArtifacts())),
+    ARTIFACT_SEARCH_JDBC(bench -> search(bench.withJdbc().withArtifacts(), "the end")),
+
+    // Calls in one turn.
+    BATCH(Feature::batch),
+    OPENAI_CHAT_TURN(bench -> Turns.of(ToolFormat.OPENAI_CHAT, bench.size)),
+    OPENAI_RESPONSES_TURN(bench -> Turns.of(ToolFormat.OPENAI_RESPONSES, bench.size)),
+    ANTHROPIC_TURN(bench -> Turns.of(ToolFormat.ANTHROPIC, bench.size)),
+    GEMINI_TURN(bench -> Turns.of(ToolFormat.GEMINI, bench.size)),
+    GEMINI_INTERACTIONS_TURN(bench -> Turns.of(ToolFormat.GEMINI_INTERACTIONS, bench.size)),
+
+    // Tools in the registry.
+    OPENAI_LIST(bench -> listing(bench, ToolFormat.OPENAI_CHAT::definitions)),
+    OPENAI_STRICT_LIST(bench -> listing(bench, ToolFormat.OPENAI_RESPONSES_STRICT::definitions)),
+    ANTHROPIC_STRICT_LIST(bench -> listing(bench, ToolFormat.ANTHROPIC_STRICT::definitions)),
+    GEMINI_LIST(bench -> listing(bench, ToolFormat.GEMINI::definitions)),
+    SPRING_AI_LIST(bench -> listing(
+            bench, tools -> SpringAiTools.callbacks(tools).getToolCallbacks()[0].getToolDefinition())),
+    LANGCHAIN4J_LIST(bench -> listing(
+            bench,
+            tools -> LangChain4jTools.provider(tools)
+                    .provideTools(request())
+                    .aiServiceTools()
+                    .get(0)
+                    .toolSpecification())),
+    UNKNOWN_TOOL(bench -> listing(bench, tools -> tools.call("tool0", "{}").content())),
+    ACTUATOR(Feature::actuator);
+
+    final Recipe recipe;
+
+    Feature(Recipe recipe) {
+        this.recipe = recipe;
+    }
+
+    private static Trial async(Bench bench) {
+        ToolRegistry tools = bench.tools();
+        ToolCall call = new ToolCall("call_1", "quote", bench.order);
+        return new Trial(() -> tools.callAsync(call, Bench.USER).join().content(), bench.receipt);
+    }
+
+    private static Trial batch(Bench bench) {
+        ToolRegistry tools = bench.tools();
+        List<ToolCall> calls = Collections.nCopies(bench.size, new ToolCall("call_1", "quote", Orders.arguments(1)));
+        return new Trial(() -> tools.callAll(calls, Bench.USER), "Bergen");
+    }
+
+    private static Trial direct(Bench bench) {
+        SweepTools tools = bench.bean(SweepTools.class);
+        Order order = Orders.of(bench.size);
+        return new Trial(() -> tools.quote(order), "items=" + 2 * bench.size);
+    }
+
+    private static Trial springAi(Bench bench) {
+        ToolCallback callback =
+                SpringAiTools.callbacks(bench.tools().named("quote")).getToolCallbacks()[0];
+        return new Trial(() -> callback.call(bench.order), bench.receipt);
+    }
+
+    private static Trial langChain4j(Bench bench) {
+        var executor = LangChain4jTools.provider(bench.tools().named("quote"))
+                .provideTools(request())
+                .aiServiceTools()
+                .get(0)
+                .toolExecutor();
+        var call = ToolExecutionRequest.builder()
+                .id("call_1")
+                .name("quote")
+                .arguments(bench.order)
+                .build();
+        var context = InvocationContext.builder().build();
+        return new Trial(() -> executor.executeWithContext(call, context).resultText(), bench.receipt);
+    }
+
+    private static Trial rawSchema(Bench bench) {
+        bench.tools()
+                .register(ToolDefinition.builder("raw")
+                        .description("Has a raw schema")
+                        .parameters(bench.orderSchema())
+                        .handler((arguments, context) ->
+                                Map.of("items", 2 * arguments.at("/order/lines").size()))
+                        .build());
+        return bench.quote("raw");
+    }
+
+    /** The request, the decision and the approved call. */
+    private static Trial approval(Bench bench) {
+        ToolApprovals approvals = bench.bean(ToolApprovals.class);
+        Trial call = bench.quote("place");
+        return new Trial(
+                () -> {
+                    Expect.contains(call.action().get().toString(), "confirmation_required");
+                    approvals.approve(approvals.pending().get(0).id());
+                    return call.action().get();
+                },
+                "Bergen");
+    }
+
+    private static Trial read(Bench bench) {
+        return bench.onArtifact("read_artifact", "\"offset\":" + bench.size * 10_000, "2026");
+    }
+
+    private static Trial search(Bench bench, String pattern) {
+        return bench.onArtifact("search_artifact", "\"pattern\":\"" + pattern + "\"", ":the end");
+    }
+
+    private static Trial listing(Bench bench, Function<Toolbox, Object> list) {
+        Toolbox tools = bench.manyTools();
+        return new Trial(() -> list.apply(tools), "tool_0");
+    }
+
+    private static Trial actuator(Bench bench) {
+        ToolsEndpoint endpoint = bench.bean(ToolsEndpoint.class);
+        return listing(bench, tools -> JsonMapper.shared().writeValueAsString(endpoint.tools()));
+    }
+
+    private static String items(int count) {
+        return JsonMapper.shared()
+                .writeValueAsString(Map.of("items", Collections.nCopies(count, new SweepTools.Item("SKU-1", 2))));
+    }
+
+    private static ToolProviderRequest request() {
+        return new ToolProviderRequest("memory", UserMessage.from("Hello"));
+    }
+
+    @FunctionalInterface
+    interface Recipe {
+
+        Trial prepare(Bench bench) throws IOException;
+    }
+
+    static class Passing implements ToolInterceptor {
+
+        @Override
+        public @Nullable Object intercept(ToolInvocation invocation) throws Exception {
+            return invocation.proceed();
+        }
+    }
+}
