@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param description what the tool does, as a model is told
  * @param arguments the values that the tool will get, as redacted JSON of at most {@link #LONGEST_ARGUMENTS}
  *     characters. A model wrote them, so escape them in a page.
- * @param abridged whether long values were shortened, each with a mark, so that <b>more will run than is shown</b>
+ * @param abridged whether values were shortened or redacted, each with a mark, so that <b>more will run than is shown</b>
  * @param tenantId the caller's tenant
  * @param userId the caller's user
  * @param conversationId the conversation in which the call was first made

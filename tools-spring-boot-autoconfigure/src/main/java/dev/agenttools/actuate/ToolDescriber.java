@@ -36,6 +36,7 @@ final class ToolDescriber {
         detail.put(
                 "inputSchema",
                 JsonMapper.shared().readValue(redactor.redact(tool.definition().inputSchema()), Object.class));
+        detail.put("guards", tool.guardNames());
         detail.put("settings", settings(tool.settings()));
         detail.put("worstCaseDuration", SettingText.of(worstCase(tool.settings())));
         detail.put(
@@ -75,9 +76,10 @@ final class ToolDescriber {
         Map<String, Setting> described = new LinkedHashMap<>();
         settings.origins().forEach((key, origin) -> described.put(key, describe(origin)));
         if (!settings.readOnly() && !settings.idempotent()) {
-            String reason = "the tool is neither read-only nor idempotent";
-            described.put("retry.max-attempts", new Setting(1, "rule", reason));
-            described.put("cache-ttl", new Setting(null, "rule", reason));
+            described.put("retry.max-attempts", new Setting(1, "rule", "the tool is neither read-only nor idempotent"));
+        }
+        if (!settings.readOnly() && settings.cacheTtl() == null) {
+            described.put("cache-ttl", new Setting(null, "rule", "the tool is not read-only"));
         }
         return described;
     }

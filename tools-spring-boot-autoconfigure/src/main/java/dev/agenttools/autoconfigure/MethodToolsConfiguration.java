@@ -8,6 +8,7 @@ import dev.agenttools.execution.ToolCatalog;
 import dev.agenttools.execution.ToolFactory;
 import dev.agenttools.method.MethodConvention;
 import dev.agenttools.method.MethodTools;
+import dev.agenttools.method.SecuredCallAdvisor;
 import dev.agenttools.method.ToolAdvisor;
 import dev.agenttools.method.ToolDiscovery;
 import dev.agenttools.method.ToolMethodScanner;
@@ -16,6 +17,7 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
@@ -46,6 +48,14 @@ final class MethodToolsConfiguration {
                 scanner,
                 SingletonSupplier.of(tools::getObject)::obtain,
                 SingletonSupplier.of(services::getObject)::obtain);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    @ConditionalOnClass(name = "org.springframework.security.access.prepost.PreAuthorize")
+    static SecuredCallAdvisor agentToolsSecuredCallAdvisor(
+            ToolMethodScanner scanner, ObjectProvider<MethodTools> tools, ObjectProvider<Services> services) {
+        return new SecuredCallAdvisor(scanner, SingletonSupplier.of(tools::getObject)::obtain, services::getObject);
     }
 
     @Bean

@@ -46,6 +46,11 @@ public final class DirectCall extends Execution<DirectCall.Outcome> {
         return outcome.value();
     }
 
+    /** Runs a call whose outcome the caller has from elsewhere, so that it is observed and audited. */
+    public void report() {
+        run();
+    }
+
     /** Starts the call. Only in a transaction does it wait, since the tool has to run on this thread to join it. */
     public CompletableFuture<@Nullable Object> future() {
         CompletableFuture<Outcome> started =

@@ -154,6 +154,9 @@ abstract class Execution<R> {
                         "The application is shutting down, so the tool did not run. Try again shortly."));
             }
             if (call.depth() > services.maxNesting()) {
+                for (Call outer = call.parent(); outer != null; outer = outer.parent()) {
+                    outer.forbidRetry();
+                }
                 throw new ToolException("Tool " + reportedName() + " was not run: tool calls are nested more than "
                         + services.maxNesting() + " deep, which looks like a cycle.");
             }

@@ -2,9 +2,12 @@ package dev.agenttools.execution;
 
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.guard.Futures;
+import dev.agenttools.guard.MethodSecurity;
 import dev.agenttools.guard.PermissionGuard;
 import dev.agenttools.guard.Transactions;
 import dev.agenttools.output.Output;
@@ -51,7 +54,13 @@ final class RegistryCall extends Execution<ToolResult> {
         if (!entry.blocks() && call.settings().cacheTtl() == null) {
             call.serializeInAttempt(value -> runsToolCode(value) ? context -> write(value, context) : null);
         }
-        return entry.enter(call, request.arguments());
+        try {
+            return entry.enter(call, request.arguments());
+        } catch (ToolException ex) {
+            boolean offLimits = ex.error().code() == ToolErrorCode.INVALID_ARGUMENTS
+                    && entry.deniesAlways(MethodSecurity.callerFor(call.context()));
+            throw offLimits ? new ToolException(PermissionGuard.denial(call)) : ex;
+        }
     }
 
     @Override
@@ -71,7 +80,7 @@ final class RegistryCall extends Execution<ToolResult> {
             written = inAttempt;
         } else if (OutputWriter.isStreamed(value)) {
             written = read(value);
-        } else if (runsToolCode(value) && !call.isCached()) {
+        } else if (runsToolCode(value)) {
             written = awaitWritten(tool.attempts().serialize(call, context -> write(value, context)));
         } else {
             written = write(value, call.context());
@@ -118,7 +127,12 @@ final class RegistryCall extends Execution<ToolResult> {
     }
 
     private Written awaitWritten(CompletableFuture<@Nullable Object> writing) throws Throwable {
-        return (Written) Objects.requireNonNull(call.await(writing));
+        try {
+            return (Written) Objects.requireNonNull(call.await(writing));
+        } catch (Throwable failure) {
+            call.disownValue();
+            throw failure;
+        }
     }
 
     private ToolResult result(Output output, @Nullable Object value, @Nullable ToolError error) {

@@ -118,7 +118,9 @@ public final class SettingsResolver {
         ToolConfig.Retry retry = config.retry();
         int maxAttempts = m.first("retry.max-attempts", s -> s.retry().maxAttempts(), retry.maxAttempts());
         Duration cacheTtl = m.firstOrNull("cache-ttl", ToolSettings::cacheTtl, null);
-        boolean cached = repeatable && cacheTtl != null && SettingsRules.asksForCaching(cacheTtl);
+        // A hit would skip an idempotent write that is due again, so only the tool itself can ask for that.
+        boolean cacheable = readOnly || (idempotent && m.levelOf("cache-ttl") != Level.TOOLSET);
+        boolean cached = cacheable && cacheTtl != null && SettingsRules.asksForCaching(cacheTtl);
         ToolConfig.Output output = config.output();
         return new EffectiveSettings(
                 timeout,
@@ -156,6 +158,10 @@ public final class SettingsResolver {
         <T> T first(String key, Function<ToolSettings, @Nullable T> read, T global) {
             T value = firstOrNull(key, read, global);
             return value != null ? value : global;
+        }
+
+        Level levelOf(String key) {
+            return Objects.requireNonNull(origins.get(key)).level();
         }
 
         boolean flag(String key, Function<ToolSettings, @Nullable Boolean> read) {

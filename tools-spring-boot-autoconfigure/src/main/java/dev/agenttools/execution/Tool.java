@@ -46,7 +46,7 @@ public final class Tool {
                 settings.output().direction());
         this.pipeline = SingletonSupplier.of(() -> {
             List<Guard> list = guards.get();
-            return new Pipeline(Chain.of(list, attempts), list.stream().anyMatch(Guard::blocks));
+            return new Pipeline(list, Chain.of(list, attempts), list.stream().anyMatch(Guard::blocks));
         });
     }
 
@@ -83,6 +83,11 @@ public final class Tool {
         return pipeline.obtain().chain().proceed(call);
     }
 
+    /** The guards ahead of the concurrency limit and the timeout, the outermost first. */
+    public List<String> guardNames() {
+        return pipeline.obtain().guards().stream().map(Guard::name).toList();
+    }
+
     /** Whether a guard may wait for something on the calling thread. */
     public boolean guardsBlock() {
         return pipeline.obtain().blocks();
@@ -96,5 +101,5 @@ public final class Tool {
         return limits;
     }
 
-    private record Pipeline(Chain chain, boolean blocks) {}
+    private record Pipeline(List<Guard> guards, Chain chain, boolean blocks) {}
 }

@@ -32,7 +32,7 @@ record ArgumentSummary(String json, boolean abridged) {
         String redacted = redactor.redact(canonical);
         String whole = redacted.length() <= LONGEST ? visible(redacted) : redacted;
         if (whole.length() <= LONGEST) {
-            return new ArgumentSummary(whole, false);
+            return new ArgumentSummary(whole, !redacted.equals(canonical));
         }
         JsonNode tree = treeOf(redacted);
         for (int most = LONGEST; ; most = most * 3 / 4) {

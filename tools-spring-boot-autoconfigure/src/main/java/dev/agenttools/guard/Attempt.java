@@ -153,7 +153,7 @@ final class Attempt implements ToolExecutionContext.Budget {
         if (writing == null || isCancelled()) {
             return value;
         }
-        call.markToolSucceeded();
+        call.forbidRetry();
         deadline = call.serializingDeadline();
         return writing.run(context);
     }

@@ -44,11 +44,10 @@ public final class CacheGuard implements Guard {
         if ((!shared && owner == null) || (!call.isDetached() && Transactions.isActive())) {
             return chain.proceed(call);
         }
-        return answer(
-                call,
-                chain,
-                new ResultCache.Key(this, owner, Keys.of(call.body().canonicalArguments())),
-                null);
+        ResultCache.Key key =
+                new ResultCache.Key(this, owner, Keys.of(call.body().canonicalArguments()));
+        call.onDisown(() -> cache.remove(key));
+        return answer(call, chain, key, null);
     }
 
     String foldedName() {

@@ -33,9 +33,10 @@ public final class Call {
     private volatile @Nullable Placement placement;
     private volatile @Nullable Deadline lastAttemptDeadline;
     private volatile @Nullable Runnable onCancel;
+    private volatile @Nullable Runnable onDisown;
     private volatile @Nullable String approvedBy;
     private volatile @Nullable Function<@Nullable Object, TimeoutGuard.@Nullable Work> serialization;
-    private volatile boolean toolSucceeded;
+    private volatile boolean retryForbidden;
     private volatile boolean cancelled;
     private volatile boolean detached;
     private volatile boolean cached;
@@ -118,13 +119,26 @@ public final class Call {
         return wanted == null ? null : wanted.apply(value);
     }
 
-    void markToolSucceeded() {
-        toolSucceeded = true;
+    /** Rules out another attempt, because running the tool again could not end any better. */
+    public void forbidRetry() {
+        retryForbidden = true;
     }
 
-    /** Whether the tool has given its value, so that a failure is not the tool's and no reason to run it again. */
-    boolean hasToolSucceeded() {
-        return toolSucceeded;
+    boolean isRetryForbidden() {
+        return retryForbidden;
+    }
+
+    /** Says how to take the value out of the cache again. */
+    void onDisown(Runnable action) {
+        onDisown = action;
+    }
+
+    /** Declares that the value could not be written after all, so that it is not kept as a success. */
+    public void disownValue() {
+        Runnable action = onDisown;
+        if (action != null && !cancelled) {
+            action.run();
+        }
     }
 
     /** Declares the type of value that the tool's method gives, outside any future. */

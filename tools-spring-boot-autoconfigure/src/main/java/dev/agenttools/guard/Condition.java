@@ -1,12 +1,15 @@
 package dev.agenttools.guard;
 
 import dev.agenttools.InvalidToolException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.expression.ParseException;
+import org.springframework.expression.spel.ExpressionState;
 import org.springframework.expression.spel.SpelEvaluationException;
 import org.springframework.expression.spel.SpelNode;
 import org.springframework.expression.spel.ast.Assign;
@@ -16,6 +19,8 @@ import org.springframework.expression.spel.ast.ConstructorReference;
 import org.springframework.expression.spel.ast.FunctionReference;
 import org.springframework.expression.spel.ast.MethodReference;
 import org.springframework.expression.spel.ast.OpDec;
+import org.springframework.expression.spel.ast.OpDivide;
+import org.springframework.expression.spel.ast.OpEQ;
 import org.springframework.expression.spel.ast.OpInc;
 import org.springframework.expression.spel.ast.Projection;
 import org.springframework.expression.spel.ast.PropertyOrFieldReference;
@@ -45,6 +50,7 @@ final class Condition {
     private final String place;
     private final Set<String> names;
     private final SpelExpression expression;
+    private final List<OpEQ> equalities = new ArrayList<>();
     private final AtomicBoolean warned = new AtomicBoolean();
 
     Condition(String text, String place, Set<String> names) {
@@ -62,9 +68,9 @@ final class Condition {
     /** True unless the condition is known to be false for the call. */
     boolean mayHold(Call call) {
         try {
-            Object result = expression.getValue(new ConditionContext(call.body().arguments()));
-            if (result instanceof Boolean holds) {
-                return holds;
+            ConditionContext context = new ConditionContext(call.body().arguments());
+            if (expression.getValue(context) instanceof Boolean holds) {
+                return holds || equalities.stream().anyMatch(equality -> isNearMiss(equality, context));
             }
             warn("it gives neither true nor false");
         } catch (RuntimeException ex) {
@@ -89,6 +95,14 @@ final class Condition {
                     "has '" + node.toStringAST() + "', but can only read the arguments.",
                     "Compare with '==', and use no types, beans or functions.");
         }
+        if (node instanceof OpDivide) {
+            throw mistake(
+                    "divides, which SpEL rounds to the digits that the model happened to send.",
+                    "Multiply the other side instead.");
+        }
+        if (scopeIsArguments && node instanceof OpEQ equality) {
+            equalities.add(equality);
+        }
         if (onArguments && node instanceof PropertyOrFieldReference property) {
             checkName(property.getName());
         } else if (node instanceof VariableReference
@@ -98,6 +112,19 @@ final class Condition {
         boolean scope = scopeIsArguments && !(node instanceof Selection || node instanceof Projection);
         for (int i = 0; i < node.getChildCount(); i++) {
             check(node.getChild(i), scope && !(node instanceof CompoundExpression && i > 0), scope);
+        }
+    }
+
+    private static boolean isNearMiss(OpEQ equality, ConditionContext context) {
+        try {
+            ExpressionState state = new ExpressionState(context);
+            return ConditionContext.isNearMiss(
+                    context,
+                    equality.getLeftOperand().getValue(state),
+                    equality.getRightOperand().getValue(state));
+        } catch (RuntimeException unreached) {
+            // The whole condition could be evaluated, so it skips this part.
+            return false;
         }
     }
 

@@ -2,6 +2,7 @@ package dev.agenttools.guard;
 
 import java.math.BigDecimal;
 import java.net.URI;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Currency;
 import java.util.HashMap;
@@ -28,6 +29,8 @@ import org.springframework.expression.spel.support.DataBindingPropertyAccessor;
 import org.springframework.expression.spel.support.SimpleEvaluationContext;
 import org.springframework.expression.spel.support.StandardTypeComparator;
 import org.springframework.util.Assert;
+import org.springframework.util.ObjectUtils;
+import org.springframework.util.StringUtils;
 
 /**
  * A read-only {@link SimpleEvaluationContext} on one call's arguments, without the ways in which SpEL is quietly
@@ -118,8 +121,23 @@ final class ConditionContext implements EvaluationContext {
         }
         return (same, on, values) -> {
             Collection<?> all = on instanceof Collection<?> items ? items : List.of(on);
-            return new TypedValue(all.stream().anyMatch(item -> Operator.equalityCheck(same, item, values[0])));
+            boolean found = all.stream().anyMatch(item -> Operator.equalityCheck(same, item, values[0]));
+            Assert.state(found || all.stream().noneMatch(item -> isNearMiss(same, item, values[0])), "Nearly equal");
+            return new TypedValue(found);
         };
+    }
+
+    /** Whether two values are unequal only in type or spelling, as 4711 and '4711', or PROD and 'prod'. */
+    static boolean isNearMiss(EvaluationContext context, @Nullable Object left, @Nullable Object right) {
+        return left != null
+                && right != null
+                && !(left instanceof Number && right instanceof Number)
+                && !Operator.equalityCheck(context, left, right)
+                && letters(left).equalsIgnoreCase(letters(right));
+    }
+
+    private static String letters(Object value) {
+        return StringUtils.deleteAny(value.toString(), "_- ");
     }
 
     /** A value as a condition spells it: a number is exact, and what JSON writes as a name is that text. */
@@ -135,6 +153,9 @@ final class ConditionContext implements EvaluationContext {
         }
         if (value instanceof Character || value instanceof UUID || value instanceof URI || value instanceof Currency) {
             return value.toString();
+        }
+        if (value != null && value.getClass().isArray()) {
+            return plain(Arrays.asList(ObjectUtils.toObjectArray(value)));
         }
         if (value instanceof Map<?, ?> map) {
             Map<@Nullable Object, @Nullable Object> plain = new HashMap<>();

@@ -2,6 +2,7 @@ package dev.agenttools.guard;
 
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /**
  * One step around a tool. A guard answers with a future, so that the same guard serves a caller that waits and one
@@ -21,5 +22,10 @@ public interface Guard {
      */
     default boolean blocks() {
         return false;
+    }
+
+    /** What the actuator calls the guard. */
+    default String name() {
+        return StringUtils.uncapitalize(getClass().getSimpleName().replace("Guard", ""));
     }
 }

@@ -48,6 +48,11 @@ public final class InterceptorGuard implements Guard {
         return true;
     }
 
+    @Override
+    public String name() {
+        return "interceptor " + beanName;
+    }
+
     private @Nullable Object checked(Call call, @Nullable Object value) {
         Class<?> expected = call.valueType();
         if (expected == void.class || expected == Void.class) {

@@ -76,6 +76,10 @@ public final class ResultCache implements ToolCache {
         return results.obtain().getIfPresent(key);
     }
 
+    void remove(Key key) {
+        results.obtain().invalidate(key);
+    }
+
     /** The flight under way for the key, which is a new one led by this call if there was none. */
     Flight flightFor(Key key, Call call) {
         return flights.computeIfAbsent(key, absent -> byLeader.computeIfAbsent(call, Flight::new));

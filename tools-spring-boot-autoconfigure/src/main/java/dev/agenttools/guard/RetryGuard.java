@@ -45,7 +45,7 @@ public final class RetryGuard implements Guard {
     }
 
     private static boolean mayPass(Call call, Throwable failure) {
-        if (call.hasToolSucceeded()) {
+        if (call.isRetryForbidden()) {
             return false;
         }
         if (failure instanceof AttemptTimeoutException timeout) {

@@ -36,6 +36,11 @@ final class Ticket implements AutoCloseable {
         return ticket;
     }
 
+    static boolean isHeldFor(MethodTool tool) {
+        Ticket ticket = HELD.get();
+        return ticket != null && ticket.tool.equals(tool);
+    }
+
     /** Takes this thread's ticket, if it is for the tool. */
     static @Nullable Ticket redeem(MethodTool tool) {
         Ticket ticket = HELD.get();

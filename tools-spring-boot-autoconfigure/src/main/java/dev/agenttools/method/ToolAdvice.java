@@ -58,6 +58,9 @@ final class ToolAdvice implements MethodInterceptor {
     }
 
     private @Nullable Object direct(Advised advised) throws Throwable {
+        if (advised.invocation().getUserAttribute(SecuredCallAdvisor.REACHED) != null) {
+            advised.invocation().setUserAttribute(SecuredCallAdvisor.REACHED, true);
+        }
         return switch (advised.method().returns()) {
             case VALUE -> directCall(advised, value -> value).value();
             case FUTURE -> directCall(advised, value -> value).future();

@@ -65,7 +65,7 @@ class ToolsEndpointTests {
                     tools(context).call("find", "{\"email\":\"private\"}", user("private"));
                     MockMvcTester mvc = MockMvcTester.from(context);
                     assertThat(mvc.get().uri("/actuator/tools/find")).bodyJson().isLenientlyEqualTo("""
-                    {"inputSchema":{"type":"object"},"worstCaseDuration":"6600ms","recentOutcomes":[{"outcome":"success","attempts":1}],
+                    {"inputSchema":{"type":"object"},"guards":["retry","joinedTransaction"],"worstCaseDuration":"6600ms","recentOutcomes":[{"outcome":"success","attempts":1}],
                      "settings":{
                       "timeout":{"value":"2s","source":"declaration","origin":"Shop.find(String)"},
                       "output.direction":{"value":"tail","source":"override","origin":"agent.tools.overrides.find.output.direction"},

@@ -132,6 +132,9 @@ class ConfirmationTests {
             lines[0].price > 9             ; "lines":[{"price":9}] ; "lines":[]
             {1, 2}.contains(amount)        ; "amount":3         ; "amount":2.0
             lines.![price].contains(9)     ; "lines":[{"price":8}] ; "lines":[{"price":9}]
+            speed == 'fast'                ; "speed":"SLOW"     ; "speed":"FAST"
+            count == '2'                   ; "count":1          ; "count":2
+            {'fast'}.contains(speed)       ; "speed":"SLOW"     ; "speed":"FAST"
             count.equals(2)                ; "count":1          ; "count":2
             count == 1 ? false : 'no'      ; "count":1          ; "count":2
             """)
@@ -150,6 +153,7 @@ class ConfirmationTests {
             amout > 100             ; names 'amout', which is no argument of the tool. Use one of [amount,
             `#total > 1`            ; names 'total'
             speed == FAST           ; single quotes
+            amount / count > 0.25   ; Multiply the other side
             amount = 100            ; Compare with '=='
             T(Math).abs(amount) > 1 ; can only read the arguments
             """)
