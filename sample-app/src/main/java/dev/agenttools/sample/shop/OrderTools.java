@@ -13,6 +13,7 @@ import jakarta.validation.constraints.Size;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.List;
+import org.springframework.jdbc.core.DataClassRowMapper;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
@@ -38,7 +39,7 @@ class OrderTools {
     public List<Order> findOrders(@NotBlank String email, @ToolArg(defaultValue = "10") @Min(1) @Max(100) int limit) {
         return jdbc.sql("select * from orders where email = lower(?) order by placed_on desc limit ?")
                 .params(email.strip(), limit)
-                .query(Order.class)
+                .query(DataClassRowMapper.newInstance(Order.class))
                 .list();
     }
 
