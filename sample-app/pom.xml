@@ -72,6 +72,10 @@
         <plugins>
             <plugin>
                 <artifactId>maven-compiler-plugin</artifactId>
+                <configuration>
+                    <!-- A compilation that also ran the processor would delete its output before the next one. -->
+                    <proc>none</proc>
+                </configuration>
                 <executions>
                     <!--
                       Your application lists the processor under annotationProcessorPaths instead. That needs its jar,
