@@ -88,6 +88,7 @@ final class Constraints {
 
     Map<String, JsonNode> keywordsFor(Shape shape) {
         for (Annotation constraint : annotations) {
+            addNote(constraint);
             if (shape instanceof Numeric) {
                 addBounds(constraint);
             } else if (shape == Plain.TEXT) {
@@ -102,6 +103,23 @@ final class Constraints {
             }
         }
         return keywords;
+    }
+
+    /** Says in words what has no keyword. */
+    private void addNote(Annotation constraint) {
+        String note = switch (nameOf(constraint)) {
+            case "Digits" ->
+                "At most %s digits before the point and %s after it."
+                        .formatted(attribute(constraint, "integer"), attribute(constraint, "fraction"));
+            case "Past" -> "In the past.";
+            case "PastOrPresent" -> "Not in the future.";
+            case "Future" -> "In the future.";
+            case "FutureOrPresent" -> "Not in the past.";
+            default -> "";
+        };
+        if (!note.isEmpty()) {
+            keywords.put("description", StringNode.valueOf(note));
+        }
     }
 
     private void addBounds(Annotation constraint) {

@@ -1,7 +1,11 @@
 package dev.agenttools.arguments;
 
+import java.util.Collection;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 
@@ -9,15 +13,23 @@ import tools.jackson.databind.node.JsonNodeFactory;
 final class Envelope {
 
     private static final int MOST_ENCODINGS = 3;
-    private static final Pattern OPENING_FENCE = Pattern.compile("[\\s\\uFEFF]*+(?:`{1,4}+[a-zA-Z5]*+\\s*+)?+");
+    private static final Pattern OPENING_FENCE = Pattern.compile(
+            "[\\s\\uFEFF]*+(?://[^\\n{]*+\\n\\s*+)?+(?:(?:(?:`{1,4}+|~~~)[a-zA-Z5_]*+|<tool_call>)\\s*+)?+");
 
     /** A sentence. Anything with a digit, a quote or an equals sign could be a part of the arguments. */
-    private static final Pattern INTRODUCTION =
-            Pattern.compile("\\p{L}[\\p{L}'’,]*+ [\\p{L}\\s'’,.!_`]*+:?+\\s*+(?:`{3}[a-zA-Z5]*+\\s*+)?+");
+    private static final Pattern INTRODUCTION = Pattern.compile(
+            "(?:\\p{L}[\\p{L}'’,]*+ [\\p{L}\\s'’,.!_`]*+:?+|\\p{Lu}\\p{Ll}++[.!]|Arguments:)\\s*+(?:`{3}[a-zA-Z5_]*+\\s*+)?+");
 
     /** Signs that the text after an object is more of it, as when a brace closed too early. "Note: so on" is not. */
     private static final Pattern MORE_JSON = Pattern.compile(
-            "^\\s*+,?+\\s*+(?:[:\"'\\[\\]\\d]|[\\w-]++\\s*+[:=]\\s*+(?:[\"'\\[\\d-]|[^\\s,]*+\\s*+(?:,|$)))|}|[\"']\\s*+:");
+            "^\\s*+,?+\\s*+(?:[:\"'\\[\\]\\d]|(?!Note:)[\\w-]++\\s*+[:=]\\s*+(?:[\"'\\[\\d-]|[^\\s,]*+\\s*+(?:,|$)))|}|[\"']\\s*+:");
+
+    /** A code fence that nothing follows, not even its end. */
+    private static final Pattern OPEN_ONLY = Pattern.compile("[\\s\\uFEFF]*+(?:(?:`{3}|~~~)\\w*+|<tool_call>)\\s*+");
+
+    /** A word that is given a value. */
+    private static final Pattern ASSIGNED =
+            Pattern.compile("(?<![\\w-])([\\w-]++)(?:[\"']?+\\s*+[:=>]| ++(?:\\d|true|false))");
 
     private Envelope() {}
 
@@ -33,26 +45,33 @@ final class Envelope {
     }
 
     private static boolean isClosingFence(String text) {
-        return text.chars().allMatch(c -> c == '`' || Character.isWhitespace(c));
+        return text.chars().allMatch(c -> c == '`' || c == '~' || Character.isWhitespace(c));
     }
 
     /** Reads a call's whole text, where nothing at all means no arguments. */
-    static JsonNode arguments(String given, Place at) {
+    static JsonNode arguments(String given, Supplier<? extends Collection<String>> keys, Place at) {
         String text = given;
         for (int i = 0; i < MOST_ENCODINGS && (holds(text, '"') || holds(text, '\'')); i++) {
             text = whole(text, at).stringValue();
         }
         String bare = text.substring(afterFence(text));
+        if (bare.isEmpty() && OPEN_ONLY.matcher(text).matches()) {
+            throw new Unreadable("the JSON is cut off; send it complete, and shorter if need be");
+        }
         if (isClosingFence(bare)
                 || ((bare.startsWith("null") || bare.startsWith("None")) && isClosingFence(bare.substring(4)))) {
             return JsonNodeFactory.instance.objectNode();
         }
-        return object(text, at);
+        return object(text, keys, at);
     }
 
     /** Reads a text that is one value. "[draft]" could be one item as it stands, so a list's strings need quotes. */
     static JsonNode whole(String text, Place at) {
-        LooseJson reader = new LooseJson(text, afterFence(text), false);
+        return whole(text, false, at);
+    }
+
+    static JsonNode whole(String text, boolean unquotedItems, Place at) {
+        LooseJson reader = new LooseJson(text, afterFence(text), unquotedItems);
         JsonNode value = reader.value(at);
         if (!isClosingFence(text.substring(reader.position()))) {
             throw new Unreadable("the JSON is not valid: it goes on after character " + reader.position());
@@ -61,7 +80,7 @@ final class Envelope {
     }
 
     /** Reads the one object in the text. */
-    static JsonNode object(String text, Place at) {
+    private static JsonNode object(String text, Supplier<? extends Collection<String>> keys, Place at) {
         int start = text.indexOf('{');
         if (start < 0
                 || !(start == afterFence(text)
@@ -80,13 +99,23 @@ final class Envelope {
                 throw new Unreadable("there are several differing objects; send one, and make a call for each");
             }
             start = text.indexOf('{', reader.position());
-            if (MORE_JSON
-                    .matcher(text.substring(reader.position(), start < 0 ? text.length() : start))
-                    .find()) {
+            String tail = text.substring(reader.position(), start < 0 ? text.length() : start);
+            if (MORE_JSON.matcher(tail).find() || setsAnotherKey(tail, keys, found)) {
                 throw new Unreadable(
                         "the JSON is not valid: it goes on after the object ends at character " + reader.position());
             }
         }
         return found;
+    }
+
+    /** Whether prose gives a value to an argument that the object lacks, which would be lost. */
+    private static boolean setsAnotherKey(String prose, Supplier<? extends Collection<String>> keys, JsonNode object) {
+        Matcher assigned = ASSIGNED.matcher(prose);
+        if (!assigned.find()) {
+            return false;
+        }
+        Set<String> absent = keys.get().stream().map(Names::fold).collect(Collectors.toSet());
+        object.propertyNames().forEach(name -> absent.remove(Names.fold(name)));
+        return assigned.reset().results().anyMatch(word -> absent.contains(Names.fold(word.group(1))));
     }
 }

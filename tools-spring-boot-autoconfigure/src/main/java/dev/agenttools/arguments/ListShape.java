@@ -1,6 +1,7 @@
 package dev.agenttools.arguments;
 
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -17,6 +18,9 @@ import tools.jackson.databind.node.ObjectNode;
 record ListShape(List<Slot> leading, Slot items) implements Shape {
 
     static final ListShape OF_ANYTHING = new ListShape(Slot.ANY);
+
+    private static final Pattern SEPARATOR = Pattern.compile("[,;\\n]|^[\"']\\[");
+    private static final Pattern SEPARATOR_OF_DATES = Pattern.compile("[;\\n]");
 
     ListShape(Slot items) {
         this(List.of(), items);
@@ -58,14 +62,27 @@ record ListShape(List<Slot> leading, Slot items) implements Shape {
 
     private boolean mayBeSeveral(String text) {
         boolean isObject = !items.shape().includes(Plain.TEXT) && Envelope.holds(text, '{');
-        return !isObject && text.indexOf(',') >= 0 && !(items.shape().resolved() instanceof TextFormat);
+        // A comma belongs to "January 5, 2030".
+        boolean isDate = items.shape().resolved() instanceof TextFormat format && format.isTemporal();
+        return !isObject
+                && (isDate ? SEPARATOR_OF_DATES : SEPARATOR)
+                        .matcher(text.strip())
+                        .find();
     }
 
     private JsonNode repairItems(JsonNode list, Place at) {
         ArrayNode repaired = JsonNodeFactory.instance.arrayNode(list.size());
         boolean changed = false;
         for (int i = 0; i < list.size(); i++) {
-            JsonNode item = (i < leading.size() ? leading.get(i) : items).repair(list.get(i), at.child(i));
+            Slot slot = i < leading.size() ? leading.get(i) : items;
+            JsonNode given = list.get(i);
+            // [1, 2] for a list of lists could be [[1], [2]] or [[1, 2]].
+            boolean flat = list.size() > 1
+                    && slot.shape().resolved() instanceof ListShape
+                    && !given.isArray()
+                    && !given.isNull()
+                    && !(given.isString() && Envelope.holds(given.stringValue(), '['));
+            JsonNode item = flat ? at.child(i).refuse(given, slot.shape()) : slot.repair(given, at.child(i));
             changed |= Shape.isMended(list.get(i), item);
             repaired.add(item);
         }

@@ -21,6 +21,8 @@ final class LooseJson {
     private static final Pattern UNQUOTED =
             Pattern.compile("(?=[+\\-./]?[\\p{L}\\p{N}_/])(?:[^:\"'{\\[\\\\#]++|[^\\s\"'{\\[\\\\]++)");
 
+    private static final Pattern CALL = Pattern.compile("[\\w.]++\\(");
+
     private final String text;
     private final boolean unquotedItems;
     private int position;
@@ -74,6 +76,9 @@ final class LooseJson {
     private ArrayNode array(Place at) {
         ArrayNode array = NODES.arrayNode();
         while (peek() != ']') {
+            if (current() == '0' && position + 1 < text.length() && Character.isDigit(text.charAt(position + 1))) {
+                throw unexpected("a number without leading zeros or thousands separators");
+            }
             array.add(value(at.child(array.size()), unquotedItems));
             if (peek() != ']') {
                 expect(',');
@@ -146,7 +151,7 @@ final class LooseJson {
             case "false", "False" -> NODES.booleanNode(false);
             case "null", "None" -> NODES.nullNode();
             default -> {
-                if (!mayBeText || !isText(word)) {
+                if (!mayBeText || !isText(word) || isComment()) {
                     position = start;
                     throw unexpected("a value, with any string in double quotes,");
                 }
@@ -158,7 +163,10 @@ final class LooseJson {
     private static boolean isText(String word) {
         return switch (word) {
             case "undefined", "nil", "NULL", "Null", "NaN", "Infinity", "-Infinity" -> false;
-            default -> UNQUOTED.matcher(word).matches() && !startsWithNumberAndBlank(word);
+            default ->
+                UNQUOTED.matcher(word).matches()
+                        && !startsWithNumberAndBlank(word)
+                        && !CALL.matcher(word).lookingAt();
         };
     }
 

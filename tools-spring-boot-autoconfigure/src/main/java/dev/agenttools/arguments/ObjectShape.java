@@ -96,6 +96,43 @@ final class ObjectShape implements Shape {
         return index;
     }
 
+    /** Whether an object, at any depth, has a key that is only allowed and stands for a declared one that it lacks. */
+    static boolean hasMisspeltKey(Shape declared, JsonNode value) {
+        Shape shape = declared.resolved();
+        if (shape instanceof Union union) {
+            List<Shape> forms = union.members().stream()
+                    .filter(member -> member.resolved() != Plain.NULL)
+                    .toList();
+            return forms.size() == 1 && hasMisspeltKey(forms.get(0), value);
+        }
+        if (shape instanceof ListShape list && value.isArray()) {
+            for (JsonNode item : value) {
+                if (item.isContainer()
+                        && list.leading().isEmpty()
+                        && hasMisspeltKey(list.items().shape(), item)) {
+                    return true;
+                }
+            }
+        } else if (shape instanceof ObjectShape object) {
+            for (Map.Entry<String, JsonNode> entry : value.properties()) {
+                if (object.isMisspelt(entry.getKey(), entry.getValue(), value)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean isMisspelt(String key, JsonNode value, JsonNode parent) {
+        int position = positionOf(key);
+        if (position >= 0) {
+            return value.isContainer()
+                    && hasMisspeltKey(property(position).slot().shape(), value);
+        }
+        List<Integer> meanings = others == null || others.intended() ? List.of() : meaningsOf(key);
+        return meanings.size() == 1 && !parent.has(property(meanings.get(0)).name());
+    }
+
     /** This shape with a first property that names its subtype. */
     ObjectShape tagged(String key, String id) {
         List<Property> all = new ArrayList<>(properties);
@@ -123,7 +160,7 @@ final class ObjectShape implements Shape {
             return at.refuse(value, this);
         }
         try {
-            return repair(Envelope.object(value.stringValue(), at), at);
+            return repair(Envelope.whole(value.stringValue(), true, at), at);
         } catch (Unreadable ex) {
             return at.refuse(value, this, ex.reason());
         }

@@ -84,18 +84,23 @@ final class RawBinder implements ArgumentBinder {
             parser.nextToken();
             JsonNode tree = BindingMapper.contextOf(source).readTree(parser);
             parser.finish();
-            return check.isValid(tree, json.length()) ? tree : null;
+            return isAsMeant(tree, json) ? tree : null;
         } catch (JacksonException | Unreadable | NumberFormatException notWellFormed) {
             return null;
         }
+    }
+
+    /** An open schema allows {@code dry_run} beside its {@code dryRun}, and the tool would then not see it. */
+    private boolean isAsMeant(JsonNode tree, String json) {
+        return check.isValid(tree, json.length()) && !ObjectShape.hasMisspeltKey(shape.obtain(), tree);
     }
 
     private JsonNode repair(String json) {
         Place at = Place.root(rules, limits.maxDepth(), json.length());
         JsonNode tree;
         try {
-            tree = Envelope.arguments(json, at);
-            if (!check.isValid(tree, json.length())) {
+            tree = Envelope.arguments(json, this::names, at);
+            if (!isAsMeant(tree, json)) {
                 tree = shape.obtain().repair(tree, at);
                 check.addErrors(tree, at);
             }

@@ -25,11 +25,14 @@ final class RawSchemas {
             "duration", List.of(TextFormat.ISO_DURATION),
             "uuid", List.of(TextFormat.UUID));
 
+    private static final List<String> TYPES =
+            List.of("object", "array", "string", "number", "integer", "boolean", "null");
     private static final Map<String, SchemaRegistry> REGISTRIES = new ConcurrentHashMap<>();
 
     private RawSchemas() {}
 
     static Schema compile(JsonNode schema) {
+        checkTypes(schema);
         try {
             Schema compiled = REGISTRIES
                     .computeIfAbsent(draftOf(schema), RawSchemas::registry)
@@ -40,6 +43,23 @@ final class RawSchemas {
             throw new Mistake(
                     "Its schema cannot be used: " + ex.getMessage(),
                     "Correct it. Nothing is fetched for a $ref, so copy what it points to into $defs.");
+        }
+    }
+
+    /** The validator takes any name, and then refuses every value. */
+    private static void checkTypes(JsonNode schema) {
+        JsonNode type = schema.path("type");
+        for (JsonNode name : type.isArray() ? type : List.of(type)) {
+            if (name.isString() && !TYPES.contains(name.stringValue())) {
+                throw new Mistake(
+                        "Its schema has the type " + name + ", which no value has.", "Use one of " + TYPES + ".");
+            }
+        }
+        for (String keyword : List.of("properties", "$defs", "definitions", "anyOf", "oneOf", "allOf")) {
+            schema.path(keyword).forEach(RawSchemas::checkTypes);
+        }
+        if (schema.has("items")) {
+            checkTypes(schema.get("items"));
         }
     }
 

@@ -107,7 +107,11 @@ final class RawShapes {
         boolean isPointer = reference.equals("#") || reference.startsWith("#/");
         return isPointer
                 ? root.at(URLDecoder.decode(reference.substring(1).replace("+", "%2B"), StandardCharsets.UTF_8))
-                : JsonNodeFactory.instance.missingNode();
+                : root.findParents("$anchor").stream()
+                        .filter(schema ->
+                                reference.equals("#" + schema.path("$anchor").asString("")))
+                        .findFirst()
+                        .orElse(JsonNodeFactory.instance.missingNode());
     }
 
     private static Shape ofConstants(JsonNode constants) {
@@ -169,7 +173,12 @@ final class RawShapes {
             properties.add(new Property(name, shape, required.contains(name)));
         }
         if (schema.has("patternProperties")) {
-            return new ObjectShape(properties, new ObjectShape.Others(Plain.TEXT, Slot.ANY, true));
+            // Where every other key has to match the one pattern, its schema is theirs.
+            JsonNode patterns = schema.path("patternProperties");
+            boolean only =
+                    patterns.size() == 1 && !schema.path("additionalProperties").asBoolean(true);
+            Slot values = only ? new Slot(lazy(patterns.iterator().next())) : Slot.ANY;
+            return new ObjectShape(properties, new ObjectShape.Others(Plain.TEXT, values, true));
         }
         JsonNode others =
                 schema.path(schema.has("additionalProperties") ? "additionalProperties" : "unevaluatedProperties");

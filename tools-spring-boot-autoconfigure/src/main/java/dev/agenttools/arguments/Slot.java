@@ -36,7 +36,11 @@ record Slot(
     Slot described(String description) {
         Map<String, JsonNode> more = new LinkedHashMap<>();
         more.put("description", StringNode.valueOf(description));
-        more.putAll(keywords);
+        keywords.forEach((keyword, value) -> more.merge(
+                keyword,
+                value,
+                (own, note) -> StringNode.valueOf(
+                        description + (description.endsWith(".") ? " " : ". ") + note.stringValue())));
         return description.isEmpty() ? this : new Slot(shape, nullable, more, patterns, dateFormat);
     }
 

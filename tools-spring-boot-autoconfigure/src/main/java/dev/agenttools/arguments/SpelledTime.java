@@ -41,11 +41,28 @@ record SpelledTime(
         if (!zone.matches()) {
             throw new Unreadable("what follows the time is not an offset such as Z or +01:00");
         }
+        if (mayBeRange(time, zone)) {
+            throw new Unreadable("it could be a range of times; send one time, with seconds before any offset");
+        }
         return new SpelledTime(
                 time.start() == 0 ? null : SpelledDates.date(text.substring(0, time.start())),
                 timeOf(time),
                 offsetOf(zone),
                 zone.group("region") == null ? null : ZoneId.of(Respelling.zone(zone.group("region"))));
+    }
+
+    /** As in "10:00-11:00" or "9am-5". */
+    private static boolean mayBeRange(Matcher time, Matcher zone) {
+        boolean iso = time.group().regionMatches(true, 0, "t", 0, 1);
+        if (!zone.group().startsWith("-")
+                || iso
+                || time.group("second") != null
+                || zone.group().matches("-\\d{4}")) {
+            return false;
+        }
+        return time.group("half") != null
+                || zone.group("minutes") == null
+                || number(zone, "hours") >= number(time, "hour");
     }
 
     private static LocalTime timeOf(Matcher time) {

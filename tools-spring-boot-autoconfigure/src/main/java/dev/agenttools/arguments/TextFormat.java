@@ -19,6 +19,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
 import java.util.Base64;
 import java.util.Currency;
 import java.util.Date;
@@ -126,9 +127,9 @@ enum TextFormat implements Shape {
                 case LOCALE -> locale(text);
                 case CURRENCY -> Currency.getInstance(text);
                 case CHARACTER -> text.length() == 1 ? text.charAt(0) : null;
-                case BYTES -> Base64.getDecoder().decode(text);
-                case PATH -> text.isEmpty() ? null : Path.of(text);
-                case FILE -> text.isEmpty() ? null : new File(text);
+                case BYTES -> isPlaceholder(text) ? null : Base64.getDecoder().decode(text);
+                case PATH -> text.isEmpty() || isPlaceholder(text) ? null : Path.of(text);
+                case FILE -> text.isEmpty() || isPlaceholder(text) ? null : new File(text);
             };
         } catch (DateTimeException
                 | IllegalArgumentException
@@ -137,6 +138,15 @@ enum TextFormat implements Shape {
                 | MalformedURLException ex) {
             return null;
         }
+    }
+
+    boolean isTemporal() {
+        return TemporalAccessor.class.isAssignableFrom(type) || this == LEGACY_DATE;
+    }
+
+    /** These happen to be a path and Base64, but a model that sends them means neither. */
+    private static boolean isPlaceholder(String text) {
+        return text.equals("null") || text.equals("None");
     }
 
     /** The JDK would settle a clash between the offset and the zone silently. */

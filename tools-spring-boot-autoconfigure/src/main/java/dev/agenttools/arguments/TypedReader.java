@@ -18,6 +18,7 @@ final class TypedReader {
     private final JsonMapper mapper;
     private final Limits limits;
     private final BindingRules rules;
+    private final ObjectShape shape;
     private final Slot root;
     private final Body body;
     private final BiConsumer<JsonNode, Place> furtherProblems;
@@ -39,6 +40,7 @@ final class TypedReader {
         this.mapper = mapper;
         this.limits = limits;
         this.rules = rules;
+        this.shape = shape;
         this.root = new Slot(shape);
         this.body = body;
         this.furtherProblems = furtherProblems;
@@ -62,7 +64,7 @@ final class TypedReader {
         Place at = Place.root(rules, limits.maxDepth(), json.length());
         JsonNode repaired;
         try {
-            repaired = root.repair(Envelope.arguments(json, at), at);
+            repaired = root.repair(Envelope.arguments(json, shape::names, at), at);
             if (!at.problems().isEmpty()) {
                 furtherProblems.accept(repaired, at);
             }

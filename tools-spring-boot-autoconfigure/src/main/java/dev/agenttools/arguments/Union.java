@@ -101,6 +101,12 @@ final class Union implements Shape {
         if (tag != null && value.isObject()) {
             return repairTagged(tag, value, at);
         }
+        List<Shape> forms = members.stream()
+                .filter(member -> member.resolved() != Plain.NULL)
+                .toList();
+        if (forms.size() == 1 && !value.isNull() && !ObjectShape.isPlaceholder(value)) {
+            return forms.get(0).repair(value, at);
+        }
         List<Shape> alike =
                 members.stream().filter(member -> isAlike(member, value)).toList();
         if (alike.size() == 1 && value.isContainer()) {
@@ -112,7 +118,8 @@ final class Union implements Shape {
             readings = readings(
                     members.stream().filter(m -> !(m instanceof ListShape)).toList(), value, at);
         }
-        if (readings.isEmpty()) {
+        // A misspelt constant must not pass as a list of one.
+        if (readings.isEmpty() && (alike.isEmpty() || !value.isString() || Envelope.holds(value.stringValue(), '['))) {
             readings = readings(members.stream().filter(m -> !alike.contains(m)).toList(), value, at);
         }
         if (readings.size() == 1) {

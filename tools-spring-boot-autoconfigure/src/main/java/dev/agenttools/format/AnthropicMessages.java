@@ -44,15 +44,10 @@ final class AnthropicMessages implements Protocol {
                 calls.add(new ToolCall(
                         text(block, "id"),
                         ResponseReader.qualified(text(block, "toolset_name"), text(block, "name")),
-                        cutOff ? reopened(text(block, "input")) : text(block, "input")));
+                        ResponseReader.unlessCutOff(text(block, "input"), cutOff)));
             }
         }
         return List.copyOf(calls);
-    }
-
-    /** The API closes an object that the model did not finish, which would then run without its remaining values. */
-    private static String reopened(String input) {
-        return input.endsWith("}") ? input.substring(0, input.length() - 1) : ResponseReader.unlessCutOff(input, true);
     }
 
     @Override

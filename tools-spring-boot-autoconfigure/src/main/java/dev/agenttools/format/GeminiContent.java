@@ -35,12 +35,21 @@ final class GeminiContent implements Protocol {
         JsonNode content = response.has("parts")
                 ? response
                 : response.path("candidates").path(0).path("content");
-        return content.path("parts")
+        String finish = text(response.path("candidates").path(0), "finishReason");
+        if (finish.equals("MALFORMED_FUNCTION_CALL")) {
+            throw READER.refuse("the model wrote a call that Gemini could not read");
+        }
+        List<ToolCall> calls = content.path("parts")
                 .valueStream()
                 .map(part -> part.path(part.has("function_call") ? "function_call" : "functionCall"))
                 .filter(JsonNode::isObject)
-                .map(call -> new ToolCall(text(call, "id"), text(call, "name"), text(call, "args")))
+                .map(call -> new ToolCall(
+                        text(call, "id"),
+                        text(call, "name"),
+                        ResponseReader.unlessCutOff(
+                                text(call, "args"), text(call, "willContinue").equals("true"))))
                 .toList();
+        return ResponseReader.unlessCutOff(calls, finish.equals("MAX_TOKENS"));
     }
 
     @Override

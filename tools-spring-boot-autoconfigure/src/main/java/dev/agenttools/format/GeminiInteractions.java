@@ -22,7 +22,8 @@ final class GeminiInteractions implements Protocol {
 
     @Override
     public List<ToolCall> calls(String responseJson) {
-        JsonNode steps = READER.read(responseJson).path("steps");
+        JsonNode interaction = READER.read(responseJson);
+        JsonNode steps = interaction.path("steps");
         if (!steps.isArray()) {
             throw READER.refuse("it has no 'steps'");
         }
@@ -31,10 +32,11 @@ final class GeminiInteractions implements Protocol {
                 .filter(step -> text(step, "type").equals("function_result"))
                 .map(step -> text(step, "call_id"))
                 .toList();
-        return steps.valueStream()
+        List<ToolCall> calls = steps.valueStream()
                 .filter(step -> text(step, "type").equals("function_call") && !answered.contains(text(step, "id")))
                 .map(step -> new ToolCall(text(step, "id"), text(step, "name"), text(step, "arguments")))
                 .toList();
+        return ResponseReader.unlessCutOff(calls, text(interaction, "status").equals("incomplete"));
     }
 
     @Override

@@ -38,11 +38,10 @@ final class OpenAiChat implements Protocol {
         for (JsonNode call : message.path("tool_calls")) {
             if (call.hasNonNull("function")) {
                 JsonNode function = call.path("function");
-                String arguments = ResponseReader.unlessCutOff(text(function, "arguments"), cutOff);
-                calls.add(new ToolCall(text(call, "id"), text(function, "name"), arguments));
+                calls.add(new ToolCall(text(call, "id"), text(function, "name"), text(function, "arguments")));
             }
         }
-        return List.copyOf(calls);
+        return ResponseReader.unlessCutOff(calls, cutOff);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.agenttools.format;
 
+import dev.agenttools.ToolCall;
+import java.util.ArrayList;
+import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -40,9 +43,23 @@ record ResponseReader(String api, String argumentsKey) {
         return group.isEmpty() ? name : group + "." + name;
     }
 
-    /** Keeps arguments that were cut off before their first character from passing as "no arguments". */
+    /** Takes back the brace with which a provider closes arguments that were cut off, so that they are refused. */
     static String unlessCutOff(String arguments, boolean cutOff) {
-        return cutOff && arguments.isBlank() ? "{" : arguments;
+        if (!cutOff) {
+            return arguments;
+        }
+        String text = arguments.strip();
+        return text.isEmpty() ? "{" : text.endsWith("}") ? text.substring(0, text.length() - 1) : text;
+    }
+
+    /** The calls of a response that may have been cut off, which can only have hit the last one. */
+    static List<ToolCall> unlessCutOff(List<ToolCall> calls, boolean cutOff) {
+        List<ToolCall> checked = new ArrayList<>(calls);
+        if (cutOff && !checked.isEmpty()) {
+            ToolCall last = checked.remove(checked.size() - 1);
+            checked.add(new ToolCall(last.id(), last.name(), unlessCutOff(last.arguments(), true)));
+        }
+        return List.copyOf(checked);
     }
 
     JsonNode read(String json) {
