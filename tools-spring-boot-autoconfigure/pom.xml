@@ -183,12 +183,26 @@
             <artifactId>openai-java-core</artifactId>
             <version>4.109.0</version>
             <scope>test</scope>
+            <exclusions>
+                <!-- An older major version than Spring AI needs. -->
+                <exclusion>
+                    <groupId>com.github.victools</groupId>
+                    <artifactId>*</artifactId>
+                </exclusion>
+            </exclusions>
         </dependency>
         <dependency>
             <groupId>com.anthropic</groupId>
             <artifactId>anthropic-java-core</artifactId>
             <version>3.19.0</version>
             <scope>test</scope>
+            <exclusions>
+                <!-- An older major version than Spring AI needs. -->
+                <exclusion>
+                    <groupId>com.github.victools</groupId>
+                    <artifactId>*</artifactId>
+                </exclusion>
+            </exclusions>
         </dependency>
         <dependency>
             <groupId>com.tngtech.archunit</groupId>

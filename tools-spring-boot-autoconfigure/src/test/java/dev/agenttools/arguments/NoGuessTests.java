@@ -2,18 +2,19 @@ package dev.agenttools.arguments;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
 import dev.agenttools.AgentTool;
-import dev.agenttools.ToolArg;
 import dev.agenttools.InvalidToolException;
-import java.util.List;
+import dev.agenttools.ToolArg;
+import dev.agenttools.format.ToolFormat;
+import jakarta.validation.constraints.Digits;
 import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.jspecify.annotations.Nullable;
-import dev.agenttools.format.ToolFormat;
-import jakarta.validation.constraints.Digits;
-import java.nio.file.Path;
 
 /** Calls that a lenient reading would run with a value that nobody meant. */
 class NoGuessTests {
@@ -77,7 +78,9 @@ class NoGuessTests {
     @Test
     void constraintWithoutAKeywordIsDescribed() {
         try (Calls calls = new Calls(Tools.class)) {
-            assertThat(calls.schemaOf("charge").at("/properties/amount/description").asString())
+            assertThat(calls.schemaOf("charge")
+                            .at("/properties/amount/description")
+                            .asString())
                     .isEqualTo("In euros. At most 6 digits before the point and 2 after it.");
         }
     }
@@ -92,7 +95,9 @@ class NoGuessTests {
             """)
     void callThatTheTokenLimitCutOffDoesNotRun(ToolFormat format, String response) {
         try (Calls calls = new Calls(Tools.class)) {
-            assertThat(calls.outcome("purge", format.calls(response).get(0).arguments())).startsWith("refused").contains("cut off");
+            assertThat(calls.outcome("purge", format.calls(response).get(0).arguments()))
+                    .startsWith("refused")
+                    .contains("cut off");
         }
     }
 
