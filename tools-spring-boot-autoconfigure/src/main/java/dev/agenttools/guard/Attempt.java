@@ -285,7 +285,13 @@ final class Attempt implements ToolExecutionContext.Budget {
 
     @Override
     public boolean isCancelled() {
-        return stopped != null || (!answer.isDone() && deadline.hasPassed());
+        return stopped != null || (!answer.isDone() && (deadline.hasPassed() || isInStoppedAttempt()));
+    }
+
+    /** On a thread that they share, the enclosing attempt's interrupt arrives ahead of its cancellation. */
+    private boolean isInStoppedAttempt() {
+        Attempt outer = call.enclosing();
+        return outer != null && (outer.stopped != null || outer.isInStoppedAttempt());
     }
 
     @Override

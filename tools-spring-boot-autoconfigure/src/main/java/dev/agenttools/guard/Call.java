@@ -84,6 +84,11 @@ public final class Call {
         return enclosing == null ? null : enclosing.call();
     }
 
+    @Nullable
+    Attempt enclosing() {
+        return enclosing;
+    }
+
     /** One for a call that no tool made, and one more for each level of nesting. */
     public int depth() {
         return depth;

@@ -14,7 +14,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolCallEvent;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolHandler;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import java.io.IOException;
@@ -29,6 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.event.EventListener;
+import tools.jackson.databind.JsonNode;
 
 class CancellationTests {
 
@@ -61,6 +64,44 @@ class CancellationTests {
             assertThat(call.get()).contains("may still have taken effect").endsWith("true");
             await(probe.interrupted);
         });
+    }
+
+    @Test
+    void nestedToolKnowsThatItIsCancelledAsSoonAsItIsInterrupted() {
+        runner().withPropertyValues("agent.tools.timeout-mode=interrupt").run(context -> {
+            ToolRegistry tools = tools(context);
+            CountDownLatch started = new CountDownLatch(1);
+            CompletableFuture<Boolean> knew = new CompletableFuture<>();
+            register(tools, "inner", (arguments, attempt) -> {
+                started.countDown();
+                try {
+                    return hang();
+                } finally {
+                    knew.complete(attempt.isCancelled());
+                }
+            });
+            register(tools, "outer", (arguments, attempt) -> tools.call("inner", ""));
+            register(tools, "root", (arguments, attempt) -> {
+                new Thread(() -> tools.call("outer", "", attempt)) {
+                    /** Holds the cancelling thread up, so that the interrupt is all that the tool has had. */
+                    @Override
+                    public void interrupt() {
+                        super.interrupt();
+                        knew.join();
+                    }
+                }.start();
+                return new CompletableFuture<>();
+            });
+            CompletableFuture<ToolResult> call = tools.callAsync(new ToolCall("", "root", ""), NOBODY);
+            await(started);
+            call.cancel(true);
+            assertThat(knew.get(20, TimeUnit.SECONDS)).isTrue();
+        });
+    }
+
+    private static void register(ToolRegistry tools, String name, ToolHandler<JsonNode> handler) {
+        tools.register(
+                ToolDefinition.builder(name).description(name).handler(handler).build());
     }
 
     @Test
