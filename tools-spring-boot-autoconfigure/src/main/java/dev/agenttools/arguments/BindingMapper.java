@@ -101,6 +101,7 @@ final class BindingMapper {
             super.setupModule(context);
             context.addDeserializers(scalars);
             context.addKeyDeserializers(scalars);
+            context.addValueInstantiators(new QuickConstructors());
             context.appendAnnotationIntrospector(new ArgumentIntrospector.Hierarchies());
             context.insertAnnotationIntrospector(new ArgumentIntrospector(conventions));
         }

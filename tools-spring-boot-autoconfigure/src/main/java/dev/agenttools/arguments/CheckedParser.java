@@ -40,7 +40,7 @@ final class CheckedParser extends JsonParserDelegate {
 
     @Override
     public @Nullable JsonToken nextToken() {
-        JsonToken token = delegate.nextToken();
+        JsonToken token = advance();
         if (token == null) {
             throw Level.mismatch();
         }
@@ -67,6 +67,16 @@ final class CheckedParser extends JsonParserDelegate {
             }
         }
         return token;
+    }
+
+    /** A key that is guessed right is compared in place, where any other is hashed and looked up twice. */
+    private @Nullable JsonToken advance() {
+        SerializableString likely = depthInDefaults == 0 ? level.likelyKey(source) : null;
+        if (likely == null) {
+            return delegate.nextToken();
+        }
+        source.nextName(likely);
+        return source.currentToken();
     }
 
     /** The end of the defaults passes for the end of the object, which is where the source stands. */

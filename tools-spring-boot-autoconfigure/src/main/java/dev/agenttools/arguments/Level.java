@@ -8,6 +8,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
@@ -48,6 +49,13 @@ final class Level {
 
     Level parent() {
         return Objects.requireNonNull(parent);
+    }
+
+    /** The key that comes next if the schema's order is kept. It is null in a list, and before a value. */
+    @Nullable
+    SerializedString likelyKey(JsonParser parser) {
+        boolean beforeKey = parser.streamReadContext().inObject() && !parser.hasToken(JsonToken.PROPERTY_NAME);
+        return beforeKey ? object.keyAt(seenCount) : null;
     }
 
     void onKey(String key) {

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.io.SerializedString;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -19,6 +20,7 @@ final class ObjectShape implements Shape {
 
     private final List<Property> properties;
     private final Property[] byPosition;
+    private final SerializedString[] keys;
     private final @Nullable Others others;
     private final Map<String, Integer> positions = new HashMap<>();
     private final SingletonSupplier<Spellings<Integer>> spellings = SingletonSupplier.of(this::indexSpellings);
@@ -33,9 +35,11 @@ final class ObjectShape implements Shape {
     ObjectShape(List<Property> properties, @Nullable Others others) {
         this.properties = List.copyOf(properties);
         this.byPosition = properties.toArray(new Property[0]);
+        this.keys = new SerializedString[byPosition.length];
         this.others = others;
         for (int i = 0; i < properties.size(); i++) {
             positions.put(properties.get(i).name(), i);
+            keys[i] = new SerializedString(properties.get(i).name());
         }
     }
 
@@ -70,6 +74,12 @@ final class ObjectShape implements Shape {
     /** As {@link #positionOf(String)}, but quicker if the guess is right. Models mostly keep the schema's order. */
     int positionOf(String key, int guess) {
         return guess < byPosition.length && byPosition[guess].name().equals(key) ? guess : positionOf(key);
+    }
+
+    /** The key at a position, in the form that a parser can compare with its input; null past the last. */
+    @Nullable
+    SerializedString keyAt(int position) {
+        return position < keys.length ? keys[position] : null;
     }
 
     int size() {
