@@ -42,19 +42,24 @@ final class CanonicalJson {
         for (int i = 0; i < arguments.length; i++) {
             String key = signature.keys()[i];
             if (key != null && key.isEmpty()) {
-                return ofTree(write(arguments[i], signature.types().get(i)));
+                return print(write(arguments[i], signature.types().get(i)));
             }
             if (key != null) {
                 entries.put(key, write(arguments[i], signature.types().get(i)));
             }
         }
-        return ofTree(NODES.objectNode().setAll(entries));
+        return print(NODES.objectNode().setAll(entries));
     }
 
-    /** The tree with sorted keys. A lone surrogate is escaped, since UTF-8 would turn each into the same "?". */
+    /** The tree with sorted keys. */
     static String ofTree(JsonNode tree) {
-        String json = sorted(tree).toString();
-        if (json.chars().noneMatch(c -> Character.isSurrogate((char) c))) {
+        return print(sorted(tree));
+    }
+
+    /** A lone surrogate is escaped, since UTF-8 would turn each into the same "?". */
+    private static String print(JsonNode sorted) {
+        String json = sorted.toString();
+        if (!hasSurrogate(json)) {
             return json;
         }
         StringBuilder escaped = new StringBuilder(json.length());
@@ -66,6 +71,15 @@ final class CanonicalJson {
             }
         });
         return escaped.toString();
+    }
+
+    private static boolean hasSurrogate(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static JsonNode sorted(JsonNode node) {
@@ -131,7 +145,7 @@ final class CanonicalJson {
         if (value instanceof Boolean flag) {
             return NODES.booleanNode(flag);
         }
-        return value instanceof JsonNode node ? node : null;
+        return value instanceof JsonNode node ? sorted(node) : null;
     }
 
     private static JsonNode scalar(String text, Class<?> actual, JavaType declared) {
@@ -161,7 +175,7 @@ final class CanonicalJson {
         if (value instanceof Set) {
             return NODES.arrayNode()
                     .addAll(items.stream()
-                            .map(item -> Map.entry(ofTree(item), item))
+                            .map(item -> Map.entry(print(item), item))
                             .sorted(Comparator.comparing(Map.Entry::getKey))
                             .map(Map.Entry::getValue)
                             .toList());
@@ -175,7 +189,7 @@ final class CanonicalJson {
         if (written.isString() || (written.isNumber() && declared.isFinal())) {
             return written.asString().startsWith("@") ? "@" + written.asString() : written.asString();
         }
-        return "@=" + ofTree(written);
+        return "@=" + print(written);
     }
 
     private JsonNode bean(Object value, JavaType declared) {

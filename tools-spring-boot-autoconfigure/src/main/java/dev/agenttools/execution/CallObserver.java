@@ -12,6 +12,8 @@ import java.time.Clock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEventPublisher;
+import org.springframework.context.PayloadApplicationEvent;
+import org.springframework.core.ResolvableType;
 
 /**
  * Makes calls visible: one observation each, by OpenTelemetry's {@code execute_tool} convention, then counters, the
@@ -107,7 +109,7 @@ public final class CallObserver {
         } catch (RuntimeException ex) {
             log.warn(HANDLER_FAILED, ex);
         }
-        publish(call);
+        publish(new CallEnded(events, call));
     }
 
     /** Publishes an event. A listener's failure is logged and goes no further. */
@@ -115,7 +117,8 @@ public final class CallObserver {
         try {
             events.publishEvent(event);
         } catch (Throwable ex) {
-            log.warn("A listener of " + event.getClass().getSimpleName() + " failed", ex);
+            Object payload = event instanceof CallEnded ended ? ended.getPayload() : event;
+            log.warn("A listener of " + payload.getClass().getSimpleName() + " failed", ex);
         }
     }
 
@@ -123,6 +126,24 @@ public final class CallObserver {
         MeterRegistry registry = amount > 0 ? meters.get() : null;
         if (registry != null) {
             registry.counter(counter, TOOL_NAME, tool.definition().name()).increment(amount);
+        }
+    }
+
+    /** The envelope that Spring would make, except that its type is not worked out anew for every call. */
+    @SuppressWarnings("serial")
+    private static final class CallEnded extends PayloadApplicationEvent<ToolCallEvent> {
+
+        private static final ResolvableType PAYLOAD = ResolvableType.forClass(ToolCallEvent.class);
+        private static final ResolvableType TYPE =
+                ResolvableType.forClassWithGenerics(PayloadApplicationEvent.class, PAYLOAD);
+
+        CallEnded(Object source, ToolCallEvent call) {
+            super(source, call, PAYLOAD);
+        }
+
+        @Override
+        public ResolvableType getResolvableType() {
+            return TYPE;
         }
     }
 }

@@ -5,6 +5,7 @@ import dev.agenttools.redaction.Redactor;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
@@ -21,6 +22,10 @@ record ArgumentSummary(String json, boolean abridged) {
 
     private static final int LONGEST = PendingApproval.LONGEST_ARGUMENTS;
 
+    /** What values may be shortened to, the longest first. */
+    private static final int[] LENGTHS =
+            IntStream.iterate(LONGEST, most -> most > 0, most -> most * 3 / 4).toArray();
+
     /** Characters that show as nothing, or that reorder the text around them. */
     private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]");
 
@@ -35,12 +40,21 @@ record ArgumentSummary(String json, boolean abridged) {
             return new ArgumentSummary(whole, !redacted.equals(canonical));
         }
         JsonNode tree = treeOf(redacted);
-        for (int most = LONGEST; ; most = most * 3 / 4) {
-            String json = shortened(tree, most, true).toString();
+        // A search by halves, since each try that keeps too much copies nearly the whole tree.
+        String best = shortened(tree, 0, true).toString();
+        int low = 0;
+        int high = LENGTHS.length - 1;
+        while (low <= high) {
+            int middle = (low + high) / 2;
+            String json = shortened(tree, LENGTHS[middle], true).toString();
             if (json.length() <= LONGEST && visible(json).length() <= LONGEST) {
-                return new ArgumentSummary(visible(json), true);
+                best = json;
+                high = middle - 1;
+            } else {
+                low = middle + 1;
             }
         }
+        return new ArgumentSummary(visible(best), true);
     }
 
     /** The text's first characters, without half of a pair. */
