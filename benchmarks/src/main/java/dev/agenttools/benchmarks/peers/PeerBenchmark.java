@@ -7,6 +7,7 @@ import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.invocation.InvocationContext;
 import dev.langchain4j.service.tool.DefaultToolExecutor;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
 import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
@@ -50,9 +51,9 @@ public class PeerBenchmark {
     @Setup
     public void prepare() {
         tool = switch (stack) {
-            case OURS -> ours(Application.withTools().metrics());
-            case OURS_INTERRUPT ->
-                ours(Application.withTools().metrics().properties("agent.tools.timeout-mode=interrupt"));
+            case OURS -> ours("hard", true);
+            case OURS_INTERRUPT -> ours("interrupt", true);
+            case OURS_INTERRUPT_UNTIMED -> ours("interrupt", false);
             case SPRING_AI -> callback()::call;
             case SPRING_AI_GUARDED -> guarded(callback()::call);
             case LANGCHAIN4J -> langChain4j();
@@ -74,19 +75,19 @@ public class PeerBenchmark {
         resources.close();
     }
 
-    private UnaryOperator<String> ours(Application application) {
-        ConfigurableApplicationContext context =
-                application.beans(ShopTools.class).start();
+    private UnaryOperator<String> ours(String timeoutMode, boolean timed) {
+        Application application =
+                Application.withTools().beans(ShopTools.class).properties("agent.tools.timeout-mode=" + timeoutMode);
+        ConfigurableApplicationContext context = (timed ? application.metrics() : application).start();
         resources = context;
         ToolRegistry tools = context.getBean(ToolRegistry.class);
-        tools.call(load.tool, load.arguments);
-        Expect.that(
-                context.getBean(MeterRegistry.class)
-                                .get("gen_ai.execute_tool")
-                                .timer()
-                                .count()
-                        == 1,
-                "calls are timed");
+        if (timed) {
+            tools.call(load.tool, load.arguments);
+            Timer timer = context.getBean(MeterRegistry.class)
+                    .get("gen_ai.execute_tool")
+                    .timer();
+            Expect.that(timer.count() == 1, "calls are timed");
+        }
         return arguments -> tools.call(load.tool, arguments).content();
     }
 
@@ -118,6 +119,7 @@ public class PeerBenchmark {
     public enum Stack {
         OURS,
         OURS_INTERRUPT,
+        OURS_INTERRUPT_UNTIMED,
         SPRING_AI,
         SPRING_AI_GUARDED,
         LANGCHAIN4J,

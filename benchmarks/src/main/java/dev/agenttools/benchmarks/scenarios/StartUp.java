@@ -64,16 +64,19 @@ public final class StartUp {
         TOOLS_OURS,
         TOOLS_SPRING_AI,
         BEANS,
-        BEANS_AND_STARTER;
+        BEANS_AND_STARTER,
+        EMPTY,
+        EMPTY_AND_STARTER;
 
         /** Starts one variant, and prints the milliseconds until its tools were listed. */
         public static void main(String[] args) {
             Variant variant = valueOf(args[0]);
-            boolean hasTools = variant != BEANS && variant != BEANS_AND_STARTER;
-            boolean ours = variant == TOOLS_OURS || variant == BEANS_AND_STARTER;
+            boolean hasTools = variant.name().startsWith("TOOLS");
+            boolean ours = variant == TOOLS_OURS || variant.name().endsWith("STARTER");
             Class<?>[] beans = hasTools
                     ? GeneratedBeans.load("Tools", GeneratedBeans.TOOL_CLASSES)
-                    : GeneratedBeans.load("Plain", GeneratedBeans.PLAIN_CLASSES);
+                    : GeneratedBeans.load(
+                            "Plain", variant.name().startsWith("EMPTY") ? 0 : GeneratedBeans.PLAIN_CLASSES);
             long start = System.nanoTime();
             try (var context = (ours ? Application.withTools() : Application.plain())
                     .beans(beans)
