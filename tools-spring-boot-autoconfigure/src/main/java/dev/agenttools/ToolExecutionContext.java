@@ -92,7 +92,7 @@ public final class ToolExecutionContext {
     /** The attribute that was stored under this type, else the first that is an instance of it, else null. */
     public <T> @Nullable T get(Class<T> type) {
         Object exact = attributes.get(type);
-        if (exact != null) {
+        if (exact != null || attributes.isEmpty()) {
             return type.cast(exact);
         }
         return attributes.values().stream()

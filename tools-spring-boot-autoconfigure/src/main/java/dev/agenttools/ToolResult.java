@@ -33,6 +33,11 @@ public record ToolResult(
         return error.isPresent();
     }
 
+    /** {@code success}, or the error's code such as {@code timeout_error}. */
+    public String outcome() {
+        return error.map(failure -> failure.code().text()).orElse("success");
+    }
+
     /** Leaves out the value, which is not redacted. */
     @Override
     public String toString() {

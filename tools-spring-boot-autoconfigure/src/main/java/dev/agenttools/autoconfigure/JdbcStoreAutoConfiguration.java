@@ -14,10 +14,10 @@ import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.util.ClassUtils;
@@ -27,7 +27,7 @@ import org.springframework.util.ClassUtils;
  * because each instance would then keep limits of its own.
  */
 @AutoConfiguration(after = AgentToolsAutoConfiguration.class)
-@ConditionalOnProperty(name = JdbcStores.PLACE, havingValue = "jdbc")
+@Conditional(OnStore.Jdbc.class)
 @ImportRuntimeHints(JdbcStoreHints.class)
 public final class JdbcStoreAutoConfiguration {
 

@@ -28,7 +28,7 @@ final class McpClientConfiguration {
             ToolRegistry registry,
             FailureLog log,
             SettingsResolver settings) {
-        McpImporter importer = new McpImporter(beans, config.mcp().client(), registry, log);
+        McpImporter importer = new McpImporter(beans, config.mcp().client(), registry, settings::hasOverride, log);
         settings.expectLater(importer::mayBring);
         return importer;
     }

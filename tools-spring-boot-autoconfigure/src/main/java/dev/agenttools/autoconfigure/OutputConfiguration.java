@@ -13,8 +13,8 @@ import java.time.Clock;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 import tools.jackson.databind.json.JsonMapper;
@@ -43,7 +43,7 @@ class OutputConfiguration {
 
         @Bean
         @ConditionalOnMissingBean
-        @ConditionalOnProperty(name = "agent.tools.store", havingValue = "local", matchIfMissing = true)
+        @Conditional(OnStore.Local.class)
         ArtifactStore agentToolsArtifactStore(ToolConfig config, Environment environment) {
             Path directory = config.artifacts().directory();
             return directory != null

@@ -66,6 +66,9 @@ final class ToolConfigBindHandler extends AbstractBindHandler {
             if (type == Duration.class) {
                 return ToolConfig.parseDuration(text);
             }
+            if (name.toString().endsWith("lines") && text.strip().equalsIgnoreCase("none")) {
+                return Integer.MAX_VALUE;
+            }
             return type == DataSize.class ? size(text) : wholeNumber(text);
         } catch (IllegalArgumentException ex) {
             throw new InvalidToolException(

@@ -2,6 +2,7 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolSettings;
 import dev.agenttools.arguments.Names;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
@@ -25,11 +26,33 @@ final class UnknownKeys {
 
     static void refuse(Iterable<ConfigurationPropertySource> sources) {
         for (ConfigurationPropertySource source : sources) {
-            // As in Boot, variables are let be: a platform sets AGENT_TOOLS_PORT for a service named agent-tools.
-            if (source instanceof IterableConfigurationPropertySource keys
-                    && !(source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource)) {
-                keys.stream().filter(ToolConfigBindHandler.ROOT::isAncestorOf).forEach(key -> check(key, keys));
+            if (source instanceof IterableConfigurationPropertySource keys) {
+                boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
+                keys.stream().filter(ToolConfigBindHandler.ROOT::isAncestorOf).forEach(key -> {
+                    if (variables) {
+                        checkVariable(key, keys);
+                    } else {
+                        check(key, keys);
+                    }
+                });
             }
+        }
+    }
+
+    /** Only a tool's and a toolset's are checked: a platform sets AGENT_TOOLS_PORT for a service named agent-tools. */
+    private static void checkVariable(ConfigurationPropertyName key, ConfigurationPropertySource source) {
+        String[] parts = spelled(key, key.getNumberOfElements()).split("\\.", 5);
+        if (parts.length < 4 || !List.of("overrides", "toolsets").contains(parts[2])) {
+            return;
+        }
+        String setting = parts.length < 5 ? "" : Names.fold(parts[4].replaceAll("\\.\\d+$|\\.", ""));
+        if (keysOf(ToolSettings.class).stream()
+                .noneMatch(known -> Names.fold(known.replace(".", "")).equals(setting))) {
+            throw new InvalidToolException(
+                    placeOf(key, List.of(source)),
+                    "The variable matches no setting, so it would do nothing.",
+                    "Write the tool's name without '_', as in AGENT_TOOLS_OVERRIDES_SENDMAIL_TIMEOUT, and then one of: "
+                            + String.join(", ", keysOf(ToolSettings.class)) + ".");
         }
     }
 

@@ -3,8 +3,12 @@ package dev.agenttools.execution;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolConfig.Parallel;
 import dev.agenttools.ToolResult;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -46,8 +50,20 @@ final class Batch {
         if (group.size() == 1) {
             results.add(group.get(0).result());
         } else {
-            List<CompletableFuture<ToolResult>> started =
-                    group.stream().map(RegistryCall::start).toList();
+            List<CompletableFuture<ToolResult>> started = new ArrayList<>(group.size());
+            Map<Tool, Deque<Integer>> onThreads = new HashMap<>();
+            for (RegistryCall call : group) {
+                if (call.mayBlock()) {
+                    // Such a call holds a thread even while it waits, and the model chooses how many there are.
+                    Deque<Integer> window = onThreads.computeIfAbsent(call.tool, tool -> new ArrayDeque<>());
+                    if (window.size() == call.tool.settings().maxConcurrent()) {
+                        int oldest = window.remove();
+                        group.get(oldest).await(started.get(oldest));
+                    }
+                    window.add(started.size());
+                }
+                started.add(call.start());
+            }
             for (int i = 0; i < group.size(); i++) {
                 results.add(group.get(i).await(started.get(i)));
             }

@@ -115,7 +115,7 @@ abstract class Execution<R> {
         return duration;
     }
 
-    private boolean mayBlock() {
+    final boolean mayBlock() {
         try {
             return blocks();
         } catch (RuntimeException ex) {

@@ -23,9 +23,19 @@ final class Failures {
             String ref = services.log().report(call.tool().name(), failure);
             error = new ToolError(ToolErrorCode.EXECUTION_ERROR, "Tool failed: internal error (ref " + ref + ")");
         }
+        boolean passedOn = call.hasNested() && error.code() != ToolErrorCode.EXECUTION_ERROR;
+        if (passedOn && error.code() == ToolErrorCode.INVALID_ARGUMENTS) {
+            // They are another tool's arguments, and the model can do nothing about them.
+            error = new ToolError(
+                    ToolErrorCode.EXECUTION_ERROR,
+                    "A tool that this one called refused its arguments. " + error.message());
+        }
         String template = call.settings().onError();
         if (template != null && error.code() == ToolErrorCode.EXECUTION_ERROR) {
             error = new ToolError(error.code(), template.replace("{error}", error.message()), error.details());
+        }
+        if (passedOn || call.isEffectUnknown()) {
+            error = new ToolError(error.code(), call.withEffectWarning(error.message()), error.details());
         }
         return services.outputs().redact(error);
     }

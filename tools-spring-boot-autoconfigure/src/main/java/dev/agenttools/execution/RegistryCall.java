@@ -75,6 +75,7 @@ final class RegistryCall extends Execution<ToolResult> {
 
     @Override
     ToolResult succeeded(@Nullable Object value) throws Throwable {
+        call.markEffectUnknown();
         Written written;
         if (value instanceof Written inAttempt) {
             written = inAttempt;

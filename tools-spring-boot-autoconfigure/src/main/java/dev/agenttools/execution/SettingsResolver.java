@@ -23,6 +23,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Works out a tool's settings from its override, its declaration, its toolset and the global values. */
 public final class SettingsResolver {
@@ -60,6 +61,11 @@ public final class SettingsResolver {
         EffectiveSettings settings = merge(layers);
         SettingsRules.checkRepeats(tool.name(), settings);
         return settings;
+    }
+
+    /** Whether anything is configured for a tool of this name. */
+    public boolean hasOverride(String toolName) {
+        return overrides.containsKey(Names.fold(toolName));
     }
 
     /** Excuses the names of tools and toolsets that cannot be known yet, as those of a server that is down. */
@@ -143,7 +149,7 @@ public final class SettingsResolver {
                 m.text("rate-limit", ToolSettings::rateLimit),
                 m.flag("requires-confirmation", ToolSettings::requiresConfirmation),
                 m.text("confirm-when", ToolSettings::confirmWhen),
-                m.first("permissions", ToolSettings::permissions, List.of()),
+                m.permissions(),
                 m.text("on-timeout", ToolSettings::onTimeout),
                 m.text("on-error", ToolSettings::onError),
                 m.flag("ignore-unknown-arguments", ToolSettings::ignoreUnknownArguments),
@@ -168,11 +174,30 @@ public final class SettingsResolver {
             return first(key, read, false);
         }
 
-        /** A blank text overrides what a weaker layer says with nothing. */
+        /** A blank is unset, as when a variable is missing. Only "none" lifts what a weaker layer says. */
         @Nullable
         String text(String key, Function<ToolSettings, @Nullable String> read) {
-            String text = firstOrNull(key, read, null);
-            return text == null || text.isBlank() ? null : text;
+            String text =
+                    firstOrNull(key, layer -> StringUtils.hasText(read.apply(layer)) ? read.apply(layer) : null, null);
+            return text == null || isNone(text) ? null : text;
+        }
+
+        List<String> permissions() {
+            List<String> names = first("permissions", Merge::permissionsOf, List.of());
+            return names.size() == 1 && isNone(names.get(0)) ? List.of() : names;
+        }
+
+        private static @Nullable List<String> permissionsOf(ToolSettings layer) {
+            List<String> given = Objects.requireNonNullElse(layer.permissions(), List.of());
+            List<String> names = given.stream()
+                    .filter(StringUtils::hasText)
+                    .map(String::strip)
+                    .toList();
+            return names.isEmpty() ? null : names;
+        }
+
+        private static boolean isNone(String text) {
+            return text.strip().equalsIgnoreCase("none");
         }
 
         <T> @Nullable T firstOrNull(String key, Function<ToolSettings, @Nullable T> read, @Nullable T global) {

@@ -33,7 +33,9 @@ final class SettingsRules {
             Map.entry("retry.max-attempts", COUNT),
             Map.entry("retry.initial-delay", PAUSE),
             Map.entry("retry.max-delay", PAUSE),
-            Map.entry("retry.multiplier", new Rule(value -> (Double) value >= 1, "Use 1 or more.")),
+            Map.entry(
+                    "retry.multiplier",
+                    new Rule(value -> (Double) value >= 1 && Double.isFinite((Double) value), "Use 1 or more.")),
             Map.entry("max-concurrent", COUNT),
             Map.entry("cache-ttl", new Rule(value -> !((Duration) value).isNegative(), "Use a duration such as 1m.")),
             Map.entry("output.limit", textSize(OutputLimits.SMALLEST)),

@@ -154,6 +154,7 @@ final class Attempt implements ToolExecutionContext.Budget {
             return value;
         }
         call.forbidRetry();
+        call.markEffectUnknown();
         deadline = call.serializingDeadline();
         return writing.run(context);
     }
@@ -214,6 +215,7 @@ final class Attempt implements ToolExecutionContext.Budget {
             callerIsBusy = thread != null && placement.onCaller();
             if (was == Phase.RUNNING) {
                 guard.abandoned(1);
+                call.markEffectUnknown();
             } else {
                 phase = Phase.ENDED;
             }

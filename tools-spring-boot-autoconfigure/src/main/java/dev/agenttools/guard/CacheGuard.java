@@ -44,8 +44,11 @@ public final class CacheGuard implements Guard {
         if ((!shared && owner == null) || (!call.isDetached() && Transactions.isActive())) {
             return chain.proceed(call);
         }
-        ResultCache.Key key =
-                new ResultCache.Key(this, owner, Keys.of(call.body().canonicalArguments()));
+        ResultCache.Key key = new ResultCache.Key(
+                this,
+                owner,
+                call.context().get(CacheVariant.class),
+                Keys.of(call.body().canonicalArguments()));
         call.onDisown(() -> cache.remove(key));
         return answer(call, chain, key, null);
     }

@@ -19,6 +19,8 @@ public final class Call {
 
     private static final Duration LEAST_FOR_SERIALIZING = Duration.ofSeconds(1);
 
+    private static final String EFFECT_WARNING = " It may still have taken effect, so check before you call it again.";
+
     private final ToolDefinition tool;
     private final EffectiveSettings settings;
     private final String id;
@@ -37,6 +39,8 @@ public final class Call {
     private volatile @Nullable String approvedBy;
     private volatile @Nullable Function<@Nullable Object, TimeoutGuard.@Nullable Work> serialization;
     private volatile boolean retryForbidden;
+    private volatile boolean effectUnknown;
+    private volatile boolean hasNested;
     private volatile boolean cancelled;
     private volatile boolean detached;
     private volatile boolean cached;
@@ -51,6 +55,9 @@ public final class Call {
         this.context = context;
         this.enclosing = Attempt.enclosing(context);
         this.depth = enclosing == null ? 1 : enclosing.call().depth + 1;
+        if (enclosing != null) {
+            enclosing.call().hasNested = true;
+        }
         Instant until = context.deadline();
         Deadline own = until == null ? Deadline.NEVER : Deadline.after(Duration.between(Instant.now(), until));
         this.deadline = enclosing == null ? own : own.orEarlier(enclosing.adopt(this));
@@ -122,6 +129,20 @@ public final class Call {
     TimeoutGuard.@Nullable Work serializationOf(@Nullable Object value) {
         Function<@Nullable Object, TimeoutGuard.@Nullable Work> wanted = serialization;
         return wanted == null ? null : wanted.apply(value);
+    }
+
+    /** Notes that the tool has returned or was left running, so that no later failure means that nothing happened. */
+    public void markEffectUnknown() {
+        effectUnknown = true;
+    }
+
+    public boolean isEffectUnknown() {
+        return effectUnknown;
+    }
+
+    /** Whether the tool has called another, whose refusal it may be passing on. */
+    public boolean hasNested() {
+        return hasNested;
     }
 
     /** Rules out another attempt, because running the tool again could not end any better. */
@@ -240,12 +261,11 @@ public final class Call {
     }
 
     /** Adds that the tool may have taken effect, if it was started and is not read-only. */
-    String withEffectWarning(String message) {
-        if (settings.readOnly() || attempts() == 0) {
+    public String withEffectWarning(String message) {
+        if (settings.readOnly() || attempts() == 0 || message.contains(EFFECT_WARNING)) {
             return message;
         }
-        return message + (message.endsWith(".") ? "" : ".")
-                + " It may still have taken effect, so check before you call it again.";
+        return message + (message.endsWith(".") ? "" : ".") + EFFECT_WARNING;
     }
 
     /** Decides where attempts run. The first use is on the thread that came through the guards. */

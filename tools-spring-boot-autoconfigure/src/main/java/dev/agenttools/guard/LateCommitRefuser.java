@@ -5,6 +5,7 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.transaction.ConfigurableTransactionManager;
 import org.springframework.transaction.TransactionExecution;
 import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.TransactionStatus;
 
 /** Makes every transaction manager roll back what an attempt tries to commit after its caller was told it failed. */
 public final class LateCommitRefuser implements BeanPostProcessor {
@@ -14,6 +15,14 @@ public final class LateCommitRefuser implements BeanPostProcessor {
         @Override
         public void beforeCommit(TransactionExecution transaction) {
             Attempt attempt = Attempt.current();
+            if (attempt != null
+                    && !attempt.isCancelled()
+                    && transaction.isNewTransaction()
+                    && !transaction.isReadOnly()
+                    && transaction instanceof TransactionStatus status) {
+                // JPA sends its writes during the commit, where they could wait for a lock until long after this check.
+                status.flush();
+            }
             if (attempt != null && attempt.isCancelled()) {
                 // After a TransactionException the manager would leave the work to be committed on clean-up.
                 throw new IllegalStateException("Tool " + attempt.call().tool().name()

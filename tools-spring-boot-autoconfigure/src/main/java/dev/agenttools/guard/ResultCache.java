@@ -130,5 +130,9 @@ public final class ResultCache implements ToolCache {
      * @param guard stands for the tool, so that one which is registered again starts with no results
      * @param owner null if all owners share the result
      */
-    record Key(CacheGuard guard, @Nullable String owner, String arguments) {}
+    record Key(
+            CacheGuard guard,
+            @Nullable String owner,
+            @Nullable CacheVariant variant,
+            String arguments) {}
 }

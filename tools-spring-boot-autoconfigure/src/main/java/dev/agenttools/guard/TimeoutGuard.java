@@ -29,7 +29,7 @@ public final class TimeoutGuard implements Chain {
         return new Attempt(call, call.nextAttemptDeadline(), call.placement(workers), this, null).start();
     }
 
-    /** Reads a streamed result on a worker, in the time that the attempt which returned it has left. */
+    /** Does work that may block, such as reading a streamed result, on a worker and in the time that the tool has left. */
     public CompletableFuture<@Nullable Object> read(Call call, Work reading) {
         Placement worker = new Placement(workers.withThisThreadsContext(), false, false);
         return new Attempt(call, call.readingDeadline(), worker, this, reading).start();

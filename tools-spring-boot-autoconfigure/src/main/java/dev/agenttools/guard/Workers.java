@@ -57,7 +57,7 @@ public final class Workers implements AutoCloseable {
     public void executeOrRun(Runnable task) {
         try {
             execute(task);
-        } catch (RejectedExecutionException ex) {
+        } catch (RejectedExecutionException | OutOfMemoryError ex) {
             task.run();
         }
     }

@@ -1,6 +1,7 @@
 package dev.agenttools.langchain4j;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
@@ -12,6 +13,7 @@ import dev.langchain4j.service.tool.ToolExecutor;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class ToolboxExecutor implements ToolExecutor {
 
     private final Requester requester = Requester.capture();
+    private final CallOrder order = new CallOrder();
     private final Toolbox toolbox;
     private final ToolExecutionContext context;
     private final @Nullable UUID invocationId;
@@ -49,20 +52,40 @@ final class ToolboxExecutor implements ToolExecutor {
     @Override
     public CompletableFuture<ToolExecutionResult> executeAsync(
             ToolExecutionRequest request, @Nullable InvocationContext invocation) {
-        CompletableFuture<ToolResult> call = run(invocation, caller -> toolbox.callAsync(callOf(request), caller));
-        CompletableFuture<ToolExecutionResult> result = call.thenApply(ToolboxExecutor::convert);
-        // A cancellation does not travel up to the future that this one was derived from.
-        result.whenComplete((value, failure) -> call.cancel(true));
+        CompletableFuture<ToolExecutionResult> result = new CompletableFuture<>();
+        ToolCall call = callOf(request);
+        boolean readOnly =
+                toolbox.find(call.name()).map(ToolDefinition::readOnly).orElse(true);
+        CompletableFuture<?> turn =
+                isOwn(invocation) ? order.turnOf(readOnly, result) : CompletableFuture.completedFuture(null);
+        turn.thenCompose(now -> {
+                    if (result.isDone()) {
+                        throw new CancellationException();
+                    }
+                    CompletableFuture<ToolResult> running = run(invocation, caller -> toolbox.callAsync(call, caller));
+                    // A cancellation does not travel up to the future that another was derived from.
+                    result.whenComplete((value, failure) -> running.cancel(true));
+                    return running;
+                })
+                .thenAccept(done -> result.complete(convert(done)))
+                .whenComplete((unused, failure) -> {
+                    if (failure != null) {
+                        result.completeExceptionally(failure);
+                    }
+                });
         return result;
     }
 
+    /** An executor that was kept for later invocations must not run them as the first one's user. */
+    private boolean isOwn(@Nullable InvocationContext invocation) {
+        return invocation != null && invocationId != null && invocationId.equals(invocation.invocationId());
+    }
+
     private <T> T run(@Nullable InvocationContext invocation, Function<ToolExecutionContext, T> action) {
-        // An executor that was kept for later invocations must not run them as the first one's user.
-        boolean isOwn = invocation != null && invocationId != null && invocationId.equals(invocation.invocationId());
         Map<String, Object> parameters = invocation == null || invocation.invocationParameters() == null
                 ? Map.of()
                 : invocation.invocationParameters().asMap();
-        return (isOwn ? requester : Requester.CALLING_THREAD).run(parameters, context, action);
+        return (isOwn(invocation) ? requester : Requester.CALLING_THREAD).run(parameters, context, action);
     }
 
     private static ToolExecutionResult convert(ToolResult result) {

@@ -1,5 +1,6 @@
 package dev.agenttools.mcp;
 
+import dev.agenttools.redaction.Redactor;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -44,8 +45,9 @@ final class Connection {
             Function<McpClientTransport, McpSyncClient> clients,
             McpToolFilter filter,
             Runnable onToolsChanged,
-            Runnable onTrouble) {
-        this.transport = new WatchedTransport(transport, onToolsChanged);
+            Runnable onTrouble,
+            Redactor redactor) {
+        this.transport = new WatchedTransport(transport, onToolsChanged, redactor);
         this.client = clients.apply(this.transport);
         this.filter = filter;
         transport.setExceptionHandler(failure -> {

@@ -1,6 +1,7 @@
 package dev.agenttools.mcp;
 
 import dev.agenttools.InvalidToolException;
+import dev.agenttools.redaction.Redactor;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.client.transport.ServerParameters;
@@ -84,7 +85,8 @@ final class Connections {
                 transport -> client(server, transport),
                 filter,
                 onToolsChanged,
-                onTrouble);
+                onTrouble,
+                beans.getBean(Redactor.class));
     }
 
     private void findTransports() {

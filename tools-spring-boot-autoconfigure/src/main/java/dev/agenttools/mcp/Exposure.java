@@ -43,6 +43,7 @@ final class Exposure {
         Set<String> known =
                 Stream.concat(names.stream(), optional()).map(Names::fold).collect(Collectors.toSet());
         for (String name : config.mcp().expose()) {
+            checkIsUnambiguous(name, tools);
             if (!known.contains(Names.fold(name)) && !comesLater.test(name)) {
                 throw new InvalidToolException(
                         "agent.tools.mcp.expose",
@@ -51,6 +52,20 @@ final class Exposure {
                                 + "), or give it 'optional: true' under agent.tools.overrides or"
                                 + " agent.tools.toolsets if it is registered later.");
             }
+        }
+    }
+
+    private static void checkIsUnambiguous(String name, List<ToolDefinition> tools) {
+        String folded = Names.fold(name);
+        Predicate<ToolDefinition> named = tool -> Names.fold(tool.name()).equals(folded);
+        if (tools.stream().anyMatch(named)
+                && tools.stream()
+                        .anyMatch(named.negate()
+                                .and(tool -> Names.fold(tool.toolset()).equals(folded)))) {
+            throw new InvalidToolException(
+                    "agent.tools.mcp.expose",
+                    "'" + name + "' names both a tool and a toolset, so it could publish more than is meant.",
+                    "Give the toolset another name with @Toolset.");
         }
     }
 

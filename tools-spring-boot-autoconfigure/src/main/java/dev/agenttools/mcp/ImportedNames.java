@@ -55,7 +55,8 @@ final class ImportedNames {
         return names;
     }
 
-    private String plain(String remote) {
+    /** The name that a tool has unless it needs a digest. */
+    String plain(String remote) {
         return prefix + FOREIGN.matcher(remote).replaceAll("_");
     }
 

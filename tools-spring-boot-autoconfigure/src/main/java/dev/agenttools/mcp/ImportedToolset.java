@@ -13,8 +13,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 
 /** Keeps one server's tools in the registry. They stay there while the server is down. */
 final class ImportedToolset {
@@ -24,6 +26,7 @@ final class ImportedToolset {
     private final ImportedNames names;
     private final boolean trustHints;
     private final ToolRegistry registry;
+    private final Predicate<String> hasOverride;
     private final FailureLog log;
     private final Map<String, Imported> byRemoteName = new HashMap<>();
     private volatile @Nullable List<Tool> listed;
@@ -36,12 +39,14 @@ final class ImportedToolset {
             ImportedNames names,
             boolean trustHints,
             ToolRegistry registry,
+            Predicate<String> hasOverride,
             FailureLog log) {
         this.toolset = toolset;
         this.server = server;
         this.names = names;
         this.trustHints = trustHints;
         this.registry = registry;
+        this.hasOverride = hasOverride;
         this.log = log;
     }
 
@@ -98,6 +103,11 @@ final class ImportedToolset {
     private void add(String name, Tool tool) {
         boolean registered = false;
         try {
+            String plain = names.plain(tool.name());
+            Assert.state(
+                    !hasOverride.test(plain) || hasOverride.test(name),
+                    "It cannot have the name '" + plain
+                            + "', and would run without that name's settings. Repeat them for '" + name + "'.");
             registry.register(define(name, tool));
             registered = true;
         } catch (RuntimeException | StackOverflowError ex) {

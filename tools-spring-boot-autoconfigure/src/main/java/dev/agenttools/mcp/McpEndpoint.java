@@ -99,9 +99,18 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
             return transport.handle(request);
         }
         byte[] body = request.servletRequest().getInputStream().readNBytes(largestBody + 1);
-        return body.length > largestBody
-                ? refusal(HttpStatus.CONTENT_TOO_LARGE, "The request is larger than " + largestBody + " bytes.")
-                : transport.handle(ServerRequest.from(request).body(body).build());
+        if (body.length > largestBody) {
+            return refusal(HttpStatus.CONTENT_TOO_LARGE, "The request is larger than " + largestBody + " bytes.");
+        }
+        Object id = MisshapenCall.idOf(body);
+        if (id != null) {
+            Map<String, Object> error =
+                    Map.of("code", ErrorCodes.INVALID_PARAMS, "message", "'arguments' must be a JSON object.");
+            return ServerResponse.ok()
+                    .contentType(MediaType.APPLICATION_JSON)
+                    .body(McpJson.MAPPER.writeValueAsBytes(Map.of("jsonrpc", "2.0", "id", id, "error", error)));
+        }
+        return transport.handle(ServerRequest.from(request).body(body).build());
     }
 
     private ToolExecutionContext callerOf(ServerRequest request) {

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.Predicate;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.InitializingBean;
 import org.springframework.beans.factory.SmartInitializingSingleton;
@@ -30,7 +31,11 @@ public final class McpImporter implements InitializingBean, SmartInitializingSin
     private final List<ImportedToolset> toolsets = new ArrayList<>();
 
     public McpImporter(
-            ConfigurableListableBeanFactory beans, McpSettings.Client settings, ToolRegistry registry, FailureLog log) {
+            ConfigurableListableBeanFactory beans,
+            McpSettings.Client settings,
+            ToolRegistry registry,
+            Predicate<String> hasOverride,
+            FailureLog log) {
         checkPositive("connect-timeout", settings.connectTimeout());
         checkPositive("refresh-interval", settings.refreshInterval());
         Connections connections = new Connections(beans);
@@ -48,7 +53,7 @@ public final class McpImporter implements InitializingBean, SmartInitializingSin
                         "Give one of them another prefix.");
             }
             RemoteServer remote = new RemoteServer(name, connections, settings, log);
-            toolsets.add(new ImportedToolset(name, remote, names, server.trustHints(), registry, log));
+            toolsets.add(new ImportedToolset(name, remote, names, server.trustHints(), registry, hasOverride, log));
         }
     }
 

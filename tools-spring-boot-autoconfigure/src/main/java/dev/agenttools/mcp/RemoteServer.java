@@ -5,6 +5,7 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.execution.FailureLog;
+import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
@@ -96,6 +97,10 @@ final class RemoteServer {
             if (!undelivered && current.failure() == null) {
                 throw ex;
             }
+            if (undelivered && ex.getCause() instanceof IOException) {
+                // Closed here and not by the next refresh, which could otherwise end a later call.
+                current.close(ex);
+            }
             refreshWithin(Duration.ZERO);
             throw new ToolException(unavailable("gave no answer, so it is not known whether the tool ran."), ex);
         }
@@ -172,7 +177,9 @@ final class RemoteServer {
             return connection.list(settings.connectTimeout());
         } catch (RuntimeException ex) {
             // A server that only failed this request may yet answer the calls that are waiting.
-            if (!connection.hasCalls() || ex.getCause() instanceof IOException) {
+            // One that answered with an error is alive, and closing would lose the state of its process.
+            boolean alive = ex instanceof McpError && connection.isReady();
+            if (!alive && (!connection.hasCalls() || ex.getCause() instanceof IOException)) {
                 connection.close(ex);
             }
             throw ex;

@@ -19,7 +19,9 @@ import io.modelcontextprotocol.spec.McpSchema.TextResourceContents;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The body of an imported tool. It sends the arguments and nothing else, and makes one text of the answer. */
 record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonNode> {
@@ -50,24 +52,36 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
     private static String textOf(CallToolResult result) {
         String text = result.content().stream().map(RemoteTool::textOf).collect(Collectors.joining("\n"));
         Object structured = result.structuredContent();
-        if (structured == null || repeats(result, text)) {
+        if (structured == null) {
             return text;
         }
         String json = McpJson.MAPPER.writeValueAsString(structured);
+        if (repeats(result, text, json)) {
+            return text;
+        }
         return text.isBlank() ? json : text + "\n" + json;
     }
 
     /** Most servers send the same twice, but some only sum up in the text what the structured content holds. */
-    private static boolean repeats(CallToolResult result, String text) {
-        String trimmed = text.strip();
-        boolean json = (trimmed.startsWith("{") && trimmed.endsWith("}"))
-                || (trimmed.startsWith("[") && trimmed.endsWith("]"));
+    private static boolean repeats(CallToolResult result, String text, String json) {
         boolean wrapped = result.structuredContent() instanceof Map<?, ?> map
                 && map.size() == 1
-                && text.equals(String.valueOf(map.values().iterator().next()));
-        boolean media = result.content().stream()
-                .anyMatch(content -> content instanceof ImageContent || content instanceof AudioContent);
-        return json || wrapped || media;
+                && map.values().stream()
+                        .anyMatch(value ->
+                                text.equals(value) || isSameJson(text, McpJson.MAPPER.writeValueAsString(value)));
+        boolean holdsMedia = result.content().stream()
+                .anyMatch(content -> (content instanceof ImageContent image && json.contains(image.data()))
+                        || (content instanceof AudioContent audio && json.contains(audio.data())));
+        return wrapped || holdsMedia || isSameJson(text, json);
+    }
+
+    /** By doubles, since the transport may have rounded the numbers of the structured content. */
+    private static boolean isSameJson(String text, String json) {
+        try {
+            return JsonMapper.shared().readTree(text).equals(JsonMapper.shared().readTree(json));
+        } catch (JacksonException notJson) {
+            return false;
+        }
     }
 
     private static String textOf(Content content) {

@@ -1,5 +1,6 @@
 package dev.agenttools.mcp;
 
+import dev.agenttools.redaction.Redactor;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -33,11 +34,13 @@ final class WatchedTransport implements McpClientTransport {
 
     private final McpClientTransport transport;
     private final Runnable onToolsChanged;
+    private final Redactor redactor;
     private final Map<CallToolRequest, Sent> calls = Collections.synchronizedMap(new IdentityHashMap<>());
     private volatile Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> client = Function.identity();
     private volatile boolean shut;
 
-    WatchedTransport(McpClientTransport transport, Runnable onToolsChanged) {
+    WatchedTransport(McpClientTransport transport, Runnable onToolsChanged, Redactor redactor) {
+        this.redactor = redactor;
         this.transport = transport;
         this.onToolsChanged = onToolsChanged;
     }
@@ -67,7 +70,10 @@ final class WatchedTransport implements McpClientTransport {
     @Override
     public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
         client = handler;
-        return shut ? Mono.empty() : transport.connect(incoming -> handler.apply(incoming.filter(this::isForClient)));
+        return shut
+                ? Mono.empty()
+                : transport.connect(incoming ->
+                        handler.apply(incoming.filter(this::isForClient).map(this::withErrorRedacted)));
     }
 
     @Override
@@ -115,6 +121,17 @@ final class WatchedTransport implements McpClientTransport {
             return false;
         }
         return true;
+    }
+
+    /** The client logs a protocol error as it comes. */
+    private JSONRPCMessage withErrorRedacted(JSONRPCMessage message) {
+        if (message instanceof JSONRPCResponse response && response.id() != null && response.error() != null) {
+            String text = redactor.redact(String.valueOf(response.error().message()));
+            return JSONRPCResponse.error(
+                    response.id(),
+                    new JSONRPCResponse.JSONRPCError(response.error().code(), text, null));
+        }
+        return message;
     }
 
     private boolean isTool(@Nullable Object entry) {

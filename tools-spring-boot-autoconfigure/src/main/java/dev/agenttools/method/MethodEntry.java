@@ -6,20 +6,27 @@ import dev.agenttools.execution.ToolEntry;
 import dev.agenttools.guard.Call;
 import dev.agenttools.guard.Futures;
 import dev.agenttools.guard.MethodSecurity;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 
 /** Enters a tool by calling its bean, which is fetched for each call, so that scopes and method security apply. */
 final class MethodEntry implements ToolEntry {
 
     private final MethodTool method;
-    private final BeanFactory beans;
+    private final ConfigurableListableBeanFactory beans;
+    private final BooleanSupplier started;
+    private final boolean prototype;
     private final String beanName;
     private final MethodSecurity security;
     private volatile @Nullable ProxyShape shape;
 
-    MethodEntry(MethodTool method, BeanFactory beans, String beanName) {
+    MethodEntry(MethodTool method, ConfigurableListableBeanFactory beans, String beanName, BooleanSupplier started) {
+        this.started = started;
+        this.prototype = beans.containsBeanDefinition(beanName)
+                && beans.getMergedBeanDefinition(beanName).isPrototype();
         this.method = method;
         this.beans = beans;
         this.beanName = beanName;
@@ -45,13 +52,13 @@ final class MethodEntry implements ToolEntry {
     public boolean blocks() {
         // Advice ahead of ours, such as @PostFilter, needs the value on its own stack.
         ProxyShape known = shape;
-        return known == null || known.hasAdviceAhead() || tool().guardsBlock();
+        return known == null || prototype || known.hasAdviceAhead() || tool().guardsBlock();
     }
 
     @Override
     public CompletableFuture<@Nullable Object> enter(Call call, String argumentsJson) throws Throwable {
         BoundArguments arguments = new BoundArguments(method.binder(), argumentsJson);
-        Object bean = beans.getBean(beanName);
+        Object bean = fetch(call);
         ProxyShape proxy = shapeOf(bean);
         if (!proxy.guarded()) {
             return tool().guard(
@@ -70,6 +77,15 @@ final class MethodEntry implements ToolEntry {
             CompletableFuture<@Nullable Object> answer = ticket.answer();
             return answer != null ? answer : Futures.of(value);
         }
+    }
+
+    /** A constructor can hang like a tool. During start-up, though, beans are created only on the thread that asks. */
+    private Object fetch(Call call) throws Throwable {
+        boolean creates =
+                prototype || (shape == null && !beans.containsSingleton(beanName) && beans.isSingleton(beanName));
+        return creates && started.getAsBoolean()
+                ? Objects.requireNonNull(call.await(tool().attempts().read(call, context -> beans.getBean(beanName))))
+                : beans.getBean(beanName);
     }
 
     /** Learns how the bean is proxied, once for each class that it comes in. */

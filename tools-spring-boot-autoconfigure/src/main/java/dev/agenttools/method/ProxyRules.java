@@ -7,12 +7,16 @@ import java.io.Reader;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.BaseStream;
+import java.util.stream.Stream;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
+import org.springframework.core.annotation.MergedAnnotation;
 import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.util.ClassUtils;
@@ -47,9 +51,9 @@ final class ProxyRules {
                                 + ". Tools already run on workers, and are retried if readOnly or idempotent.");
             }
         }
-        Class<?> returned = ResolvableType.forMethodReturnType(method, type).toClass();
-        if (TRANSACTIONAL.stream().anyMatch(name -> onMethod.isPresent(name) || onClass.isPresent(name))
-                && isLazy(returned)) {
+        ResolvableType declared = ResolvableType.forMethodReturnType(method, type);
+        Class<?> returned = (declared.toClass() == Optional.class ? declared.getGeneric(0) : declared).toClass();
+        if (hasTransaction(onMethod, onClass) && isLazy(returned)) {
             throw new InvalidToolException(
                     method,
                     "The tool is @Transactional and returns a %s, which is read after its transaction is over."
@@ -103,10 +107,21 @@ final class ProxyRules {
                 method, "The tool is " + what + ", so Spring cannot proxy it and no guard would run.", fix);
     }
 
+    private static boolean hasTransaction(MergedAnnotations onMethod, MergedAnnotations onClass) {
+        return Stream.of(onMethod, onClass)
+                .flatMap(annotations -> TRANSACTIONAL.stream().map(annotations::get))
+                .filter(MergedAnnotation::isPresent)
+                .findFirst()
+                .flatMap(nearest -> nearest.getValue("propagation").or(() -> nearest.getValue("value")))
+                .filter(propagation -> !List.of("NOT_SUPPORTED", "NEVER").contains(propagation.toString()))
+                .isPresent();
+    }
+
     private static boolean isLazy(Class<?> type) {
         return Futures.isDeferred(type)
                 || BaseStream.class.isAssignableFrom(type)
                 || InputStream.class.isAssignableFrom(type)
+                || Iterator.class.isAssignableFrom(type)
                 || Reader.class.isAssignableFrom(type)
                 || ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
     }

@@ -34,6 +34,7 @@ public final class ToolDiscovery implements SmartInitializingSingleton {
     private final ToolCatalog catalog;
     private final SettingsResolver settings;
     private final Set<Found> found = ConcurrentHashMap.newKeySet();
+    private volatile boolean started;
 
     public ToolDiscovery(
             ConfigurableListableBeanFactory beans,
@@ -56,6 +57,7 @@ public final class ToolDiscovery implements SmartInitializingSingleton {
     public void afterSingletonsInstantiated() {
         catalog.beforeLookup(() -> {});
         discover(true);
+        started = true;
         settings.checkEachIsUsed(
                 catalog.all().stream().map(entry -> entry.tool().definition()).toList());
     }
@@ -87,7 +89,7 @@ public final class ToolDiscovery implements SmartInitializingSingleton {
         for (ToolMethod declared : scanner.scan(type).values()) {
             MethodTool tool = methods.toolFor(declared);
             if (found.add(new Found(name, tool))) {
-                MethodEntry entry = new MethodEntry(tool, beans, name);
+                MethodEntry entry = new MethodEntry(tool, beans, name, () -> started);
                 catalog.add(entry);
                 Object singleton = complete ? singleton(name) : null;
                 if (singleton != null && !entry.shapeOf(singleton).guarded()) {

@@ -24,7 +24,7 @@ record AdoptedCallbacks(ConfigurableListableBeanFactory beans, boolean adopts) {
         }
         ToolRegistry registry = beans.getBean(ToolRegistry.class);
         Offer offer = new Offer(registry, ToolExecutionContext.empty(), Requester.CALLING_THREAD);
-        return callbacks.stream()
+        List<ToolCallback> replaced = callbacks.stream()
                 .map(callback -> callback instanceof MethodToolCallback && callsSingleton(callback)
                         ? registry.find(callback.getToolDefinition().name())
                                 .filter(tool -> tool.source() == ToolSource.SPRING_AI)
@@ -32,6 +32,22 @@ record AdoptedCallbacks(ConfigurableListableBeanFactory beans, boolean adopts) {
                                 .orElse(callback)
                         : callback)
                 .toList();
+        if (replaced.equals(callbacks)) {
+            return callbacks;
+        }
+        // A cut result tells the model to call the built-in tools.
+        List<String> names = replaced.stream()
+                .map(callback -> callback.getToolDefinition().name())
+                .toList();
+        Stream<ToolCallback> builtIn = offer.narrowedTo(List.of()).callbacks().stream()
+                .filter(callback -> !names.contains(callback.getToolDefinition().name()));
+        return Stream.concat(replaced.stream(), builtIn).toList();
+    }
+
+    /** Answers any name as unknown. */
+    Offer nothing() {
+        return new Offer(
+                beans.getBean(ToolRegistry.class).named(), ToolExecutionContext.empty(), Requester.CALLING_THREAD);
     }
 
     /** Any other instance may have state of its own, such as its user, which the registry's bean would lack. */

@@ -27,10 +27,9 @@ record BatchingManager(ToolCallingManager delegate, AdoptedCallbacks adopted, Pr
     @Override
     public ToolExecutionResult executeToolCalls(Prompt prompt, ChatResponse response) {
         if (prompt.getOptions() instanceof ToolCallingChatOptions options && response.hasToolCalls()) {
-            OfferedTools tools = new OfferedTools(callbacksOf(options), resolvable);
+            OfferedTools tools = new OfferedTools(callbacksOf(options), resolvable, adopted::nothing);
             if (tools.includeOurs()) {
-                return new ManagedBatch(delegate, tools, prompt.getInstructions(), options, Replies.messageOf(response))
-                        .run();
+                return new ManagedBatch(delegate, tools, prompt.getInstructions(), options, response).run();
             }
         }
         return delegate.executeToolCalls(prompt, response);

@@ -34,6 +34,7 @@ final class LoopRun {
     private final RepeatedFailures failures = new RepeatedFailures();
     private final List<ToolResult> results = new ArrayList<>();
     private int turns;
+    private boolean cutOff;
 
     LoopRun(ToolLoop.Settings settings, Transcript transcript, Toolbox toolbox, ToolExecutionContext context) {
         this.settings = settings;
@@ -67,6 +68,7 @@ final class LoopRun {
             throw new AbortedException("The model failed in turn " + (turns + 1), ex, transcript.messages());
         }
         turns++;
+        cutOff = Replies.isCutOff(response);
         if (response.getResults().isEmpty()) {
             throw new AbortedException("The model gave no reply in turn " + turns, null, transcript.messages());
         }
@@ -82,7 +84,8 @@ final class LoopRun {
         }
         calls.forEach(call -> tell(listener -> listener.onToolCall(call)));
         Map<String, Object> entries = Objects.requireNonNullElse(options().getToolContext(), Map.of());
-        List<ToolResult> batch = offer.callAll(calls, ToolContexts.withoutOurs(entries));
+        List<ToolResult> batch =
+                offer.callAll(cutOff ? Replies.withLastCutOff(calls) : calls, ToolContexts.withoutOurs(entries));
         results.addAll(batch);
         boolean isWholeBatch = transcript.answer(batch);
         for (int i = 0; i < calls.size(); i++) {

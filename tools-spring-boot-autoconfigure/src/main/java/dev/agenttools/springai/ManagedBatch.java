@@ -30,6 +30,7 @@ final class ManagedBatch {
     private final List<Message> history;
     private final ToolCallingChatOptions options;
     private final AssistantMessage reply;
+    private final boolean cutOff;
 
     /** One for each call so far. Those at the end that are still queued hold a place, which the limits count. */
     private final List<ToolResponse> responses = new ArrayList<>();
@@ -43,12 +44,13 @@ final class ManagedBatch {
             OfferedTools tools,
             List<Message> history,
             ToolCallingChatOptions options,
-            AssistantMessage reply) {
+            ChatResponse response) {
         this.delegate = delegate;
         this.tools = tools;
         this.history = history;
         this.options = options;
-        this.reply = reply;
+        this.reply = Replies.messageOf(response);
+        this.cutOff = Replies.isCutOff(response);
     }
 
     ToolExecutionResult run() {
@@ -103,8 +105,10 @@ final class ManagedBatch {
         }
         int start = responses.size() - queued;
         List<ToolCall> calls = reply.getToolCalls().subList(start, responses.size());
+        var requests = calls.stream().map(Replies::callOf).toList();
+        boolean endsCutOff = cutOff && responses.size() == reply.getToolCalls().size();
         List<ToolResult> results = offer.callAll(
-                calls.stream().map(Replies::callOf).toList(),
+                endsCutOff ? Replies.withLastCutOff(requests) : requests,
                 Objects.requireNonNullElse(options.getToolContext(), Map.of()));
         for (int i = 0; i < queued; i++) {
             responses.set(

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.tool.ToolCallback;
 
@@ -16,8 +17,10 @@ final class OfferedTools {
     private final Predicate<String> resolvable;
     private @Nullable Offer first;
 
-    OfferedTools(List<ToolCallback> callbacks, Predicate<String> resolvable) {
+    OfferedTools(List<ToolCallback> callbacks, Predicate<String> resolvable, Supplier<Offer> nothing) {
         this.resolvable = resolvable;
+        // A toolbox with no tool for this user leaves no callback to tell it by.
+        first = callbacks.isEmpty() ? nothing.get() : null;
         Map<Offer, List<String>> names = new LinkedHashMap<>();
         for (ToolCallback callback : callbacks) {
             String name = callback.getToolDefinition().name();

@@ -1,6 +1,7 @@
 package dev.agenttools.springai;
 
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.guard.CacheVariant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.ai.chat.model.ToolContext;
@@ -26,7 +27,10 @@ final class ToolContexts {
         Map<String, Object> others = withoutOurs(entries);
         return others.isEmpty()
                 ? context
-                : context.toBuilder().attribute(new ToolContext(others)).build();
+                : context.toBuilder()
+                        .attribute(new ToolContext(others))
+                        .attribute(new CacheVariant(others))
+                        .build();
     }
 
     /** What a tool that was written for Spring AI gets. */

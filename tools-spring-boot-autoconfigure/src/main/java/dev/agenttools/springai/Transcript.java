@@ -26,6 +26,17 @@ final class Transcript {
 
     Transcript(List<? extends Message> messages) {
         this.messages = new ArrayList<>(messages);
+        // A store may give back one message for each response.
+        while (this.messages.size() > 1
+                && last() instanceof ToolResponseMessage later
+                && this.messages.get(this.messages.size() - 2) instanceof ToolResponseMessage earlier) {
+            List<ToolResponse> both = new ArrayList<>(earlier.getResponses());
+            both.addAll(later.getResponses());
+            this.messages.remove(this.messages.size() - 1);
+            this.messages.set(
+                    this.messages.size() - 1,
+                    ToolResponseMessage.builder().responses(both).build());
+        }
     }
 
     /** The approval that a call waits for. A tool that merely passes on a nested call's refusal has already run. */

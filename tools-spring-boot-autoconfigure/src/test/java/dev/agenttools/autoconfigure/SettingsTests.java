@@ -120,6 +120,32 @@ class SettingsTests {
     }
 
     @Test
+    void variableThatMatchesNoSettingStopsStartUp() {
+        yaml("a: b")
+                .withInitializer(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addFirst(new SystemEnvironmentPropertySource(
+                                "test-systemEnvironment",
+                                Map.of(
+                                        "AGENT_TOOLS_OVERRIDES_PLAIN_RATE_LIMIT",
+                                        "1/s",
+                                        "AGENT_TOOLS_OVERRIDES_FIND_ORDERS_PERMISSIONS",
+                                        "admin"))))
+                .run(context -> assertThat(mistake(context)).contains("FIND_ORDERS_PERMISSIONS", "without '_'"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"permissions, permission_denied", "confirm-when, confirmation_denied"})
+    void onlyNoneLiftsAGuard(String key, String refusal) {
+        String toolset =
+                "agent.tools.toolsets.backOffice.%s: 'true'\nagent.tools.overrides.plain.%s: ".formatted(key, key);
+        yaml(toolset)
+                .run(context ->
+                        assertThat(tools(context).call("plain", "").outcome()).isEqualTo(refusal));
+        yaml(toolset + "none").run(context -> content(tools(context).call("plain", "")));
+    }
+
+    @Test
     void optionalOverrideWaitsForItsTool() {
         yaml("agent.tools.overrides.later: { optional: true, timeout: 7h, read-only: true }")
                 .run(context -> {

@@ -8,8 +8,10 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolInterceptor;
 import dev.agenttools.ToolResult;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -60,6 +62,27 @@ class BatchTests {
                             tuple("a", false), tuple("a", true), tuple("", true), tuple("", false), tuple("b", false));
             assertThat(tools(context).callAll(List.of(), NOBODY)).isEmpty();
         });
+    }
+
+    @Test
+    void largeBatchOfInterceptedCallsHoldsNoMoreThreadsThanTheLimit() {
+        AtomicInteger inside = new AtomicInteger();
+        AtomicInteger most = new AtomicInteger();
+        ToolInterceptor counting = invocation -> {
+            most.accumulateAndGet(inside.incrementAndGet(), Math::max);
+            try {
+                return invocation.proceed();
+            } finally {
+                inside.decrementAndGet();
+            }
+        };
+        runner.withBean(ToolInterceptor.class, () -> counting)
+                .withPropertyValues("agent.tools.max-concurrent=2")
+                .run(context -> {
+                    assertThat(run(context, Collections.nCopies(200, "meet").toArray(String[]::new)))
+                            .containsOnly("0");
+                    assertThat(most).hasValue(2);
+                });
     }
 
     @Test

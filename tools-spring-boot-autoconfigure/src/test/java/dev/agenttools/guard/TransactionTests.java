@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -28,6 +29,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
@@ -47,6 +49,16 @@ class TransactionTests {
         runner.run(context -> {
             Ledger ledger = context.getBean(Ledger.class);
             failure(tools(context).call("late", ""), TIMEOUT_ERROR);
+            assertThat(ledger.letLateFinish()).isEqualTo(TransactionSynchronization.STATUS_ROLLED_BACK);
+            assertThat(ledger.entries()).isEmpty();
+        });
+    }
+
+    @Test
+    void writesThatAreHeldBackUntilTheCommitCannotOutlastTheTimeoutEither() {
+        runner.run(context -> {
+            Ledger ledger = context.getBean(Ledger.class);
+            failure(tools(context).call("writesBehind", ""), TIMEOUT_ERROR);
             assertThat(ledger.letLateFinish()).isEqualTo(TransactionSynchronization.STATUS_ROLLED_BACK);
             assertThat(ledger.entries()).isEmpty();
         });
@@ -139,6 +151,30 @@ class TransactionTests {
             });
             add("late");
             awaitIgnoringInterrupts(release);
+        }
+
+        /** As JPA does, whose flush may wait for a lock. */
+        @Transactional
+        @AgentTool(description = "d", timeout = "500ms")
+        public void writesBehind() {
+            TransactionSynchronizationManager.registerSynchronization(new TransactionSynchronization() {
+                @Override
+                public void flush() {
+                    awaitIgnoringInterrupts(release);
+                    add("late");
+                }
+
+                @Override
+                public void afterCompletion(int status) {
+                    completion.complete(status);
+                }
+            });
+        }
+
+        @Transactional(propagation = Propagation.NOT_SUPPORTED)
+        @AgentTool(description = "d")
+        public Stream<String> outsideAnyTransaction() {
+            return entries().stream();
         }
 
         @Transactional

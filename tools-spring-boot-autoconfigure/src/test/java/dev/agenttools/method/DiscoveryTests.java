@@ -2,6 +2,7 @@ package dev.agenttools.method;
 
 import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
 import static dev.agenttools.support.Fixtures.NOBODY;
+import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.runner;
@@ -24,7 +25,9 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -124,6 +127,21 @@ class DiscoveryTests {
             assertThat(content(tools(context).call("count", ""))).isEqualTo("1");
             assertThat(context.getBean(LazyAndPrototype.class).calls).containsExactly("greet", "count", "count");
         });
+    }
+
+    @Test
+    void lazyBeanWhoseConstructorHangsTimesOut() {
+        CountDownLatch release = new CountDownLatch(1);
+        Supplier<Counter> slow = () -> {
+            awaitIgnoringInterrupts(release);
+            return new Counter();
+        };
+        runner().withBean("counter", Counter.class, slow, definition -> definition.setLazyInit(true))
+                .withPropertyValues("agent.tools.timeout=200ms")
+                .run(context -> {
+                    assertThat(tools(context).call("count", "").outcome()).isEqualTo("timeout_error");
+                    release.countDown();
+                });
     }
 
     @Test

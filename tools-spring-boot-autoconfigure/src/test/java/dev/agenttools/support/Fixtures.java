@@ -11,7 +11,7 @@ import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.test.context.assertj.AssertableApplicationContext;
+import org.springframework.boot.test.context.assertj.ApplicationContextAssertProvider;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 
@@ -57,8 +57,8 @@ public final class Fixtures {
     }
 
     /** Asserts that a mistake in a tool stopped start-up, and returns its message. */
-    public static String mistake(AssertableApplicationContext context) {
-        assertThat(context).hasFailed();
+    public static String mistake(ApplicationContextAssertProvider<?, ?> context) {
+        assertThat(context.getStartupFailure()).as("the failure of start-up").isNotNull();
         for (Throwable cause = context.getStartupFailure(); cause != null; cause = cause.getCause()) {
             if (cause instanceof InvalidToolException) {
                 return cause.getMessage();

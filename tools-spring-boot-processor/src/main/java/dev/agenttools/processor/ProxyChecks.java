@@ -3,6 +3,7 @@ package dev.agenttools.processor;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.type.TypeKind;
@@ -39,13 +40,21 @@ record ProxyChecks(ProcessingEnvironment environment, Report report) {
             }
         }
         if (TRANSACTIONAL.stream().anyMatch(annotation -> has(owner, tool, annotation))
-                && isLazy(tool.method().getReturnType())) {
+                && isLazy(tool.method().getReturnType())
+                && !optsOut(owner, tool)) {
             report.error(
                     owner,
                     tool,
                     "The tool is @Transactional, but its result is read after its transaction is over.",
                     "Return the finished value, such as a List, or remove @Transactional.");
         }
+    }
+
+    /** Whether the transaction may be declined. Which declaration wins is left to start-up. */
+    private static boolean optsOut(ToolClass owner, ToolMethod tool) {
+        return Stream.concat(tool.declarations().stream(), Stream.of(owner.type()))
+                .flatMap(element -> element.getAnnotationMirrors().stream())
+                .anyMatch(annotation -> annotation.toString().matches(".*Transactional.*(NOT_SUPPORTED|NEVER).*"));
     }
 
     private void checkReachable(ToolClass owner, ToolMethod tool) {

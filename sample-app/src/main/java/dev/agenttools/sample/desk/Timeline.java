@@ -56,7 +56,7 @@ final class Timeline implements ToolLoop.Listener {
         batch.add(new Step.Call(
                 call.name(),
                 call.arguments(),
-                result.error().map(error -> error.code().text()).orElse("success"),
+                result.outcome(),
                 result.content(),
                 result.attempts(),
                 start.toMillis(),

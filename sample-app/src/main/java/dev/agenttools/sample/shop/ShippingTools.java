@@ -5,18 +5,21 @@ import dev.agenttools.ToolException;
 import dev.agenttools.Toolset;
 import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.Size;
+import java.time.Duration;
 import java.util.Locale;
 import org.springframework.core.env.Environment;
+import org.springframework.http.client.JdkClientHttpRequestFactory;
 import org.springframework.stereotype.Component;
 import org.springframework.web.client.HttpClientErrorException;
 import org.springframework.web.client.RestClient;
 
-/** A tool that calls an unreliable service, with no code of its own for timeouts or retries. */
+/** A tool that calls an unreliable service, with no code of its own for retries. */
 @Component
 @Toolset(name = "shipping", safe = true)
 class ShippingTools {
 
-    private final RestClient http = RestClient.create();
+    private final RestClient http =
+            RestClient.builder().requestFactory(withOwnTimeout()).build();
     private final Environment environment;
 
     ShippingTools(Environment environment) {
@@ -42,6 +45,13 @@ class ShippingTools {
             // A ToolException is shown to the model and is not retried. For any other it is the other way round.
             throw new ToolException("The carrier knows no such parcel. Take the tracking number from an order.", ex);
         }
+    }
+
+    /** The tool's timeout frees the caller. The client's own ends a read that nobody waits for any more. */
+    private static JdkClientHttpRequestFactory withOwnTimeout() {
+        JdkClientHttpRequestFactory factory = new JdkClientHttpRequestFactory();
+        factory.setReadTimeout(Duration.ofSeconds(30));
+        return factory;
     }
 
     record Parcel(String trackingNumber, String status, String place) {}

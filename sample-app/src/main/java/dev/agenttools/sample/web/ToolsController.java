@@ -48,9 +48,7 @@ class ToolsController {
         ToolResult result = tools.call(name, arguments, CLERK);
         return ResponseEntity.ok()
                 .contentType(new MediaType(MediaType.TEXT_PLAIN, UTF_8))
-                .header(
-                        "Tool-Outcome",
-                        result.error().map(error -> error.code().text()).orElse("success"))
+                .header("Tool-Outcome", result.outcome())
                 .header("Tool-Attempts", String.valueOf(result.attempts()))
                 .header("Tool-Millis", String.valueOf(result.duration().toMillis()))
                 .body(result.content());

@@ -1,0 +1,59 @@
+package dev.agenttools.langchain4j;
+
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.agenttools.AgentTool;
+import dev.langchain4j.agent.tool.ToolExecutionRequest;
+import dev.langchain4j.data.message.UserMessage;
+import dev.langchain4j.invocation.InvocationContext;
+import dev.langchain4j.service.tool.ToolExecutionResult;
+import dev.langchain4j.service.tool.ToolExecutor;
+import dev.langchain4j.service.tool.ToolProviderRequest;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class CallOrderTests {
+
+    @Test
+    void asynchronousServiceOverlapsReadsAndKeepsAWriteInItsPlace() {
+        runner(Steps.class).run(context -> {
+            InvocationContext invocation =
+                    InvocationContext.builder().invocationId(UUID.randomUUID()).build();
+            ToolExecutor executor = LangChain4jTools.provider(tools(context))
+                    .provideTools(ToolProviderRequest.builder()
+                            .invocationContext(invocation)
+                            .userMessage(UserMessage.from("Go"))
+                            .build())
+                    .toolExecutorByName("write");
+            List<CompletableFuture<ToolExecutionResult>> results = Stream.of(
+                            "meet", "meet", "write", "meet", "meet", "write")
+                    .map(name -> executor.executeAsync(
+                            ToolExecutionRequest.builder().name(name).build(), invocation))
+                    .toList();
+            assertThat(results).map(result -> result.join().resultText()).containsExactly("0", "0", "1", "1", "1", "2");
+        });
+    }
+
+    static class Steps {
+        private final CyclicBarrier pair = new CyclicBarrier(2);
+        private final AtomicInteger writes = new AtomicInteger();
+
+        @AgentTool(description = "d", readOnly = true)
+        public int meet() throws Exception {
+            pair.await();
+            return writes.get();
+        }
+
+        @AgentTool(description = "d")
+        public int write() {
+            return writes.incrementAndGet();
+        }
+    }
+}
