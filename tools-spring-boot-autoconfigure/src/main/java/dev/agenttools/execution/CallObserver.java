@@ -5,6 +5,7 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import io.micrometer.common.KeyValue;
+import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -23,9 +24,12 @@ public final class CallObserver {
 
     private static final String NAME = "gen_ai.execute_tool";
     private static final String TOOL_NAME = "gen_ai.tool.name";
+    private static final String OUTCOME = "outcome";
+    private static final String ERROR_TYPE = "error.type";
     private static final String HANDLER_FAILED = "An observation handler failed";
     private static final KeyValue OPERATION = KeyValue.of("gen_ai.operation.name", "execute_tool");
     private static final KeyValue TYPE = KeyValue.of("gen_ai.tool.type", "function");
+    private static final KeyValues SUCCESS = KeyValues.of(ERROR_TYPE, KeyValue.NONE_VALUE, OUTCOME, "success");
 
     private final Supplier<ObservationRegistry> observations;
     private final Supplier<@Nullable MeterRegistry> meters;
@@ -49,16 +53,15 @@ public final class CallObserver {
 
     Observation start(Tool tool, String callId) {
         try {
-            Observation observation = Observation.createNotStarted(NAME, observations.get());
+            String name = tool.definition().name();
+            Observation observation = Observation.createNotStarted(
+                    NAME,
+                    () -> new CallContext(KeyValues.of(OPERATION, KeyValue.of(TOOL_NAME, name), TYPE)),
+                    observations.get());
             if (observation.isNoop()) {
                 return observation;
             }
-            String name = tool.definition().name();
-            observation
-                    .contextualName("execute_tool " + name)
-                    .lowCardinalityKeyValue(OPERATION)
-                    .lowCardinalityKeyValue(TYPE)
-                    .lowCardinalityKeyValue(TOOL_NAME, name);
+            observation.contextualName("execute_tool " + name);
             if (!callId.isEmpty()) {
                 observation.highCardinalityKeyValue("gen_ai.tool.call.id", callId);
             }
@@ -102,9 +105,12 @@ public final class CallObserver {
                     observation.error(new ToolException(new ToolError(code, code.text())));
                 }
                 observation
-                        .lowCardinalityKeyValue("outcome", call.outcome())
-                        .lowCardinalityKeyValue("error.type", code == null ? KeyValue.NONE_VALUE : code.text())
-                        .stop();
+                        .getContext()
+                        .addLowCardinalityKeyValues(
+                                code == null
+                                        ? SUCCESS
+                                        : KeyValues.of(ERROR_TYPE, code.text(), OUTCOME, call.outcome()));
+                observation.stop();
             }
         } catch (RuntimeException ex) {
             log.warn(HANDLER_FAILED, ex);

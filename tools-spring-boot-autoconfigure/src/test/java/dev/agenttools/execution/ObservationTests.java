@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolRegistry;
+import io.micrometer.common.KeyValue;
+import io.micrometer.common.KeyValues;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.Observation;
@@ -70,6 +72,25 @@ class ObservationTests {
                                 "gen_ai.tool.call.id=call_1",
                                 "outcome=success",
                                 "error.type=none");
+            });
+        });
+    }
+
+    @Test
+    void filterCanAddReplaceAndRemoveTags() {
+        observations
+                .observationConfig()
+                .observationFilter(observation -> observation
+                        .addLowCardinalityKeyValue(KeyValue.of("region", "north"))
+                        .addLowCardinalityKeyValues(KeyValues.of("gen_ai.tool.name", "any"))
+                        .removeLowCardinalityKeyValues("gen_ai.operation.name", "gen_ai.tool.type", "error.type"));
+        traced.run(context -> {
+            content(tools(context).call("flaky", "{\"text\":\"private\"}"));
+            assertThat(stopped).singleElement().satisfies(observation -> {
+                assertThat(observation.getAllKeyValues())
+                        .containsExactlyElementsOf(
+                                KeyValues.of("gen_ai.tool.name", "any", "outcome", "success", "region", "north"));
+                assertThat(observation.getLowCardinalityKeyValue("region")).isEqualTo(KeyValue.of("region", "north"));
             });
         });
     }
