@@ -29,6 +29,8 @@ final class Bench implements AutoCloseable {
             .beans(SweepTools.class)
             .properties(
                     "logging.level.dev.agenttools=off",
+                    // A change of thread would hide what the small trials cost.
+                    "agent.tools.timeout-mode=interrupt",
                     "agent.tools.overrides.limitedQuote.rate-limit=1000000/1s",
                     "management.endpoints.web.exposure.include=tools");
     private @Nullable ConfigurableApplicationContext context;

@@ -30,6 +30,8 @@ import tools.jackson.databind.json.JsonMapper;
 /** What the sweep times. The size counts an order's lines, unless a group says otherwise. */
 @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
 public enum Feature {
+    /** The first trials also pay for the compiler, so their figures mean nothing. */
+    WARM_UP(bench -> bench.quote("quote")),
     REGISTRY(bench -> bench.quote("quote")),
     WITHOUT_METRICS(bench -> bench.withoutMetrics().quote("quote")),
     ASYNC(Feature::async),
