@@ -6,6 +6,7 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.guard.ApprovalStore.Decision;
 import dev.agenttools.guard.ApprovalStore.Entry;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.Lock;
@@ -21,17 +22,17 @@ final class ApprovalGuard implements Guard {
 
     // The lock keeps a slower first call from wiping the request of a faster one.
     private final Lock succession = new ReentrantLock();
-    private volatile boolean hasPredecessor;
+    private volatile @Nullable Instant replacedAt;
 
     /**
      * Creates the guard of one tool.
      *
-     * @param hasPredecessor whether another tool had the name in this instance, and may have left approvals
+     * @param replacedAt when it took the name from another tool in this instance, which may have left approvals
      */
-    ApprovalGuard(ToolDefinition tool, boolean hasPredecessor, Approvals approvals, Workers workers) {
+    ApprovalGuard(ToolDefinition tool, @Nullable Instant replacedAt, Approvals approvals, Workers workers) {
         this.approvals = approvals;
         this.workers = workers;
-        this.hasPredecessor = hasPredecessor;
+        this.replacedAt = replacedAt;
         // A shared store outlives the application, whose next version may mean something else by the same name.
         this.fingerprint = Keys.of(tool.name(), tool.toolset(), tool.description(), tool.inputSchema());
     }
@@ -71,12 +72,13 @@ final class ApprovalGuard implements Guard {
     }
 
     private void forgetPredecessor(Call call) {
-        if (hasPredecessor) {
+        if (replacedAt != null) {
             succession.lock();
             try {
-                if (hasPredecessor) {
-                    approvals.forget(call.tool().name());
-                    hasPredecessor = false;
+                Instant until = replacedAt;
+                if (until != null) {
+                    approvals.forget(call.tool().name(), until);
+                    replacedAt = null;
                 }
             } finally {
                 succession.unlock();

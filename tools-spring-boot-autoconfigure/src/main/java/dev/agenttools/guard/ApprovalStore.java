@@ -36,8 +36,8 @@ public interface ApprovalStore {
     /** The requests without a decision, the oldest first. */
     List<PendingApproval> pending(Instant now);
 
-    /** Removes all entries of a tool, because another has taken its name. */
-    void forget(String toolName);
+    /** Removes the entries of a tool that were requested up to the moment when another took its name. */
+    void forget(String toolName, Instant until);
 
     /** Whether an operation may wait for something, such as a database. */
     default boolean blocks() {

@@ -75,7 +75,10 @@ public final class Approvals implements ToolApprovals {
                 expiry(now));
         Entry entry = new Entry(key, owner, request, null);
         return support.withStore(
-                STORE, NOT_RUN, () -> store.get().claim(entry, config.maxPending(), config.maxPendingPerOwner()));
+                STORE,
+                NOT_RUN,
+                () -> StoreTime.within(
+                        call, () -> store.get().claim(entry, config.maxPending(), config.maxPendingPerOwner())));
     }
 
     /** Gives an approval back. If that fails it is lost, and the call keeps the failure that it has. */
@@ -87,9 +90,9 @@ public final class Approvals implements ToolApprovals {
         }
     }
 
-    void forget(String toolName) {
+    void forget(String toolName, Instant until) {
         support.withStore(STORE, NOT_RUN, () -> {
-            store.get().forget(toolName);
+            store.get().forget(toolName, until);
             return toolName;
         });
     }
@@ -106,7 +109,7 @@ public final class Approvals implements ToolApprovals {
         return support.withStore(STORE, "", () -> store.get().decide(cleanId, decision, now));
     }
 
-    private Instant now() {
+    Instant now() {
         return Instant.ofEpochMilli(support.clock().get().millis());
     }
 

@@ -4,6 +4,7 @@ import dev.agenttools.ConfirmationHandler;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -49,12 +50,12 @@ public final class Confirmations {
         if (condition == null && !settings.requiresConfirmation()) {
             return null;
         }
-        boolean hasPredecessor = !namesSeen.add(tool.name());
+        Instant replacedAt = namesSeen.add(tool.name()) ? null : approvals.now();
         SingletonSupplier<Guard> confirmer = SingletonSupplier.of(() -> {
             ConfirmationHandler bean = handler.get();
             return bean != null
                     ? new ConfirmationHandlerGuard(bean, patience, support)
-                    : new ApprovalGuard(tool, hasPredecessor, approvals, support.workers());
+                    : new ApprovalGuard(tool, replacedAt, approvals, support.workers());
         });
         return new ConfirmationGuard(
                 condition == null || settings.requiresConfirmation() ? call -> true : condition::mayHold,

@@ -72,9 +72,10 @@ public final class LocalApprovalStore implements ApprovalStore {
     }
 
     @Override
-    public synchronized void forget(String toolName) {
+    public synchronized void forget(String toolName, Instant until) {
         byKey.values().stream()
-                .filter(entry -> entry.request().toolName().equals(toolName))
+                .filter(entry -> entry.request().toolName().equals(toolName)
+                        && !entry.request().requestedAt().isAfter(until))
                 .toList()
                 .forEach(this::remove);
     }

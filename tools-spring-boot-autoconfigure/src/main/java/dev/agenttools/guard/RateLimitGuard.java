@@ -15,11 +15,16 @@ import org.jspecify.annotations.Nullable;
 public final class RateLimitGuard implements Guard {
 
     private final RateLimit limit;
+
+    /** Part of the key, so that instances with different limits during a deployment do not refill each other's. */
+    private final String limitText;
+
     private final Supplier<RateLimitStore> store;
     private final GuardSupport support;
 
     private RateLimitGuard(RateLimit limit, Supplier<RateLimitStore> store, GuardSupport support) {
         this.limit = limit;
+        this.limitText = limit.permits() + "/" + limit.period();
         this.store = store;
         this.support = support;
     }
@@ -54,9 +59,11 @@ public final class RateLimitGuard implements Guard {
             throw call.cancellation();
         }
         String tool = call.tool().name();
-        String key = Keys.of(tool, call.context().owner().orElse(""));
+        String key = Keys.of(tool, call.context().owner().orElse(""), limitText);
         Duration wait = support.withStore(
-                "rate limits", ", so the tool did not run", () -> store.get().take(key, limit));
+                "rate limits",
+                ", so the tool did not run",
+                () -> StoreTime.within(call, () -> store.get().take(key, limit)));
         if (wait.isZero()) {
             return chain.proceed(call);
         }

@@ -15,6 +15,7 @@ final class ChunkWriter implements ArtifactStore.Draft {
     private final String id;
     private long chunks;
     private boolean discardOnClose;
+    private boolean failed;
 
     ChunkWriter(Database database, String id) {
         this.database = database;
@@ -42,14 +43,20 @@ final class ChunkWriter implements ArtifactStore.Draft {
     public void close() {
         if (discardOnClose) {
             discardOnClose = false;
-            database.run(tx -> ArtifactSweep.markRemoved(tx, id));
+            Database.Work<?> discard = tx -> ArtifactSweep.markRemoved(tx, id);
+            // After a failure the caller must not wait out a second timeout.
+            if (failed) {
+                database.runLater(discard);
+            } else {
+                database.runRegardless(discard);
+            }
         }
     }
 
     /** Stores the buffer, and with the last chunk's metadata makes the artifact visible. */
     private void flush(@Nullable Metadata metadata) {
-        // After a failure the draft is left to the sweep, or the caller would wait out a second timeout.
-        discardOnClose = false;
+        discardOnClose = true;
+        failed = true;
         byte[] content = buffer.toByteArray();
         long number = chunks;
         database.run(tx -> {
@@ -62,6 +69,7 @@ final class ChunkWriter implements ArtifactStore.Draft {
                     .params(id, number, content)
                     .update();
         });
+        failed = false;
         buffer.reset();
         chunks++;
         discardOnClose = metadata == null;

@@ -1,5 +1,6 @@
 package dev.agenttools.jdbc;
 
+import dev.agenttools.guard.StoreTime;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessResourceFailureException;
@@ -23,6 +25,7 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 final class Database implements AutoCloseable {
 
     private static final int THREADS = 4;
+    private static final int MOST_QUEUED_FOR_LATER = 1_000;
     private static final long IDLE_SECONDS = 20;
     private static final long SPARE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -32,6 +35,9 @@ final class Database implements AutoCloseable {
     private final @Nullable SpareConnection spare;
     private final Duration timeout;
 
+    /** Whether the pool has given no connection since it last kept an operation waiting. */
+    private volatile boolean starved;
+
     Database(DataSource dataSource, Duration timeout) {
         this.pool = withoutTransactionProxies(dataSource);
         this.spare = SpareConnection.beside(pool);
@@ -40,7 +46,45 @@ final class Database implements AutoCloseable {
 
     /** Runs work in a transaction of its own, and returns once that is committed. It throws within the timeout. */
     <T> T run(Work<T> work) {
+        return run(work, StoreTime.atMost(timeout), spare);
+    }
+
+    /** Runs work that the database would make wait for its like, without its waiting taking one of the threads. */
+    <T> T runInTurn(Lock turn, Work<T> work) {
+        Duration limit = StoreTime.atMost(timeout);
+        long start = System.nanoTime();
+        boolean interrupted = Thread.interrupted();
+        boolean mine = false;
+        try {
+            mine = turn.tryLock(limit.toNanos(), TimeUnit.NANOSECONDS);
+            if (!mine) {
+                throw tooLate(limit);
+            }
+            return run(work, limit.minusNanos(System.nanoTime() - start), spare);
+        } catch (InterruptedException ex) {
+            interrupted = true;
+            throw new DataAccessResourceFailureException("Interrupted while waiting for the database", ex);
+        } finally {
+            if (mine) {
+                turn.unlock();
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Runs work that tidies up, and so has the store's whole timeout whatever the call has left. */
+    <T> T runRegardless(Work<T> work) {
         return run(work, timeout, spare);
+    }
+
+    /** Tries work without anyone waiting for it. It is dropped if the threads are far behind. */
+    void runLater(Work<?> work) {
+        if (threads.getQueue().size() < MOST_QUEUED_FOR_LATER) {
+            Operation<?> operation = new Operation<>(work, timeout);
+            threads.execute(() -> runOnPool(operation));
+        }
     }
 
     /** Runs work at start-up, when the pool may be cold but no caller holds its connections. */
@@ -64,7 +108,8 @@ final class Database implements AutoCloseable {
         boolean interrupted = Thread.interrupted();
         try {
             threads.execute(pooled);
-            if (fallback != null && lacksConnectionAfterAWhile(operation)) {
+            if (fallback != null && (starved || lacksConnectionAfterAWhile(operation))) {
+                starved = true;
                 spared = () -> fallback.offerTo(operation);
                 spareThread.execute(spared);
             }
@@ -74,8 +119,7 @@ final class Database implements AutoCloseable {
                     ? failure
                     : new DataAccessResourceFailureException("The database failed", ex.getCause());
         } catch (TimeoutException ex) {
-            throw new DataAccessResourceFailureException("No connection or no answer came from the database within "
-                    + limit.toMillis() + " ms (agent.tools.jdbc.timeout)");
+            throw tooLate(limit);
         } catch (InterruptedException ex) {
             interrupted = true;
             throw new DataAccessResourceFailureException("Interrupted while waiting for the database", ex);
@@ -91,6 +135,11 @@ final class Database implements AutoCloseable {
         }
     }
 
+    private static DataAccessResourceFailureException tooLate(Duration limit) {
+        return new DataAccessResourceFailureException("No connection or no answer came from the database within "
+                + limit.toMillis() + " ms (agent.tools.jdbc.timeout, or what the call had left)");
+    }
+
     private static boolean lacksConnectionAfterAWhile(Operation<?> operation)
             throws InterruptedException, ExecutionException {
         try {
@@ -102,8 +151,9 @@ final class Database implements AutoCloseable {
     }
 
     private void runOnPool(Operation<?> operation) {
-        if (operation.needsConnection()) {
+        if (operation.needsConnection() || starved) {
             try (Connection connection = pool.getConnection()) {
+                starved = false;
                 operation.runUnlessStarted(connection);
             } catch (SQLException | RuntimeException ex) {
                 operation.failUnlessStarted(ex);

@@ -5,6 +5,8 @@ import dev.agenttools.guard.ApprovalStore;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Pattern;
 
 /** Keeps approvals in a table. Each change holds one lock for all instances, which also makes the bounds exact. */
@@ -13,6 +15,7 @@ final class JdbcApprovalStore implements ApprovalStore {
     private static final Pattern POSSIBLE_ID = Pattern.compile("\\p{Print}{1,64}");
 
     private final Database database;
+    private final Lock turn = new ReentrantLock(true);
 
     JdbcApprovalStore(Database database) {
         this.database = database;
@@ -73,9 +76,9 @@ final class JdbcApprovalStore implements ApprovalStore {
     }
 
     @Override
-    public void forget(String toolName) {
-        change(tx -> tx.sql("DELETE FROM agent_tools_approval WHERE tool_name = ?")
-                .param(toolName)
+    public void forget(String toolName, Instant until) {
+        change(tx -> tx.sql("DELETE FROM agent_tools_approval WHERE tool_name = ? AND requested_millis <= ?")
+                .params(toolName, until.toEpochMilli())
                 .update());
     }
 
@@ -88,7 +91,7 @@ final class JdbcApprovalStore implements ApprovalStore {
     }
 
     private <T> T change(Database.Work<T> work) {
-        return database.run(tx -> {
+        return database.runInTurn(turn, tx -> {
             tx.lockApprovals();
             return work.run(tx);
         });

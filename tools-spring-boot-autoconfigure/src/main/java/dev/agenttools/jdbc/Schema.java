@@ -4,9 +4,11 @@ import dev.agenttools.InvalidToolException;
 import dev.agenttools.JdbcSettings.InitializeSchema;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Set;
 import org.springframework.core.io.ClassPathResource;
 import org.springframework.dao.DataAccessException;
+import org.springframework.dao.IncorrectResultSizeDataAccessException;
 import org.springframework.dao.PessimisticLockingFailureException;
 import org.springframework.jdbc.datasource.init.ScriptException;
 import org.springframework.jdbc.datasource.init.ScriptUtils;
@@ -46,6 +48,28 @@ final class Schema {
                             .formatted(version, VERSION),
                     "Upgrade Agent Tools to the release that the other instances run.");
         }
+        try {
+            database.runAtStartup(Schema::tryTables, PATIENCE);
+        } catch (DataAccessException ex) {
+            throw new InvalidToolException(
+                    JdbcStores.PLACE,
+                    "The shared store's tables are incomplete, or cannot be written.",
+                    "Run classpath:" + SCRIPT + " again, and let the DataSource's user change the agent_tools_ tables.",
+                    ex);
+        }
+    }
+
+    private static boolean tryTables(Transaction tx) {
+        for (String table : List.of("artifact_chunk", "artifact", "approval", "rate_limit")) {
+            tx.sql("DELETE FROM agent_tools_" + table + " WHERE 1 = 0").update();
+        }
+        int locks = tx.sql("SELECT COUNT(*) FROM agent_tools_lock")
+                .query(Integer.class)
+                .single();
+        if (locks < 2) {
+            throw new IncorrectResultSizeDataAccessException("agent_tools_lock lacks its rows", 2, locks);
+        }
+        return true;
     }
 
     /** The version, or zero without tables. */

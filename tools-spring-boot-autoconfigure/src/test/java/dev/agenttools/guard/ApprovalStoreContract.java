@@ -148,9 +148,10 @@ public abstract class ApprovalStoreContract {
     protected void forgettingAToolRemovesItsEntriesAlone() {
         decided(claim(request("alice", 1)), true);
         claim(request("alice", 2));
-        store().forget("another");
+        store().forget("another", now);
+        store().forget("refund", now.minusSeconds(1));
         assertThat(store().pending(now)).hasSize(1);
-        store().forget("refund");
+        store().forget("refund", now);
         assertThat(store().pending(now)).isEmpty();
         assertThat(claim(request("alice", 1)).decision()).isNull();
     }
