@@ -7,13 +7,14 @@ import dev.agenttools.Toolbox;
 import dev.agenttools.benchmarks.support.Application;
 import dev.agenttools.benchmarks.support.Orders;
 import dev.agenttools.benchmarks.support.Texts;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.util.FileSystemUtils;
 
 /** The application of one trial, and its inputs at the trial's size. */
 final class Bench implements AutoCloseable {
@@ -141,6 +142,12 @@ final class Bench implements AutoCloseable {
         if (context != null) {
             context.close();
         }
-        FileSystemUtils.deleteRecursively(directory);
+        if (directory != null) {
+            // File.delete does not mind a file that the store's last sweep has just removed.
+            for (File file : Objects.requireNonNull(directory.toFile().listFiles())) {
+                file.delete();
+            }
+            directory.toFile().delete();
+        }
     }
 }
