@@ -195,6 +195,7 @@
                         <version>3.12.0</version>
                         <configuration>
                             <doclint>all,-missing</doclint>
+                            <excludePackageNames>*.actuate:*.arguments:*.artifact:*.execution:*.guard:*.jdbc:*.method:*.output:*.redaction</excludePackageNames>
                             <quiet>true</quiet>
                             <detectOfflineLinks>false</detectOfflineLinks>
                         </configuration>

@@ -5,7 +5,7 @@ export function showApprovals(approvals, refresh) {
   byId('no-approvals').hidden = approvals.length > 0;
 }
 
-function card({ id, toolName, arguments: values, conversationId }, refresh) {
+function card({ id, toolName, arguments: values, abridged, userId, conversationId, expiresAt }, refresh) {
   // Left under a new request, the last decision would read as if it were about this one.
   byId('decision').textContent = '';
   const reason = element('input', { name: 'reason', maxLength: 200, autocomplete: 'off' });
@@ -20,6 +20,9 @@ function card({ id, toolName, arguments: values, conversationId }, refresh) {
   return element('li', { className: 'approval' },
     element('code', {}, toolName),
     block(values),
+    element('p', { className: 'hint' },
+      `${abridged ? 'Values are shortened or redacted: more will run than is shown. ' : ''}`
+      + `${userId ? `For ${userId}. ` : ''}Expires at ${new Date(expiresAt).toLocaleTimeString()}.`),
     element('label', {}, 'Reason, if you deny it', reason),
     element('div', { className: 'buttons' },
       element('button', { className: 'primary', onclick: decide('approve', 'Approved') }, 'Approve'),

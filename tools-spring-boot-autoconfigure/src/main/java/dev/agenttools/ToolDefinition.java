@@ -99,7 +99,7 @@ public final class ToolDefinition {
         return values.argumentType;
     }
 
-    /** The tool's body, which takes an instance of {@link #argumentType()}. */
+    /** The tool's body, for the registry. <b>Calling it yourself skips the guards</b>: use a {@link Toolbox}. */
     public ToolHandler<Object> handler() {
         return Objects.requireNonNull(values.handler);
     }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -100,6 +101,11 @@ public final class ToolExecutionContext {
                 .map(type::cast)
                 .findFirst()
                 .orElse(null);
+    }
+
+    /** All attributes, by the type that each was stored under. */
+    public Map<Class<?>, Object> attributes() {
+        return Collections.unmodifiableMap(attributes);
     }
 
     /**

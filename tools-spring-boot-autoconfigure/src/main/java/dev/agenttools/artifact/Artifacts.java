@@ -97,7 +97,7 @@ public final class Artifacts implements AutoCloseable {
     }
 
     private static String ownerOf(ToolExecutionContext context) {
-        return Digests.sha256(context.owner().orElse(""));
+        return Keys.of(context);
     }
 
     private void warn(String what, Exception failure) {

@@ -41,7 +41,7 @@ public final class DirectoryArtifactStore implements ArtifactStore {
 
     /** A store under the temporary directory, which this user's application finds again after a restart. */
     public static DirectoryArtifactStore temporary(String application) {
-        String name = Digests.sha256(System.getProperty("user.name") + "/" + application);
+        String name = Keys.of(System.getProperty("user.name"), System.getProperty("user.dir"), application);
         Path path = Path.of(System.getProperty("java.io.tmpdir"), "agent-tools-artifacts-" + name.substring(0, 16));
         return new DirectoryArtifactStore(new PrivateDirectory(path, true));
     }
@@ -49,7 +49,7 @@ public final class DirectoryArtifactStore implements ArtifactStore {
     @Override
     public Draft create(String id) throws IOException {
         Path target = fileOf(id);
-        Path path = directory.createFile(Digests.sha256(id) + DRAFT);
+        Path path = directory.createFile(Keys.of(id) + DRAFT);
         try {
             Files.write(path, ArtifactFile.draftHeader());
             return new FileDraft(path, target);
@@ -129,7 +129,7 @@ public final class DirectoryArtifactStore implements ArtifactStore {
     }
 
     private Path fileOf(String id) throws IOException {
-        return directory.get().resolve(Digests.sha256(id) + COMPLETE);
+        return directory.get().resolve(Keys.of(id) + COMPLETE);
     }
 
     private record Stored(Path file, Instant created, Instant written, long size) {}

@@ -8,7 +8,7 @@ import dev.agenttools.execution.FailureLog;
 import dev.agenttools.execution.Guards;
 import dev.agenttools.guard.ApprovalStore;
 import dev.agenttools.guard.Approvals;
-import dev.agenttools.guard.Confirmations;
+import dev.agenttools.guard.ConfirmationGuards;
 import dev.agenttools.guard.GuardSupport;
 import dev.agenttools.guard.InterceptorGuard;
 import dev.agenttools.guard.JoinedTransactionGuard;
@@ -71,7 +71,8 @@ final class GuardsConfiguration {
         return new Guards(
                 support,
                 SingletonSupplier.of(() -> interceptors(beans))::obtain,
-                new Confirmations(handler::getIfAvailable, config.approvals().ttl(), approvals, support),
+                new ConfirmationGuards(
+                        handler::getIfAvailable, config.approvals().ttl(), approvals, support),
                 results,
                 once(rateLimits),
                 joinedTransaction.getIfAvailable());

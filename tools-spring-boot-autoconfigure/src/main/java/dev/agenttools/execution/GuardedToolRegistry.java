@@ -22,7 +22,8 @@ public final class GuardedToolRegistry extends ToolView implements ToolRegistry 
 
     @Override
     public void register(ToolDefinition tool) {
-        catalog.add(factory.create(tool, "ToolDefinition '" + tool.name() + "'"));
+        ToolEntry method = catalog.removedAs(tool);
+        catalog.add(method != null ? method : factory.create(tool, "ToolDefinition '" + tool.name() + "'"));
         observer.publish(new ToolsChangedEvent(tool.name()));
     }
 

@@ -4,7 +4,7 @@ import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.arguments.ArgumentBinder;
 import dev.agenttools.guard.CacheGuard;
-import dev.agenttools.guard.Confirmations;
+import dev.agenttools.guard.ConfirmationGuards;
 import dev.agenttools.guard.EffectiveSettings;
 import dev.agenttools.guard.Guard;
 import dev.agenttools.guard.GuardSupport;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record Guards(
         GuardSupport support,
         Supplier<List<InterceptorGuard>> interceptors,
-        Confirmations confirmations,
+        ConfirmationGuards confirmations,
         ResultCache results,
         Supplier<RateLimitStore> rateLimits,
         @Nullable Guard joinedTransaction) {

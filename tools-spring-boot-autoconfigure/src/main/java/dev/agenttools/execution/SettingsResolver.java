@@ -22,6 +22,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
@@ -184,7 +185,22 @@ public final class SettingsResolver {
 
         List<String> permissions() {
             List<String> names = first("permissions", Merge::permissionsOf, List.of());
-            return names.size() == 1 && isNone(names.get(0)) ? List.of() : names;
+            if (names.size() == 1 && isNone(names.get(0))) {
+                return List.of();
+            }
+            Layer last = layers.isEmpty() ? null : layers.get(layers.size() - 1);
+            List<String> ofToolset =
+                    last != null && last.level() == Level.TOOLSET ? permissionsOf(last.values()) : null;
+            if (levelOf("permissions") != Level.DECLARATION || ofToolset == null) {
+                return names;
+            }
+            // Otherwise locking a toolset would leave out just those of its tools that ask for a permission themselves.
+            List<String> both = Stream.concat(names.stream(), ofToolset.stream().filter(name -> !isNone(name)))
+                    .distinct()
+                    .toList();
+            origins.computeIfPresent(
+                    "permissions", (key, own) -> new Origin(both, own.level(), own.place() + " and its toolset"));
+            return both;
         }
 
         private static @Nullable List<String> permissionsOf(ToolSettings layer) {

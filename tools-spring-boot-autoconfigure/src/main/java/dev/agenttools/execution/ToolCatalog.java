@@ -1,8 +1,10 @@
 package dev.agenttools.execution;
 
 import dev.agenttools.InvalidToolException;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.arguments.Names;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,6 +22,7 @@ public final class ToolCatalog {
 
     // The monitor keeps two spellings of one name from both getting in, and the list in step with the maps.
     private final Map<String, ToolEntry> byFoldedName = new TreeMap<>();
+    private final Map<ToolDefinition, ToolEntry> removedMethods = new HashMap<>();
     private volatile @Nullable List<ToolEntry> sorted;
     private volatile Runnable beforeLookup = () -> {};
 
@@ -64,11 +67,20 @@ public final class ToolCatalog {
         return list != null ? list : sort();
     }
 
+    /** The method's tool that was listed as this definition and then unregistered, if any. */
+    synchronized @Nullable ToolEntry removedAs(ToolDefinition definition) {
+        return removedMethods.get(definition);
+    }
+
     boolean remove(String name) {
         beforeLookup.run();
         synchronized (this) {
-            if (byName.remove(name) == null) {
+            ToolEntry removed = byName.remove(name);
+            if (removed == null) {
                 return false;
+            }
+            if (!(removed instanceof ToolEntry.Handler)) {
+                removedMethods.put(removed.tool().definition(), removed);
             }
             byFoldedName.remove(Names.fold(name));
             sorted = null;

@@ -4,6 +4,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
+import dev.agenttools.artifact.Keys;
 import dev.agenttools.guard.ApprovalStore.Decision;
 import dev.agenttools.guard.ApprovalStore.Entry;
 import java.time.Instant;

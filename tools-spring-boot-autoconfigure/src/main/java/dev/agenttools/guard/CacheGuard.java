@@ -2,8 +2,10 @@ package dev.agenttools.guard;
 
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
+import dev.agenttools.artifact.Keys;
 import dev.agenttools.guard.Flight.Outcome;
 import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -44,11 +46,17 @@ public final class CacheGuard implements Guard {
         if ((!shared && owner == null) || (!call.isDetached() && Transactions.isActive())) {
             return chain.proceed(call);
         }
+        // A tool can read its context, so what is in there may decide the result as much as the arguments.
         ResultCache.Key key = new ResultCache.Key(
                 this,
                 owner,
-                call.context().get(CacheVariant.class),
+                shared ? Set.of() : call.context().permissions(),
+                call.context().attributes(),
                 Keys.of(call.body().canonicalArguments()));
+        if (!call.settings().readOnly() && cache.get(key) == null) {
+            // This write may undo an earlier one, which must then run again when it is repeated.
+            cache.dropOthers(key);
+        }
         call.onDisown(() -> cache.remove(key));
         return answer(call, chain, key, null);
     }

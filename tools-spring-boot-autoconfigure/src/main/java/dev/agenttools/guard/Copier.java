@@ -101,7 +101,7 @@ final class Copier {
                 return copyMap(map);
             }
         }
-        return copyFields(value, Shape.of(value.getClass()));
+        return copyFields(value, Layout.of(value.getClass()));
     }
 
     private Object copyArray(Object array) {
@@ -159,7 +159,7 @@ final class Copier {
         keySets.add(keys);
     }
 
-    private Object copyFields(Object value, Shape shape) {
+    private Object copyFields(Object value, Layout shape) {
         Object blank = shape.blank();
         if (blank != null) {
             copies.put(value, blank);

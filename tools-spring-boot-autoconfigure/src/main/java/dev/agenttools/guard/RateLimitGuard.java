@@ -5,8 +5,10 @@ import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
+import dev.agenttools.artifact.Keys;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +61,11 @@ public final class RateLimitGuard implements Guard {
             throw call.cancellation();
         }
         String tool = call.tool().name();
-        String key = Keys.of(tool, call.context().owner().orElse(""), limitText);
+        String key = Keys.of(
+                tool,
+                call.context().owner().orElse(""),
+                Objects.requireNonNullElse(call.context().tenantId(), ""),
+                limitText);
         Duration wait = support.withStore(
                 "rate limits",
                 ", so the tool did not run",

@@ -8,6 +8,7 @@ import dev.agenttools.ToolExecutionContext;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -76,6 +77,12 @@ public final class ResultCache implements ToolCache {
         return results.obtain().getIfPresent(key);
     }
 
+    /** Drops the other results of the key's tool and owner. */
+    void dropOthers(Key key) {
+        drop(other ->
+                other.guard().equals(key.guard()) && Objects.equals(other.owner(), key.owner()) && !other.equals(key));
+    }
+
     void remove(Key key) {
         results.obtain().invalidate(key);
     }
@@ -133,6 +140,7 @@ public final class ResultCache implements ToolCache {
     record Key(
             CacheGuard guard,
             @Nullable String owner,
-            @Nullable CacheVariant variant,
+            Set<String> permissions,
+            Map<Class<?>, Object> attributes,
             String arguments) {}
 }

@@ -70,7 +70,10 @@ final class Capture extends OutputStream {
     /** Commits the artifact, if there is one, and returns what the model gets. It may be blank. */
     Output finish(boolean complete) {
         if (complete && !capped && !over) {
-            return new Output(new String(recent, 0, recentLength, StandardCharsets.UTF_8), null);
+            String whole = new String(recent, 0, recentLength, StandardCharsets.UTF_8);
+            if (Encoding.of(context).keepsWithin(limits.bytes(), whole)) {
+                return new Output(whole, null);
+            }
         }
         overflow();
         long stored = lines();
@@ -84,7 +87,13 @@ final class Capture extends OutputStream {
         String id = spill == null ? null : spill.commit(stored);
         Marker marker = new Marker(size, lines(), capped || !complete, id, spill != null && id == null);
         byte[] tail = Arrays.copyOf(recent, recentLength);
-        return new Output(Preview.of(head != null ? head : tail, tail, marker, limits), id);
+        byte[] start = head != null ? head : tail;
+        String preview = Encoding.of(context)
+                .fit(
+                        limits.bytes(),
+                        bytes -> Preview.of(
+                                start, tail, marker, new OutputLimits(bytes, limits.lines(), limits.direction())));
+        return new Output(preview, id);
     }
 
     /** Discards an artifact that was not committed. */

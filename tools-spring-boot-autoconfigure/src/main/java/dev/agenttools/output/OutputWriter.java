@@ -78,7 +78,8 @@ public final class OutputWriter {
             return DONE;
         }
         if (content instanceof Page page) {
-            return new Output(page.read(limits.bytes(), limits.lines(), context), null);
+            return new Output(
+                    Encoding.of(context).fit(limits.bytes(), bytes -> page.read(bytes, limits.lines(), context)), null);
         }
         TextSink sink = new TextSink(redactor, limits, cap, artifacts, context);
         try {

@@ -100,7 +100,7 @@ final class TextSink extends Writer {
     /** Ends with this as the whole text. Clean text within the limits is returned as it is. */
     Output finish(String text) throws IOException {
         String redacted = redactor.redact(text);
-        if (fits(redacted)) {
+        if (fits(redacted) && Encoding.of(context).keepsWithin(limits.bytes(), redacted)) {
             return new Output(redacted, null);
         }
         // The buffer keeps the encoder from copying the whole text.

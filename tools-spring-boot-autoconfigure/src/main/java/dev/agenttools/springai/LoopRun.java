@@ -51,7 +51,9 @@ final class LoopRun {
             if (turns == settings.maxTurns()) {
                 return finish(Status.TURN_LIMIT_REACHED, transcript.lastWords(), List.of());
             }
-            askModel();
+            if (!askModel()) {
+                return finish(Status.COMPLETED, "", List.of());
+            }
             result = transcript.openCalls().isEmpty()
                     ? finish(Status.COMPLETED, transcript.lastWords(), List.of())
                     : runOpenCalls();
@@ -59,7 +61,8 @@ final class LoopRun {
         return result;
     }
 
-    private void askModel() {
+    /** Returns false if the model, having its results, has nothing more to say. */
+    private boolean askModel() {
         Prompt prompt = new Prompt(transcript.messages(), options());
         ChatResponse response;
         try {
@@ -70,10 +73,14 @@ final class LoopRun {
         turns++;
         cutOff = Replies.isCutOff(response);
         if (response.getResults().isEmpty()) {
+            if (!results.isEmpty()) {
+                return false;
+            }
             throw new AbortedException("The model gave no reply in turn " + turns, null, transcript.messages());
         }
         transcript.add(Replies.messageOf(response));
         tell(listener -> listener.onModelResponse(turns, response));
+        return true;
     }
 
     /** Runs the calls that lack an answer, and gives the run's result if they end it. */

@@ -1,7 +1,7 @@
 package dev.agenttools.springai;
 
 import dev.agenttools.ToolExecutionContext;
-import dev.agenttools.guard.CacheVariant;
+import dev.agenttools.output.Encoding;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.springframework.ai.chat.model.ToolContext;
@@ -22,20 +22,19 @@ final class ToolContexts {
         return others;
     }
 
-    /** Adds a request's other entries to a context. */
+    /** Adds a request's other entries to a context, and that results go out as JSON. */
     static ToolExecutionContext withEntries(ToolExecutionContext context, Map<String, Object> entries) {
         Map<String, Object> others = withoutOurs(entries);
-        return others.isEmpty()
-                ? context
-                : context.toBuilder()
-                        .attribute(new ToolContext(others))
-                        .attribute(new CacheVariant(others))
-                        .build();
+        ToolExecutionContext.Builder builder = context.toBuilder().attribute(Encoding.class, Encoding.JSON);
+        return (others.isEmpty() ? builder : builder.attribute(new Entries(others))).build();
     }
 
     /** What a tool that was written for Spring AI gets. */
     static ToolContext applicationsPart(ToolExecutionContext context) {
-        ToolContext part = context.get(ToolContext.class);
-        return part != null ? part : NONE;
+        Entries entries = context.get(Entries.class);
+        return entries != null ? new ToolContext(entries.values()) : NONE;
     }
+
+    /** Unlike a {@link ToolContext}, it equals another with the same entries, as the key of a cached result needs. */
+    private record Entries(Map<String, Object> values) {}
 }

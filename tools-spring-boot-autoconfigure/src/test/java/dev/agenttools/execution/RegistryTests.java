@@ -16,16 +16,19 @@ import dev.agenttools.AgentTool;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
 import dev.agenttools.ToolsChangedEvent;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.event.EventListener;
 
@@ -118,6 +121,51 @@ class RegistryTests {
             assertThat(listed.source()).isEqualTo(ToolSource.MANUAL);
             assertThat(tools(context).call("sum", "{\"a\":1,\"b\":2}").value()).isEqualTo(3);
         });
+    }
+
+    @Test
+    void methodsDefinitionCanBeRegisteredAgain() {
+        runner.run(context -> {
+            ToolDefinition purge = tools(context).find("purge").orElseThrow();
+            tools(context).unregister("purge");
+            tools(context).register(purge);
+            assertThat(content(tools(context).call("purge", "", user("u1", "admin"))))
+                    .isEqualTo("purged");
+        });
+    }
+
+    @Test
+    void toolNeedsItsToolsetsPermissionsBesideItsOwn() {
+        runner.withPropertyValues("agent.tools.toolsets.shop.permissions=staff").run(context -> {
+            failure(tools(context).call("purge", "", user("u1", "admin")), PERMISSION_DENIED);
+            failure(tools(context).call("purge", "", user("u1", "staff")), PERMISSION_DENIED);
+            content(tools(context).call("purge", "", user("u1", "admin", "staff")));
+        });
+    }
+
+    @Test
+    void tenantsStayApartWithoutAnOwner(@TempDir Path directory) {
+        ToolExecutionContext a = ToolExecutionContext.builder().tenantId("a").build();
+        ToolExecutionContext b = ToolExecutionContext.builder().tenantId("b").build();
+        runner.withPropertyValues(
+                        "agent.tools.overrides.track.rate-limit=1/1h",
+                        "agent.tools.artifacts.enabled=true",
+                        "agent.tools.artifacts.directory=" + directory)
+                .run(context -> {
+                    ToolRegistry tools = tools(context);
+                    assertThat(List.of(a, b, a))
+                            .map(tenant -> tools.call("track", "", tenant).outcome())
+                            .containsExactly("success", "success", "rate_limited");
+                    tools.register(constant("log")
+                            .handler((arguments, call) -> "x".repeat(20_000))
+                            .build());
+                    String read =
+                            "{\"id\":\"" + tools.call("log", "", a).artifactId().orElseThrow() + "\"}";
+                    assertThat(List.of(a, b))
+                            .map(tenant ->
+                                    tools.call("read_artifact", read, tenant).isError())
+                            .containsExactly(false, true);
+                });
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.agenttools.guard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.PendingApproval;
+import dev.agenttools.artifact.Keys;
 import dev.agenttools.guard.ApprovalStore.Decision;
 import dev.agenttools.guard.ApprovalStore.Entry;
 import java.time.Duration;

@@ -2,6 +2,7 @@ package dev.agenttools.guard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.agenttools.artifact.Keys;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

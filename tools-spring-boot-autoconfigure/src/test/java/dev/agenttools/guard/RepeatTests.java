@@ -31,6 +31,27 @@ class RepeatTests {
     }
 
     @Test
+    void cachedWriteRunsAgainOnceAnotherMayHaveUndoneIt() {
+        runner.withPropertyValues("agent.tools.overrides.setStatus.cache-ttl=5m")
+                .run(context -> assertThat(Stream.of("open", "open", "closed", "open")
+                                .map(status -> tools(context)
+                                        .call("setStatus", "{\"status\":\"" + status + "\"}", user("u"))
+                                        .attempts()))
+                        .containsExactly(1, 0, 1, 1));
+    }
+
+    @Test
+    void resultIsNotReusedForOtherPermissionsOrAttributes() {
+        runner.run(context -> assertThat(Stream.of(
+                                user("u", "hr"),
+                                user("u", "hr"),
+                                user("u"),
+                                user("u").toBuilder().attribute("account B").build())
+                        .map(caller -> tools(context).call("salary", "", caller).attempts()))
+                .containsExactly(1, 0, 1, 1));
+    }
+
+    @Test
     void valueThatCannotBeWrittenIsNotKept() {
         runner.run(context -> {
             failure(tools(context).call("reading", "", user("u")), EXECUTION_ERROR);
@@ -71,6 +92,9 @@ class RepeatTests {
 
         @AgentTool(description = "d", idempotent = true)
         public void setStatus(String status) {}
+
+        @AgentTool(description = "d", readOnly = true)
+        public void salary() {}
 
         @AgentTool(description = "d", readOnly = true)
         public Reading reading() {

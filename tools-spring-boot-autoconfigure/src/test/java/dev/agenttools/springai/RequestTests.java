@@ -8,13 +8,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolArg;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.chat.messages.AssistantMessage;
@@ -62,6 +65,26 @@ class RequestTests {
                 .singleElement()
                 .asString()
                 .contains("unknown_tool"));
+    }
+
+    @Test
+    void limitHoldsForTextWithItsEscapes(@TempDir Path directory) {
+        runner.withPropertyValues("agent.tools.artifacts.enabled=true", "agent.tools.artifacts.directory=" + directory)
+                .run(context -> {
+                    tools(context)
+                            .register(ToolDefinition.builder("dump")
+                                    .description("d")
+                                    .handler((arguments, call) -> "\u0001\"".repeat(7000))
+                                    .build());
+                    ToolCallback[] callbacks = SpringAiTools.callbacks(
+                                    tools(context).named("dump"))
+                            .getToolCallbacks();
+                    String preview = callbacks[0].call("{}");
+                    String id = preview.replaceFirst(".*id=(\\w+).*", "$1");
+                    String page = callbacks[1].call("{\"id\":\"" + id + "\"}");
+                    assertThat(preview).hasSizeBetween(12_000, 16_000);
+                    assertThat(page).hasSizeBetween(12_000, 16_000).contains("next page");
+                });
     }
 
     @Test

@@ -18,22 +18,22 @@ import org.springframework.util.ReflectionUtils;
  *
  * @param constructor a record's canonical one, whose parameters are in the order of the fields
  */
-record Shape(
+record Layout(
         Class<?> type,
         List<Field> fields,
         boolean allFinal,
         @Nullable Constructor<?> constructor) {
 
     private static final SpringObjenesis OBJENESIS = new SpringObjenesis();
-    private static final ConcurrentReferenceHashMap<Class<?>, Shape> SHAPES = new ConcurrentReferenceHashMap<>();
+    private static final ConcurrentReferenceHashMap<Class<?>, Layout> SHAPES = new ConcurrentReferenceHashMap<>();
 
     /**
      * The shape of a class.
      *
      * @throws Copier.Refusal if some of its state is out of reach
      */
-    static Shape of(Class<?> type) {
-        return Objects.requireNonNull(SHAPES.computeIfAbsent(type, Shape::inspect));
+    static Layout of(Class<?> type) {
+        return Objects.requireNonNull(SHAPES.computeIfAbsent(type, Layout::inspect));
     }
 
     /** An instance whose fields are not set, or null if the class cannot have one. */
@@ -59,7 +59,7 @@ record Shape(
         }
     }
 
-    private static Shape inspect(Class<?> type) {
+    private static Layout inspect(Class<?> type) {
         if (type != Object.class && JdkTypes.isKnown(type)) {
             throw Copier.Refusal.of(type);
         }
@@ -78,7 +78,7 @@ record Shape(
             throw Copier.Refusal.of(type);
         }
         boolean allFinal = fields.stream().allMatch(field -> Modifier.isFinal(field.getModifiers()));
-        return new Shape(type, List.copyOf(fields), allFinal, constructor);
+        return new Layout(type, List.copyOf(fields), allFinal, constructor);
     }
 
     private static Constructor<?> canonical(Class<?> type, RecordComponent[] components) {

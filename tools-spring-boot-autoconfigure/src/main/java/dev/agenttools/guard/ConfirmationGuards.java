@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /** Builds each tool's confirmation guard, which asks the application's handler if there is one. */
-public final class Confirmations {
+public final class ConfirmationGuards {
 
     private final Supplier<@Nullable ConfirmationHandler> handler;
     private final Duration patience;
@@ -25,7 +25,7 @@ public final class Confirmations {
      *
      * @param patience how long the handler may take
      */
-    public Confirmations(
+    public ConfirmationGuards(
             Supplier<@Nullable ConfirmationHandler> handler,
             Duration patience,
             Approvals approvals,

@@ -1,12 +1,14 @@
-package dev.agenttools.guard;
+package dev.agenttools.artifact;
 
+import dev.agenttools.ToolExecutionContext;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
+import java.util.Objects;
 
-/** Makes the keys under which approvals, rate limits and results are kept. */
-final class Keys {
+/** Makes the keys under which artifacts, approvals, rate limits and results are kept. */
+public final class Keys {
 
     /** Changes whenever the same texts would give another key. */
     private static final byte VERSION = 1;
@@ -14,7 +16,7 @@ final class Keys {
     private Keys() {}
 
     /** 64 hexadecimal digits that stand for the texts, in their order. */
-    static String of(String... texts) {
+    public static String of(String... texts) {
         MessageDigest digest = sha256();
         digest.update(VERSION);
         for (String text : texts) {
@@ -24,6 +26,11 @@ final class Keys {
             digest.update(bytes.array());
         }
         return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** Stands for the context's owner. Calls without one are told apart by their tenant alone. */
+    public static String of(ToolExecutionContext context) {
+        return of(context.owner().orElse(""), Objects.requireNonNullElse(context.tenantId(), ""));
     }
 
     private static MessageDigest sha256() {
