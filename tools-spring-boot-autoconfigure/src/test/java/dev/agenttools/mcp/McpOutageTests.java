@@ -69,11 +69,15 @@ class McpOutageTests {
     }
 
     @Test
-    void lostSessionCostsNoCallAndRepeatsNone() {
+    void lostSessionIsReplacedAndRepeatsNoCall() {
         shop.client().run(context -> {
             shop.forgetSessions();
+            // The SDK may close the old session before it has said which request was turned away. That call then
+            // cannot be sent again safely.
+            ToolResult first = tools(context).call("shop_stock", "{}");
+            assertThat(first.outcome()).isIn("success", "unavailable");
+            assertThat(shop.received("tools/call")).hasSize(first.isError() ? 0 : 1);
             assertThat(content(tools(context).call("shop_stock", "{}"))).isEqualTo("7");
-            assertThat(shop.received("tools/call")).hasSize(1);
         });
     }
 
