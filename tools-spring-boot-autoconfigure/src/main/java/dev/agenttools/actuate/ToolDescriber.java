@@ -66,9 +66,9 @@ final class ToolDescriber {
         summary.put("retries", stats.retries());
         summary.put("cacheHits", stats.cacheHits());
         summary.put("latency", new Latency(millis(stats.mean()), millis(stats.max())));
-        summary.put("running", tool.attempts().running());
-        summary.put("waiting", tool.attempts().waiting());
-        summary.put("abandoned", tool.attempts().abandoned());
+        summary.put("running", tool.timeoutGuard().running());
+        summary.put("waiting", tool.timeoutGuard().waiting());
+        summary.put("abandoned", tool.timeoutGuard().abandoned());
         return summary;
     }
 

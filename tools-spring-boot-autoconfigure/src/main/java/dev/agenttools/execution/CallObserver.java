@@ -56,7 +56,7 @@ public final class CallObserver {
             String name = tool.definition().name();
             Observation observation = Observation.createNotStarted(
                     NAME,
-                    () -> new CallContext(KeyValues.of(OPERATION, KeyValue.of(TOOL_NAME, name), TYPE)),
+                    () -> new SortedTagsContext(KeyValues.of(OPERATION, KeyValue.of(TOOL_NAME, name), TYPE)),
                     observations.get());
             if (observation.isNoop()) {
                 return observation;

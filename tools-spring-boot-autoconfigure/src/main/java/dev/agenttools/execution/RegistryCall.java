@@ -82,7 +82,7 @@ final class RegistryCall extends Execution<ToolResult> {
         } else if (OutputWriter.isStreamed(value)) {
             written = read(value);
         } else if (runsToolCode(value)) {
-            written = awaitWritten(tool.attempts().serialize(call, context -> write(value, context)));
+            written = awaitWritten(tool.timeoutGuard().serialize(call, context -> write(value, context)));
         } else {
             written = write(value, call.context());
         }
@@ -112,7 +112,7 @@ final class RegistryCall extends Execution<ToolResult> {
     private Written read(@Nullable Object stream) throws Throwable {
         AtomicBoolean closed = new AtomicBoolean();
         try {
-            return awaitWritten(tool.attempts().read(call, context -> {
+            return awaitWritten(tool.timeoutGuard().read(call, context -> {
                 try {
                     return write(stream, context);
                 } finally {

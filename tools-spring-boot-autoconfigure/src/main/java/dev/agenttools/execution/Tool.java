@@ -64,7 +64,7 @@ public final class Tool {
     }
 
     /** Tells how many attempts are running and waiting. */
-    public TimeoutGuard attempts() {
+    public TimeoutGuard timeoutGuard() {
         return attempts;
     }
 

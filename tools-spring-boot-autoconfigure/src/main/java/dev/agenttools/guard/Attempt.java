@@ -155,7 +155,7 @@ final class Attempt implements ToolExecutionContext.Budget {
         }
         call.forbidRetry();
         call.markEffectUnknown();
-        deadline = call.serializingDeadline();
+        deadline = call.deadlines().serializing();
         return writing.run(context);
     }
 

@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 /** One call on its way through the guards: what it is for, what bounds it, and what has become of it so far. */
 public final class Call {
 
-    private static final Duration LEAST_FOR_SERIALIZING = Duration.ofSeconds(1);
-
     private static final String EFFECT_WARNING = " It may still have taken effect, so check before you call it again.";
 
     private final ToolDefinition tool;
@@ -28,12 +26,12 @@ public final class Call {
     private final @Nullable Attempt enclosing;
     private final int depth;
     private final Deadline deadline;
+    private final AttemptDeadlines deadlines;
     private final CallerThread caller = new CallerThread();
     private final AtomicInteger attempts = new AtomicInteger();
 
     private volatile @Nullable ToolBody body;
     private volatile @Nullable Placement placement;
-    private volatile @Nullable Deadline lastAttemptDeadline;
     private volatile @Nullable Runnable onCancel;
     private volatile @Nullable Runnable onDisown;
     private volatile @Nullable String approvedBy;
@@ -61,6 +59,7 @@ public final class Call {
         Instant until = context.deadline();
         Deadline own = until == null ? Deadline.NEVER : Deadline.after(Duration.between(Instant.now(), until));
         this.deadline = enclosing == null ? own : own.orEarlier(enclosing.adopt(this));
+        this.deadlines = new AttemptDeadlines(settings.timeoutFor(context), deadline);
     }
 
     /** The context of the tool call that this thread is running, if any. */
@@ -102,7 +101,7 @@ public final class Call {
     }
 
     /** Bounds all attempts and waiting: the context's deadline, or what is left to the enclosing attempt. */
-    public Deadline deadline() {
+    Deadline deadline() {
         return deadline;
     }
 
@@ -181,7 +180,7 @@ public final class Call {
         detached = true;
     }
 
-    public boolean isDetached() {
+    boolean isDetached() {
         return detached;
     }
 
@@ -287,26 +286,11 @@ public final class Call {
     }
 
     void countAttempt(Deadline attemptDeadline) {
-        lastAttemptDeadline = attemptDeadline;
+        deadlines.started(attemptDeadline);
         attempts.incrementAndGet();
     }
 
-    /** The deadline for an attempt that starts now. */
-    Deadline nextAttemptDeadline() {
-        return Deadline.after(settings.timeoutFor(context)).orEarlier(deadline);
-    }
-
-    /** The deadline for serializing the result. A tool that was in time does not fail for a cold serializer. */
-    Deadline serializingDeadline() {
-        Deadline reading = readingDeadline();
-        return reading.remaining() >= LEAST_FOR_SERIALIZING.toNanos()
-                ? reading
-                : Deadline.after(LEAST_FOR_SERIALIZING).orEarlier(deadline);
-    }
-
-    /** The deadline for reading the result: that of the attempt which gave it. */
-    Deadline readingDeadline() {
-        Deadline last = lastAttemptDeadline;
-        return last != null ? last : nextAttemptDeadline();
+    AttemptDeadlines deadlines() {
+        return deadlines;
     }
 }

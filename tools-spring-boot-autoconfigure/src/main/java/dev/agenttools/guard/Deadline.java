@@ -8,7 +8,7 @@ import java.time.Duration;
  *
  * @param length the whole span in nanoseconds
  */
-public record Deadline(long start, long length) {
+record Deadline(long start, long length) {
 
     static final Deadline NEVER = new Deadline(0, Long.MAX_VALUE);
 
@@ -19,17 +19,17 @@ public record Deadline(long start, long length) {
     }
 
     /** Whether it never passes. */
-    public boolean isNever() {
+    boolean isNever() {
         return length == Long.MAX_VALUE;
     }
 
     /** The nanoseconds that are left: zero or fewer once it has passed, {@link Long#MAX_VALUE} if it never does. */
-    public long remaining() {
+    long remaining() {
         return isNever() ? Long.MAX_VALUE : length - (System.nanoTime() - start);
     }
 
     /** Whether the time is up. */
-    public boolean hasPassed() {
+    boolean hasPassed() {
         return remaining() <= 0;
     }
 

@@ -33,7 +33,7 @@ public record EffectiveSettings(
         Map<String, Origin> origins) {
 
     /** The timeout of one attempt for a caller, whose default comes before the global one. */
-    public Duration timeoutFor(ToolExecutionContext context) {
+    Duration timeoutFor(ToolExecutionContext context) {
         Duration callers = context.defaultTimeout();
         return callers != null && originOf("timeout").level() == Level.GLOBAL ? callers : timeout;
     }

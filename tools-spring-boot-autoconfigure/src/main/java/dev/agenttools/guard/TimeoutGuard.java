@@ -26,18 +26,18 @@ public final class TimeoutGuard implements Chain {
 
     @Override
     public CompletableFuture<@Nullable Object> proceed(Call call) {
-        return new Attempt(call, call.nextAttemptDeadline(), call.placement(workers), this, null).start();
+        return new Attempt(call, call.deadlines().next(), call.placement(workers), this, null).start();
     }
 
     /** Does work that may block, such as reading a streamed result, on a worker and in the time that the tool has left. */
     public CompletableFuture<@Nullable Object> read(Call call, Work reading) {
         Placement worker = new Placement(workers.withThisThreadsContext(), false, false);
-        return new Attempt(call, call.readingDeadline(), worker, this, reading).start();
+        return new Attempt(call, call.deadlines().reading(), worker, this, reading).start();
     }
 
     /** Serializes a result that the guards have seen. Its getters are the tool's code, and may hang like the rest. */
     public CompletableFuture<@Nullable Object> serialize(Call call, Work writing) {
-        return new Attempt(call, call.serializingDeadline(), call.placement(workers), this, writing).start();
+        return new Attempt(call, call.deadlines().serializing(), call.placement(workers), this, writing).start();
     }
 
     /** How many attempts hold a slot. */

@@ -83,9 +83,12 @@ final class MethodEntry implements ToolEntry {
     private Object fetch(Call call) throws Throwable {
         boolean creates =
                 prototype || (shape == null && !beans.containsSingleton(beanName) && beans.isSingleton(beanName));
-        return creates && started.getAsBoolean()
-                ? Objects.requireNonNull(call.await(tool().attempts().read(call, context -> beans.getBean(beanName))))
-                : beans.getBean(beanName);
+        if (!creates || !started.getAsBoolean()) {
+            return beans.getBean(beanName);
+        }
+        Object bean =
+                call.<@Nullable Object>await(tool().timeoutGuard().read(call, context -> beans.getBean(beanName)));
+        return Objects.requireNonNull(bean);
     }
 
     /** Learns how the bean is proxied, once for each class that it comes in. */

@@ -42,7 +42,7 @@ public final class Soak {
             Thread.sleep(1_000);
             ledger.check(ledger.unreported() == 0, "every call is reported", ledger.unreported());
             for (var entry : context.getBean(ToolCatalog.class).all()) {
-                var attempts = entry.tool().attempts();
+                var attempts = entry.tool().timeoutGuard();
                 List<Integer> left = List.of(attempts.running(), attempts.waiting(), attempts.abandoned());
                 ledger.check(
                         left.equals(List.of(0, 0, 0)),

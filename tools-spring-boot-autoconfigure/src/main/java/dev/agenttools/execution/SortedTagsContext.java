@@ -9,11 +9,11 @@ import org.jspecify.annotations.Nullable;
  * An observation's context that keeps its tags sorted. Micrometer's own fills a map and sorts it for each handler,
  * which is a seventh of the time of a small call. Filters and handlers change the tags as they always do.
  */
-final class CallContext extends Observation.Context {
+final class SortedTagsContext extends Observation.Context {
 
     private volatile KeyValues tags;
 
-    CallContext(KeyValues tags) {
+    SortedTagsContext(KeyValues tags) {
         this.tags = tags;
     }
 
