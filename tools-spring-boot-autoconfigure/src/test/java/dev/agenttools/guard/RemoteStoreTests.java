@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolResult;
+import dev.agenttools.artifact.Keys;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
