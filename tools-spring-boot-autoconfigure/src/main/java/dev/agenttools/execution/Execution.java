@@ -83,7 +83,8 @@ abstract class Execution<R> {
             services.workers().executeOrRun(() -> complete(result, callers, this::run));
             return result;
         }
-        call.detach();
+        CompletableFuture<Boolean> listening = new CompletableFuture<>();
+        call.detach(listening);
         CompletableFuture<@Nullable Object> answer = inScope(this::begin);
         Runnable finish = () -> complete(result, callers, () -> reported(() -> finish(answer)));
         answer.whenComplete((value, failure) -> {
@@ -94,6 +95,7 @@ abstract class Execution<R> {
                 services.workers().executeOrRun(finish);
             }
         });
+        listening.complete(true);
         return result;
     }
 

@@ -92,13 +92,17 @@ final class Attempt implements ToolExecutionContext.Budget {
             }
             phase = Phase.ADMITTED;
         }
+        startOn(placement.host());
+        return true;
+    }
+
+    void startOn(Placement.Host host) {
         try {
-            placement.host().run(this);
+            host.run(this);
         } catch (RejectedExecutionException | OutOfMemoryError ex) {
             String message = "Tool " + call.tool().name() + " cannot be started now. Try again later.";
             stop(() -> new ToolException(new ToolError(ToolErrorCode.UNAVAILABLE, message), ex));
         }
-        return true;
     }
 
     /** Runs the tool on the current thread, with the caller's context if that is another thread's. */

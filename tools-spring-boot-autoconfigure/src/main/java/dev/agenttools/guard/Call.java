@@ -40,7 +40,7 @@ public final class Call {
     private volatile boolean effectUnknown;
     private volatile boolean hasNested;
     private volatile boolean cancelled;
-    private volatile boolean detached;
+    private volatile @Nullable CompletableFuture<?> listening;
     private volatile boolean cached;
     private volatile boolean involvesConfirmation;
     private volatile Class<?> valueType = Object.class;
@@ -175,13 +175,18 @@ public final class Call {
         return valueType;
     }
 
-    /** Declares that no thread will wait for the guards' answer. */
-    public void detach() {
-        detached = true;
+    /**
+     * Declares that no thread will wait for the guards' answer.
+     *
+     * @param listening completes once something listens for the answer. No attempt starts sooner, since a quick one
+     *     would otherwise leave its answer to a second worker.
+     */
+    public void detach(CompletableFuture<?> listening) {
+        this.listening = listening;
     }
 
     boolean isDetached() {
-        return detached;
+        return listening != null;
     }
 
     /** How often the tool has been started. */
@@ -271,13 +276,18 @@ public final class Call {
     Placement placement(Workers workers) {
         Placement decided = placement;
         if (decided == null) {
-            boolean joins = !detached && Transactions.isActive();
-            decided = joins || (!detached && settings.timeoutMode() == TimeoutMode.INTERRUPT)
+            boolean joins = !isDetached() && Transactions.isActive();
+            decided = joins || (!isDetached() && settings.timeoutMode() == TimeoutMode.INTERRUPT)
                     ? new Placement(caller.claim(), true, joins)
-                    : new Placement(workers.withThisThreadsContext(), false, false);
+                    : new Placement(onceListening(workers.withThisThreadsContext()), false, false);
             placement = decided;
         }
         return decided;
+    }
+
+    private Placement.Host onceListening(Placement.Host host) {
+        CompletableFuture<?> gate = listening;
+        return gate == null ? host : attempt -> gate.thenRun(() -> attempt.startOn(host));
     }
 
     boolean joinsTransaction() {

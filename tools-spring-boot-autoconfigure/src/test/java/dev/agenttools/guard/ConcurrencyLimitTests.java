@@ -12,18 +12,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolCallEvent;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -31,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationListener;
 
 class ConcurrencyLimitTests {
 
@@ -77,6 +81,29 @@ class ConcurrencyLimitTests {
 
             context.getBean(Gate.class).open();
             content(tools.call("pass", ""));
+        });
+    }
+
+    @Test
+    void asynchronousCallIsFinishedByTheWorkerThatRanIt() {
+        BlockingQueue<String> reporters = new LinkedBlockingQueue<>();
+        runner.run(context -> {
+            context.addApplicationListener(ApplicationListener.<Object>forPayload(event -> {
+                if (event instanceof ToolCallEvent) {
+                    reporters.add(Thread.currentThread().getName());
+                }
+            }));
+            tools(context)
+                    .register(ToolDefinition.builder("thread")
+                            .description("d")
+                            .handler((arguments, call) -> Thread.currentThread().getName())
+                            .build());
+            for (int i = 0; i < 300; i++) {
+                assertThat(content(tools(context)
+                                .callAsync(new ToolCall("", "thread", ""), NOBODY)
+                                .get()))
+                        .isEqualTo(reporters.take());
+            }
         });
     }
 

@@ -12,6 +12,7 @@ import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +45,22 @@ final class AssembledGuards implements AutoCloseable {
             .map(Pattern::compile)
             .toList();
 
+    /** For each pattern, lower-case words of which a match has one. */
+    private static final List<List<String>> KEYWORDS = List.of(
+            List.of("akia", "asia"),
+            List.of("ghp_", "gho_", "ghu_", "ghs_", "ghr_"),
+            List.of("github_pat_"),
+            List.of("glpat-"),
+            List.of("sk-"),
+            List.of("sk_live_"),
+            List.of("aiza"),
+            List.of("xox"),
+            List.of("eyj"),
+            List.of("-----begin"),
+            List.of("bearer "),
+            List.of("password", "secret", "api_key"));
+
+    private final boolean checksKeywords;
     private final ExecutorService workers = Executors.newCachedThreadPool();
     private final TimeLimiter timeLimiter = TimeLimiter.of(Duration.ofSeconds(30));
     private final Retry retry = Retry.of(
@@ -55,6 +72,11 @@ final class AssembledGuards implements AutoCloseable {
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final Timer succeeded = meters.timer("tool.calls", "outcome", "success");
     private final Timer failed = meters.timer("tool.calls", "outcome", "error");
+
+    /** With {@code checksKeywords}, a pattern runs only on text that has its keyword. */
+    AssembledGuards(boolean checksKeywords) {
+        this.checksKeywords = checksKeywords;
+    }
 
     UnaryOperator<String> around(UnaryOperator<String> tool, String inputSchema) {
         Schema schema = SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
@@ -80,10 +102,13 @@ final class AssembledGuards implements AutoCloseable {
         };
     }
 
-    private static String clean(String result) {
+    private String clean(String result) {
         String text = result;
-        for (Pattern secret : SECRETS) {
-            text = secret.matcher(text).replaceAll("[REDACTED]");
+        String lower = checksKeywords ? result.toLowerCase(Locale.ROOT) : result;
+        for (int i = 0; i < SECRETS.size(); i++) {
+            if (!checksKeywords || KEYWORDS.get(i).stream().anyMatch(lower::contains)) {
+                text = SECRETS.get(i).matcher(text).replaceAll("[REDACTED]");
+            }
         }
         return text.length() <= LIMIT ? text : text.substring(0, LIMIT) + "[truncated]";
     }

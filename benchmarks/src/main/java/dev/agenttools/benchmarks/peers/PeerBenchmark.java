@@ -55,9 +55,10 @@ public class PeerBenchmark {
             case OURS_INTERRUPT -> ours("interrupt", true);
             case OURS_INTERRUPT_UNTIMED -> ours("interrupt", false);
             case SPRING_AI -> callback()::call;
-            case SPRING_AI_GUARDED -> guarded(callback()::call);
+            case SPRING_AI_GUARDED -> guarded(callback()::call, false);
             case LANGCHAIN4J -> langChain4j();
-            case LANGCHAIN4J_GUARDED -> guarded(langChain4j());
+            case LANGCHAIN4J_GUARDED -> guarded(langChain4j(), false);
+            case LANGCHAIN4J_GUARDED_KEYWORDS -> guarded(langChain4j(), true);
         };
         load.check(call());
         if (stack != Stack.SPRING_AI && stack != Stack.LANGCHAIN4J) {
@@ -109,8 +110,8 @@ public class PeerBenchmark {
         return arguments -> executor.executeWithContext(request, context).resultText();
     }
 
-    private UnaryOperator<String> guarded(UnaryOperator<String> bare) {
-        AssembledGuards guards = new AssembledGuards();
+    private UnaryOperator<String> guarded(UnaryOperator<String> bare, boolean checksKeywords) {
+        AssembledGuards guards = new AssembledGuards(checksKeywords);
         resources = guards;
         return guards.around(bare, callback().getToolDefinition().inputSchema());
     }
@@ -123,6 +124,7 @@ public class PeerBenchmark {
         SPRING_AI,
         SPRING_AI_GUARDED,
         LANGCHAIN4J,
-        LANGCHAIN4J_GUARDED
+        LANGCHAIN4J_GUARDED,
+        LANGCHAIN4J_GUARDED_KEYWORDS
     }
 }

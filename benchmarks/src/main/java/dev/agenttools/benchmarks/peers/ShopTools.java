@@ -4,7 +4,10 @@ import dev.agenttools.AgentTool;
 import dev.agenttools.benchmarks.support.Orders.Order;
 import dev.agenttools.benchmarks.support.Orders.Receipt;
 import dev.agenttools.benchmarks.support.Texts;
+import java.lang.reflect.Type;
+import org.jspecify.annotations.Nullable;
 import org.springframework.ai.tool.annotation.Tool;
+import org.springframework.ai.tool.execution.ToolCallResultConverter;
 
 /** The same methods for all three libraries. They do next to nothing, so that the library is what is timed. */
 public class ShopTools {
@@ -26,9 +29,17 @@ public class ShopTools {
     }
 
     @AgentTool(description = "Read a service's log", readOnly = true)
-    @Tool(description = "Read a service's log")
+    @Tool(description = "Read a service's log", resultConverter = AsItIs.class)
     @dev.langchain4j.agent.tool.Tool("Read a service's log")
     public String logs(String service) {
         return LOG;
+    }
+
+    /** Spares Spring AI the quoting of text, which the others do not do either. */
+    public static final class AsItIs implements ToolCallResultConverter {
+        @Override
+        public String convert(@Nullable Object result, @Nullable Type returnType) {
+            return String.valueOf(result);
+        }
     }
 }

@@ -75,8 +75,11 @@ public final class Scenarios {
 
     /** The calls come ten to a millisecond, and a healthy tool is called between them. */
     private static void stuck(ToolRegistry tools, BackEnd backEnd) {
-        List<Long> before =
-                Stream.generate(() -> healthy(tools)).limit(2_000).sorted().toList();
+        List<Long> before = Stream.generate(() -> healthy(tools))
+                .skip(20_000)
+                .limit(2_000)
+                .sorted()
+                .toList();
         int threadsBefore = ManagementFactory.getThreadMXBean().getThreadCount();
         List<CompletableFuture<Long>> waits = new ArrayList<>();
         List<Long> during = new ArrayList<>();
@@ -105,7 +108,7 @@ public final class Scenarios {
                 ManagementFactory.getThreadMXBean().getPeakThreadCount(),
                 spread(before),
                 spread(during));
-        Expect.that(backEnd.silence().getNumberOfDependents() <= 200, "no more threads are stuck than max-concurrent");
+        Expect.that(backEnd.silence().getNumberOfDependents() == 200, "just max-concurrent threads are stuck");
         backEnd.silence().complete("");
     }
 

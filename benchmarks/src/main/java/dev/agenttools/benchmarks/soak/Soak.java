@@ -1,5 +1,6 @@
 package dev.agenttools.benchmarks.soak;
 
+import dev.agenttools.ToolRegistry;
 import dev.agenttools.benchmarks.support.Application;
 import dev.agenttools.benchmarks.support.Expect;
 import dev.agenttools.execution.ToolCatalog;
@@ -34,7 +35,14 @@ public final class Soak {
                     .mapToObj(i -> new Caller(context, interrupter, seed * CALLERS + i, until))
                     .toList();
             callers.forEach(Thread::start);
+            Thread witness = new Thread(new Witness(
+                    context.getBean(ToolRegistry.class),
+                    ledger,
+                    () -> callers.get(0).isAlive()));
+            witness.start();
             watch(length, ledger);
+            witness.join(10 * Errand.PATIENCE.toMillis());
+            ledger.check(!witness.isAlive(), "every caller returns", Arrays.toString(witness.getStackTrace()));
             for (Caller caller : callers) {
                 caller.join(10 * Errand.PATIENCE.toMillis());
                 ledger.check(!caller.isAlive(), "every caller returns", Arrays.toString(caller.getStackTrace()));
