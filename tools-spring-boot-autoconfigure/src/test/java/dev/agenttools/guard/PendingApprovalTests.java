@@ -55,6 +55,15 @@ class PendingApprovalTests {
     }
 
     @Test
+    void denialSaysWhetherItDecidedAnything() {
+        runner.run(context -> {
+            String id = shown(context, "1").id();
+            assertThat(approvals(context).deny(id, "No")).isTrue();
+            assertThat(approvals(context).deny(id, "No")).isFalse();
+        });
+    }
+
+    @Test
     void decisionMustNameWhoMadeIt() {
         runner.run(context -> {
             String id = shown(context, "1").id();
