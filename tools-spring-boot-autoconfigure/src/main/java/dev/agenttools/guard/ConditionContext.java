@@ -45,6 +45,12 @@ final class ConditionContext implements EvaluationContext {
 
     private static final TypeComparator STRICT = new StandardTypeComparator() {
         @Override
+        public boolean canCompare(@Nullable Object left, @Nullable Object right) {
+            // Only == and != ask, and to them a missing value is simply unequal.
+            return left != null && right != null && super.canCompare(left, right);
+        }
+
+        @Override
         public int compare(@Nullable Object left, @Nullable Object right) {
             Assert.state(left != null && right != null, "A missing value is neither more nor less than another");
             return super.compare(left, right);

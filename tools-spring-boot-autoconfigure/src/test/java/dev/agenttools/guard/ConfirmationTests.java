@@ -126,6 +126,8 @@ class ConfirmationTests {
             amount > 100                   ; "amount":1         ; "count":1
             amount != null && amount > 100 ; "count":1          ; "amount":101
             count > 9007199254740992.0     ; "count":9007199254740992 ; "count":9007199254740993
+            amount != null && amount > 100 ; "amount":1         ; "amount":101
+            amount == null                 ; "amount":1         ; "count":1
             count * count > 100            ; "count":10         ; "count":4294967296
             speed == 'FAST'                ; "speed":"SLOW"     ; "speed":"fast"
             lines.?[price > 9].size() > 0  ; "lines":[{"price":9}] ; "lines":[{"price":1},{"price":10}]
