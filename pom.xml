@@ -195,7 +195,7 @@
                         <version>3.12.0</version>
                         <configuration>
                             <doclint>all,-missing</doclint>
-                            <excludePackageNames>*.actuate:*.arguments:*.artifact:*.execution:*.guard:*.jdbc:*.method:*.output:*.redaction</excludePackageNames>
+                            <excludePackageNames>dev.agenttools.internal</excludePackageNames>
                             <quiet>true</quiet>
                             <detectOfflineLinks>false</detectOfflineLinks>
                         </configuration>

@@ -63,5 +63,5 @@ for attempt in 1 2 3 4 5; do
 done
 
 ./mvnw --batch-mode --no-transfer-progress -pl tools-spring-boot-autoconfigure -Dquick test \
-    -Dtest='dev.agenttools.jdbc.*Tests' -DargLine='-Xmx128m -XX:+ExitOnOutOfMemoryError' \
+    -Dtest='dev.agenttools.internal.jdbc.*Tests' -DargLine='-Xmx128m -XX:+ExitOnOutOfMemoryError' \
     -Dpostgresql.port="$port" -Dpostgresql.password="$password" -Dpostgresql.control="$work/control" "$@"

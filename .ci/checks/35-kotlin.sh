@@ -14,4 +14,4 @@ classpath=$module/target/classes:$(cat "$work/library")
 java -XX:TieredStopAtLevel=1 -cp "$(cat "$work/tools")" org.jetbrains.kotlin.cli.jvm.K2JVMCompiler \
     -no-stdlib -no-reflect -jvm-target 17 -java-parameters -Werror -cp "$classpath:$(cat "$work/tools")" \
     -d "$work/classes" "$module/src/test/kotlin"
-java -XX:TieredStopAtLevel=1 -cp "$work/classes:$classpath:$(cat "$work/tools")" dev.agenttools.arguments.KotlinBeansKt
+java -XX:TieredStopAtLevel=1 -cp "$work/classes:$classpath:$(cat "$work/tools")" dev.agenttools.internal.binding.KotlinBeansKt

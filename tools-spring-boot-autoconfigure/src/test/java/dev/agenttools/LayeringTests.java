@@ -7,49 +7,47 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LayeringTests {
 
-    private static final List<List<String>> ROWS = List.of(
-            List.of(".autoconfigure"),
-            List.of(".springai", ".langchain4j", ".mcp", ".jdbc", ".actuate"),
-            List.of(".method"),
-            List.of(".execution", ".format"),
-            List.of(".guard", ".arguments", ".output"),
-            List.of(".artifact", ".redaction"),
-            List.of(""));
+    /** The packages of one row may use each other, and those of the rows below. */
+    private static final List<String> ROWS = List.of(
+            "autoconfigure",
+            "springai|langchain4j|mcp|jdbc|actuate",
+            "method|format",
+            "registry|engine|observation|settings|permission|interceptor|approval|cache|ratelimit|retry|security|transaction"
+                    + "|schema|binding|repair|validation",
+            "output",
+            "artifact|redaction",
+            "support");
 
     private static final JavaClasses LIBRARY = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("dev.agenttools");
 
     @Test
-    void eachPackageImportsOnlyFromRowsBelowIt() {
-        for (int row = 0; row < ROWS.size(); row++) {
-            for (String name : ROWS.get(row)) {
-                String[] forbidden = ROWS.subList(0, row + 1).stream()
-                        .flatMap(List::stream)
-                        .filter(other -> !other.equals(name))
-                        .map(LayeringTests::pattern)
-                        .toArray(String[]::new);
-                noClasses()
-                        .that()
-                        .resideInAPackage(pattern(name))
-                        .should()
-                        .dependOnClassesThat()
-                        .resideInAnyPackage(forbidden)
-                        .allowEmptyShould(true)
-                        .check(LIBRARY);
-            }
+    void noPackageImportsFromARowAboveIt() {
+        for (int row = 1; row < ROWS.size(); row++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(ROWS.subList(row, row + 1)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(ROWS.subList(0, row)))
+                    .check(LIBRARY);
         }
     }
 
     @Test
     void everyPackageHasARow() {
-        String[] known =
-                ROWS.stream().flatMap(List::stream).map(LayeringTests::pattern).toArray(String[]::new);
-        classes().should().resideInAnyPackage(known).check(LIBRARY);
+        classes()
+                .that()
+                .resideOutsideOfPackage("dev.agenttools")
+                .should()
+                .resideInAnyPackage(packages(ROWS))
+                .check(LIBRARY);
     }
 
     @Test
@@ -63,7 +61,10 @@ class LayeringTests {
                 .check(LIBRARY);
     }
 
-    private static String pattern(String name) {
-        return name.isEmpty() ? "dev.agenttools" : "dev.agenttools" + name + "..";
+    private static String[] packages(List<String> rows) {
+        return rows.stream()
+                .flatMap(row -> Stream.of(row.split("\\|")))
+                .map(name -> "dev.agenttools.." + name)
+                .toArray(String[]::new);
     }
 }

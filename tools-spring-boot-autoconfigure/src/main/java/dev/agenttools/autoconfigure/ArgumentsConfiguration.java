@@ -1,8 +1,8 @@
 package dev.agenttools.autoconfigure;
 
 import dev.agenttools.ToolConfig;
-import dev.agenttools.arguments.ArgumentBinders;
-import dev.agenttools.arguments.ArgumentConvention;
+import dev.agenttools.internal.binding.ArgumentBinders;
+import dev.agenttools.internal.schema.ArgumentConvention;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;

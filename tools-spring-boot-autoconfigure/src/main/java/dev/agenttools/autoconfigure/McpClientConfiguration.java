@@ -2,9 +2,9 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolRegistry;
-import dev.agenttools.execution.FailureLog;
-import dev.agenttools.execution.SettingsResolver;
-import dev.agenttools.mcp.McpImporter;
+import dev.agenttools.internal.engine.FailureLog;
+import dev.agenttools.internal.mcp.McpImporter;
+import dev.agenttools.internal.settings.SettingsResolver;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;

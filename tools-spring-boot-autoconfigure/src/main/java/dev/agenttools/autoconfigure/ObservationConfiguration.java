@@ -1,8 +1,8 @@
 package dev.agenttools.autoconfigure;
 
-import dev.agenttools.execution.CallObserver;
-import dev.agenttools.execution.FailureLog;
-import dev.agenttools.execution.ToolFactory;
+import dev.agenttools.internal.engine.FailureLog;
+import dev.agenttools.internal.observation.CallObserver;
+import dev.agenttools.internal.registry.ToolFactory;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;

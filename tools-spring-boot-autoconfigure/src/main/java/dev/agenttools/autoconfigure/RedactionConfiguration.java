@@ -2,7 +2,7 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.RedactionRule;
 import dev.agenttools.ToolConfig;
-import dev.agenttools.redaction.Redactor;
+import dev.agenttools.internal.redaction.Redactor;
 import java.util.List;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.context.annotation.Bean;

@@ -1,8 +1,8 @@
 package dev.agenttools.autoconfigure;
 
 import dev.agenttools.ToolConfig;
-import dev.agenttools.springai.SpringAiConvention;
-import dev.agenttools.springai.ToolCallingManagerPostProcessor;
+import dev.agenttools.internal.springai.SpringAiConvention;
+import dev.agenttools.internal.springai.ToolCallingManagerPostProcessor;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;

@@ -1,8 +1,8 @@
 package dev.agenttools.autoconfigure;
 
-import dev.agenttools.actuate.ToolsEndpoint;
-import dev.agenttools.execution.ToolCatalog;
-import dev.agenttools.redaction.Redactor;
+import dev.agenttools.internal.actuate.ToolsEndpoint;
+import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.registry.ToolCatalog;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;

@@ -3,7 +3,7 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolSettings;
-import dev.agenttools.arguments.Names;
+import dev.agenttools.internal.support.Names;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -3,6 +3,13 @@ package dev.agenttools.format;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.format.AnthropicMessages;
+import dev.agenttools.internal.format.GeminiContent;
+import dev.agenttools.internal.format.GeminiInteractions;
+import dev.agenttools.internal.format.OpenAiChat;
+import dev.agenttools.internal.format.OpenAiResponses;
+import dev.agenttools.internal.format.Protocol;
+import dev.agenttools.internal.format.SchemaDialect;
 import java.util.List;
 
 /**

@@ -4,6 +4,9 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.springai.CallbackHandler;
+import dev.agenttools.internal.springai.ToolContexts;
+import dev.agenttools.internal.springai.ToolboxProvider;
 import java.util.Map;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.ToolCallbackProvider;
@@ -56,7 +59,7 @@ public final class SpringAiTools {
                 .handler(new CallbackHandler(callback));
     }
 
-    static boolean returnsDirect(ToolDefinition tool) {
+    public static boolean returnsDirect(ToolDefinition tool) {
         return tool.metadata().get(RETURN_DIRECT) instanceof Boolean direct && direct;
     }
 }

@@ -4,6 +4,9 @@ import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.springai.LoopRun;
+import dev.agenttools.internal.springai.LoopSettings;
+import dev.agenttools.internal.springai.Transcript;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +23,9 @@ import org.springframework.util.Assert;
  */
 public final class ToolLoop {
 
-    private final Settings settings;
+    private final LoopSettings settings;
 
-    private ToolLoop(Settings settings) {
+    private ToolLoop(LoopSettings settings) {
         this.settings = settings;
     }
 
@@ -112,7 +115,7 @@ public final class ToolLoop {
 
         private final transient List<Message> messages;
 
-        AbortedException(String message, @Nullable Throwable cause, List<Message> messages) {
+        public AbortedException(String message, @Nullable Throwable cause, List<Message> messages) {
             super(message, cause);
             this.messages = messages;
         }
@@ -163,14 +166,8 @@ public final class ToolLoop {
         }
 
         public ToolLoop build() {
-            return new ToolLoop(new Settings(model, options, maxTurns, maxRepeatedFailures, List.copyOf(listeners)));
+            return new ToolLoop(
+                    new LoopSettings(model, options, maxTurns, maxRepeatedFailures, List.copyOf(listeners)));
         }
     }
-
-    record Settings(
-            ChatModel model,
-            ChatOptions.@Nullable Builder<?> options,
-            int maxTurns,
-            int maxRepeatedFailures,
-            List<Listener> listeners) {}
 }

@@ -6,7 +6,7 @@ import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
-import dev.agenttools.output.Desk;
+import dev.agenttools.internal.output.Desk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

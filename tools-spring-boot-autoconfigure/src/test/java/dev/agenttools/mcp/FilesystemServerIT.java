@@ -8,6 +8,7 @@ import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.internal.mcp.McpJson;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

@@ -11,6 +11,7 @@ import dev.agenttools.AgentTool;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.mcp.ImportedNames;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,7 @@
 package dev.agenttools.mcp;
 
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.mcp.McpJson;
 import dev.agenttools.support.BridgeContract;
 import io.modelcontextprotocol.client.McpSyncClient;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;

@@ -8,6 +8,7 @@ import dev.agenttools.AgentTool;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.Toolset;
+import dev.agenttools.internal.mcp.McpJson;
 import dev.agenttools.support.Fixtures;
 import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;

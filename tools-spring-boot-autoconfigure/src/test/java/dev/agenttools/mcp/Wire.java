@@ -2,6 +2,7 @@ package dev.agenttools.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.agenttools.internal.mcp.McpJson;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

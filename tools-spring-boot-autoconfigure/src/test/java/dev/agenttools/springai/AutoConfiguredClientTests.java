@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.autoconfigure.SpringAiToolsAutoConfiguration;
+import dev.agenttools.internal.springai.SpringAiConvention;
 import dev.agenttools.support.Fixtures;
 import io.micrometer.common.KeyValue;
 import io.micrometer.observation.Observation;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
 import dev.agenttools.autoconfigure.SpringAiToolsAutoConfiguration;
+import dev.agenttools.internal.springai.BatchingManager;
 import dev.agenttools.support.BridgeContract;
 import java.util.List;
 import org.junit.jupiter.api.Nested;

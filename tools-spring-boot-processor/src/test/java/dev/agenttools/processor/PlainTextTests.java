@@ -2,7 +2,7 @@ package dev.agenttools.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.agenttools.arguments.Javadocs;
+import dev.agenttools.internal.schema.Javadocs;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.stream.Collectors;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
-import dev.agenttools.arguments.Javadocs;
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
+import dev.agenttools.internal.schema.Javadocs;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.agenttools.benchmarks.soak;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.benchmarks.support.Application;
 import dev.agenttools.benchmarks.support.Expect;
-import dev.agenttools.execution.ToolCatalog;
+import dev.agenttools.internal.registry.ToolCatalog;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Arrays;

@@ -1,0 +1,180 @@
+package dev.agenttools.internal.artifact;
+
+import dev.agenttools.ArtifactStore;
+import dev.agenttools.ArtifactStore.Metadata;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.support.Keys;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
+
+/** The rules above any {@link ArtifactStore}: ids, owners, retention and the total size. */
+public final class Artifacts implements AutoCloseable {
+
+    private static final Log logger = LogFactory.getLog(Artifacts.class);
+    private static final Pattern ID = Pattern.compile("[0-9a-f]{32}");
+
+    private final SecureRandom random = new SecureRandom();
+    private final ArtifactStore store;
+    private final ToolConfig.Artifacts settings;
+    private final Clock clock;
+    private final UnaryOperator<String> redaction;
+    private final Sweeper sweeper;
+
+    /** Creates the rules. The redaction is for the log, since a store's failure may quote its credentials. */
+    public Artifacts(ArtifactStore store, ToolConfig.Artifacts settings, Clock clock, UnaryOperator<String> redaction) {
+        this.store = store;
+        this.settings = settings;
+        this.clock = clock;
+        this.redaction = redaction;
+        this.sweeper = new Sweeper(this::sweep, settings);
+    }
+
+    /** Starts the scheduled sweep. */
+    public void start() {
+        sweeper.start();
+    }
+
+    @Override
+    public void close() {
+        sweeper.stop();
+    }
+
+    /** Starts an artifact for the context's owner. */
+    public Spill spill(ToolExecutionContext context) {
+        return new Spill(ownerOf(context));
+    }
+
+    /** Finds an artifact. One that is expired or another's gets the same answer as one that never existed. */
+    Artifact require(String id, ToolExecutionContext context) {
+        String key = id.strip().toLowerCase(Locale.ROOT);
+        return find(key)
+                .filter(found -> found.owner().equals(ownerOf(context)))
+                .filter(found -> !found.created().isBefore(oldestKept()))
+                .map(found -> new Artifact(store, key, found))
+                .orElseThrow(() -> new ToolException("There is no artifact with this id. Check the id against the"
+                        + " result that named it. If it is right, the artifact has expired: call that tool again."));
+    }
+
+    /** Logs a store's failure to read, and words it for a model. */
+    ToolException unavailable(Exception failure) {
+        warn("Could not read an artifact", failure);
+        return new ToolException(new ToolError(
+                ToolErrorCode.UNAVAILABLE, "The artifact cannot be read at the moment. Try again later."));
+    }
+
+    private Optional<Metadata> find(String id) {
+        try {
+            return ID.matcher(id).matches() ? store.find(id) : Optional.empty();
+        } catch (IOException | RuntimeException ex) {
+            throw unavailable(ex);
+        }
+    }
+
+    private void sweep() {
+        try {
+            store.sweep(oldestKept(), settings.maxTotalSize().toBytes());
+        } catch (IOException | RuntimeException ex) {
+            warn("Could not sweep the artifact store", ex);
+        }
+    }
+
+    private Instant oldestKept() {
+        return clock.instant().minus(settings.retention());
+    }
+
+    private static String ownerOf(ToolExecutionContext context) {
+        return Keys.of(context);
+    }
+
+    private void warn(String what, Exception failure) {
+        Throwable root = NestedExceptionUtils.getRootCause(failure);
+        logger.warn(redaction.apply(what + ": " + failure + (root == null ? "" : ", caused by " + root)));
+    }
+
+    /** An artifact that is being written. It never throws: after a failure it ignores the rest and yields no id. */
+    public final class Spill implements AutoCloseable {
+
+        private final String id;
+        private final String owner;
+        private ArtifactStore.@Nullable Draft draft;
+        private long size;
+
+        private Spill(String owner) {
+            byte[] bits = new byte[16];
+            random.nextBytes(bits);
+            this.id = HexFormat.of().formatHex(bits);
+            this.owner = owner;
+            try {
+                draft = store.create(id);
+            } catch (IOException | RuntimeException ex) {
+                fail(ex);
+            }
+        }
+
+        /** Appends bytes. */
+        public void write(byte[] bytes, int offset, int length) {
+            if (draft == null) {
+                return;
+            }
+            size += length;
+            try {
+                if (size > settings.maxTotalSize().toBytes()) {
+                    // Kept, it would push out every other artifact and then itself.
+                    throw new IOException("It is larger than agent.tools.artifacts.max-total-size");
+                }
+                draft.write(bytes, offset, length);
+            } catch (IOException | RuntimeException ex) {
+                fail(ex);
+            }
+        }
+
+        /** Makes the artifact readable and returns its id, or null if it could not be stored. */
+        public @Nullable String commit(long lines) {
+            if (draft == null) {
+                return null;
+            }
+            try {
+                draft.commit(new Metadata(owner, Instant.ofEpochMilli(clock.millis()), size, lines));
+            } catch (IOException | RuntimeException ex) {
+                fail(ex);
+                return null;
+            }
+            sweeper.added(size);
+            return id;
+        }
+
+        /** Discards the artifact unless it was committed. */
+        @Override
+        public void close() {
+            ArtifactStore.Draft open = draft;
+            draft = null;
+            if (open != null) {
+                try {
+                    open.close();
+                } catch (IOException | RuntimeException ex) {
+                    warn("Could not close an artifact's draft", ex);
+                }
+            }
+        }
+
+        private void fail(Exception failure) {
+            warn("Could not store an artifact, so the output is only cut", failure);
+            close();
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.agenttools.internal.artifact;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.artifact.Windows.Window;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+
+/**
+ * One scan of an artifact for a page of matches. It starts at the top, to know line numbers and context. When half of
+ * its time is used it ends the page, so that an artifact too large for one timeout is searched over several.
+ */
+final class Search {
+
+    private static final int CLOCK_INTERVAL = 64 * 1024;
+
+    private final Matcher matcher;
+    private final Hits hits;
+    private final ToolExecutionContext context;
+
+    private final Duration reserve;
+
+    private long searchFrom;
+    private long clockReadAt;
+    private long shownUntil = -1;
+
+    Search(Pattern pattern, long offset, Hits hits, ToolExecutionContext context) {
+        this.matcher = pattern.matcher(new byte[0]);
+        this.searchFrom = offset;
+        this.clockReadAt = offset;
+        this.hits = hits;
+        this.context = context;
+        this.reserve = remaining().dividedBy(2);
+    }
+
+    String in(Artifact artifact) throws IOException {
+        long size = artifact.metadata().size();
+        if (searchFrom > size) {
+            throw ArtifactTools.invalid("'offset' is past the end: there are " + size + " bytes.");
+        }
+        try (InputStream in = artifact.open(0, context)) {
+            Windows windows = new Windows(in, size);
+            byte[] opening = new byte[0];
+            for (Window window = windows.next(); window != null && !hits.isFull(); window = windows.next()) {
+                long position = window.offset() + window.from();
+                if (isShortOfTime(position)) {
+                    hits.endAt(Math.max(position, searchFrom));
+                    break;
+                }
+                if (window.startsLine()) {
+                    opening = window.text().length <= hits.width()
+                            ? window.text()
+                            : excerpt(window, 0, end(window, 0, hits.width())).getBytes(UTF_8);
+                }
+                search(window);
+                if (window.endsLine()) {
+                    hits.lineEnded(window.line(), opening);
+                }
+            }
+        }
+        return hits.page();
+    }
+
+    private boolean isShortOfTime(long position) {
+        if (position - clockReadAt < CLOCK_INTERVAL) {
+            return false;
+        }
+        clockReadAt = position;
+        return remaining().compareTo(reserve) <= 0;
+    }
+
+    private Duration remaining() {
+        return context.budget().flatMap(ToolExecutionContext.Budget::remaining).orElse(ToolConfig.NONE);
+    }
+
+    private void search(Window window) {
+        byte[] text = window.text();
+        matcher.reset(text);
+        while (!hits.isFull() && searchFrom - window.offset() < window.until()) {
+            Artifact.stopIfCancelled(context);
+            int from = (int) Math.max(window.from(), searchFrom - window.offset());
+            while (from < text.length && Utf8.continues(text[from])) {
+                from++;
+            }
+            if (!matcher.find(from) || matcher.start() >= window.until()) {
+                return;
+            }
+            long start = window.offset() + matcher.start();
+            long end = window.offset() + matcher.end();
+            if (window.startsLine() && text.length <= hits.width()) {
+                hits.add(window.line(), start, window.line() + ":" + new String(text, UTF_8));
+                return;
+            }
+            if (end > shownUntil) {
+                addExcerpt(window, matcher.start());
+            }
+            searchFrom = Math.max(end, start + 1);
+        }
+    }
+
+    private void addExcerpt(Window window, int match) {
+        int from = Utf8.floor(window.text(), Math.max(0, match - hits.width() / 4));
+        String label = window.line() + "@" + (window.offset() + from) + ":";
+        int to = end(window, from, hits.widthAfter(label));
+        hits.add(window.line(), window.offset() + match, label + excerpt(window, from, to));
+        shownUntil = window.offset() + to;
+    }
+
+    private static int end(Window window, int from, int width) {
+        return Utf8.floor(window.text(), Math.min(window.text().length, from + width));
+    }
+
+    private static String excerpt(Window window, int from, int to) {
+        String text = new String(window.text(), from, to - from, UTF_8);
+        return to < window.text().length ? text + Hits.ELLIPSIS : text;
+    }
+}

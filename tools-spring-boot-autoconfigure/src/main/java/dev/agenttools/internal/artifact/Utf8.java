@@ -1,0 +1,80 @@
+package dev.agenttools.internal.artifact;
+
+/** Positions in UTF-8 text that is held as bytes. A line ends with a line feed. */
+public final class Utf8 {
+
+    private Utf8() {}
+
+    /** Whether a byte is in the middle of a character, so that text cannot be cut before it. */
+    public static boolean continues(byte value) {
+        return (value & 0xC0) == 0x80;
+    }
+
+    /** The start of the character at an index, which may be the array's length. */
+    public static int floor(byte[] text, int index) {
+        int start = index;
+        while (start > 0 && start < text.length && continues(text[start])) {
+            start--;
+        }
+        return start;
+    }
+
+    /** The index of the first line feed in a range, or -1. */
+    public static int lineFeed(byte[] text, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (text[i] == '\n') {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** The number of line feeds in a range. */
+    public static int lineFeeds(byte[] text, int from, int to) {
+        int count = 0;
+        for (int i = from; i < to; i++) {
+            if (text[i] == '\n') {
+                count++;
+            }
+        }
+        return count;
+    }
+
+    /**
+     * The length of the longest start of a text within both limits. It ends with a whole character, and with a whole
+     * line unless that would waste more than half of the bytes. The array must go on past the byte limit if the text
+     * does.
+     */
+    public static int head(byte[] text, int bytes, long lines) {
+        int end = floor(text, Math.min(bytes, text.length));
+        int lineEnd = 0;
+        for (long line = 0; line < lines; line++) {
+            int feed = lineFeed(text, lineEnd, end);
+            if (feed < 0) {
+                return end < text.length && lineEnd > end / 2 ? lineEnd : end;
+            }
+            lineEnd = feed + 1;
+        }
+        return lineEnd;
+    }
+
+    /** The mirror image of {@link #head}: the length of the longest end of a text within both limits. */
+    public static int tail(byte[] text, int bytes, int lines) {
+        int start = Math.max(0, text.length - bytes);
+        while (start < text.length && continues(text[start])) {
+            start++;
+        }
+        int lineStart = text.length;
+        int found = 0;
+        for (int i = text.length - 1; i >= Math.max(start, 1); i--) {
+            if (text[i - 1] == '\n') {
+                lineStart = i;
+                if (++found == lines) {
+                    return text.length - lineStart;
+                }
+            }
+        }
+        int whole = text.length - lineStart;
+        return start > 0 && whole > (text.length - start) / 2 ? whole : text.length - start;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.agenttools.internal.binding;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
+
+/** The state of a bound object, read past every getter, serializer and annotation that could hide a part of it. */
+public final class Fields {
+
+    private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+            List<Field> fields = new ArrayList<>();
+            for (Class<?> level = type; level != null && !isPlatform(level); level = level.getSuperclass()) {
+                for (Field field : level.getDeclaredFields()) {
+                    if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
+                        field.setAccessible(true);
+                        fields.add(field);
+                    }
+                }
+            }
+            return List.copyOf(fields);
+        }
+    };
+
+    private Fields() {}
+
+    /** Whether the class is the JDK's, whose fields are closed. */
+    public static boolean isPlatform(Class<?> type) {
+        ClassLoader loader = type.getClassLoader();
+        return loader == null || loader == ClassLoader.getPlatformClassLoader();
+    }
+
+    /** The instance fields, a subclass's first. */
+    public static List<Field> of(Class<?> type) {
+        return FIELDS.get(type);
+    }
+
+    public static @Nullable Field named(Class<?> type, String name) {
+        for (Field field : of(type)) {
+            if (field.getName().equals(name)) {
+                return field;
+            }
+        }
+        return null;
+    }
+
+    public static @Nullable Object read(Field field, Object owner) {
+        return ReflectionUtils.getField(field, owner);
+    }
+}

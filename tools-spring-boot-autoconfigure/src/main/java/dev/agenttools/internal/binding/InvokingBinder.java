@@ -1,0 +1,40 @@
+package dev.agenttools.internal.binding;
+
+import dev.agenttools.internal.schema.KotlinSupport;
+import dev.agenttools.internal.schema.Signature;
+import dev.agenttools.internal.schema.TypeShapes;
+import dev.agenttools.internal.validation.ConstraintCheck;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ReflectionUtils;
+
+/** The binder of a bean's method. */
+final class InvokingBinder extends TypedBinder implements MethodBinder {
+
+    private final boolean hasKotlinDefaults;
+
+    InvokingBinder(
+            Method method,
+            TypeShapes types,
+            Signature signature,
+            Limits limits,
+            BindingRules rules,
+            @Nullable ConstraintCheck constraints) {
+        super(types, signature, limits, rules, constraints);
+        this.hasKotlinDefaults = Arrays.stream(method.getParameters()).anyMatch(KotlinSupport::hasDefault);
+    }
+
+    @Override
+    public @Nullable Object invoke(Object bean, Method invocable, @Nullable Object[] arguments) throws Throwable {
+        try {
+            ReflectionUtils.makeAccessible(invocable);
+            return hasKotlinDefaults
+                    ? KotlinSupport.call(bean, invocable, arguments)
+                    : invocable.invoke(bean, arguments);
+        } catch (InvocationTargetException ex) {
+            throw ex.getTargetException();
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package dev.agenttools.internal.binding;
+
+import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
+
+/** The binder of a bean's method, which also knows how to call it. */
+public interface MethodBinder extends ArgumentBinder {
+
+    /**
+     * Calls a method of the bean's proxy and throws what it throws. Kotlin's default values are filled in on the way, so
+     * the proxy sees the final values.
+     */
+    @Nullable
+    Object invoke(Object bean, Method invocable, @Nullable Object[] arguments) throws Throwable;
+}

@@ -1,0 +1,150 @@
+package dev.agenttools.internal.binding;
+
+import dev.agenttools.internal.repair.Envelope;
+import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.Unreadable;
+import dev.agenttools.internal.schema.Mistake;
+import dev.agenttools.internal.schema.ObjectShape;
+import dev.agenttools.internal.schema.RawShapes;
+import dev.agenttools.internal.schema.Shape;
+import dev.agenttools.internal.schema.Slot;
+import dev.agenttools.internal.schema.Union;
+import dev.agenttools.internal.validation.RawSchemas;
+import dev.agenttools.internal.validation.SchemaCheck;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** The binder of a tool with a raw schema. What is valid goes to the tool as it came, without the schema's defaults. */
+final class RawBinder implements ArgumentBinder {
+
+    private static final JsonMapper EXACT = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+    private static final Slot ANY_OBJECT = new Slot(ObjectShape.OF_ANYTHING);
+
+    private final String schemaText;
+    private final Limits limits;
+    private final BindingRules rules;
+    private final SchemaCheck check;
+    private final SingletonSupplier<Shape> shape;
+
+    RawBinder(String schemaText, Limits limits, BindingRules rules) {
+        JsonNode schema = parseSchema(schemaText);
+        this.schemaText = schemaText;
+        this.limits = limits;
+        this.rules = rules;
+        this.check = new SchemaCheck(RawSchemas.compile(schema));
+        this.shape = SingletonSupplier.of(() -> new RawShapes(schema).root());
+    }
+
+    private static JsonNode parseSchema(String text) {
+        JsonNode schema;
+        try {
+            schema = EXACT.readTree(text);
+        } catch (JacksonException ex) {
+            throw new Mistake("Its schema is not JSON: " + ex.getOriginalMessage() + ".", "Correct it.");
+        }
+        if (!schema.isObject()
+                || (schema.has("type") && !schema.get("type").toString().contains("\"object\""))) {
+            throw new Mistake(
+                    "Its schema does not describe an object, and a model's arguments always are one.",
+                    "Use {\"type\":\"object\",\"properties\":{...}}.");
+        }
+        return schema;
+    }
+
+    @Override
+    public String inputSchema() {
+        return schemaText;
+    }
+
+    @Override
+    public Set<String> names() {
+        Set<String> names = new LinkedHashSet<>();
+        Shape root = shape.obtain();
+        for (Shape form : root instanceof Union union ? union.members() : List.of(root)) {
+            if (form instanceof ObjectShape object) {
+                names.addAll(object.names());
+            }
+        }
+        return Collections.unmodifiableSet(names);
+    }
+
+    @Override
+    public @Nullable Object[] bind(String json) {
+        limits.checkSize(json, rules);
+        JsonNode valid = readIfValid(json);
+        return new Object[] {valid != null ? valid : repair(json)};
+    }
+
+    private @Nullable JsonNode readIfValid(String json) {
+        try (JsonParser source = EXACT.createParser(json)) {
+            CheckedParser parser = new CheckedParser(source, ANY_OBJECT, limits.maxDepth());
+            parser.nextToken();
+            JsonNode tree = BindingMapper.contextOf(source).readTree(parser);
+            parser.finish();
+            return isAsMeant(tree, json) ? tree : null;
+        } catch (JacksonException | Unreadable | NumberFormatException notWellFormed) {
+            return null;
+        }
+    }
+
+    /** An open schema allows {@code dry_run} beside its {@code dryRun}, and the tool would then not see it. */
+    private boolean isAsMeant(JsonNode tree, String json) {
+        return check.isValid(tree, json.length()) && !ObjectShape.hasMisspeltKey(shape.obtain(), tree);
+    }
+
+    private JsonNode repair(String json) {
+        Place at = Place.root(rules, limits.maxDepth(), json.length());
+        JsonNode tree;
+        try {
+            tree = Envelope.arguments(json, this::names, at);
+            if (!isAsMeant(tree, json)) {
+                tree = shape.obtain().repair(tree, at);
+                check.addErrors(tree, at);
+            }
+        } catch (Unreadable ex) {
+            at.refuse(ex.reason());
+            throw at.refusal(null);
+        }
+        at.throwIfRefused();
+        return tree;
+    }
+
+    @Override
+    public boolean validates() {
+        return false;
+    }
+
+    /** Binding has checked the whole schema, and a raw tool has no direct Java calls. */
+    @Override
+    public void validate(@Nullable Object target, @Nullable Object[] arguments) {}
+
+    @Override
+    public Map<String, @Nullable Object> byName(@Nullable Object[] arguments) {
+        Map<String, @Nullable Object> values = new LinkedHashMap<>();
+        treeOf(arguments).forEachEntry((key, value) -> values.put(key, EXACT.treeToValue(value, Object.class)));
+        return Collections.unmodifiableMap(values);
+    }
+
+    @Override
+    public String canonicalJson(@Nullable Object[] arguments) {
+        return CanonicalJson.ofTree(treeOf(arguments));
+    }
+
+    private static JsonNode treeOf(@Nullable Object[] arguments) {
+        return (JsonNode) Objects.requireNonNull(arguments[0]);
+    }
+}

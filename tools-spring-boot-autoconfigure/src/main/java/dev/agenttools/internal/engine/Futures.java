@@ -1,0 +1,86 @@
+package dev.agenttools.internal.engine;
+
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import reactor.core.publisher.Mono;
+
+/** Brings the kinds of later value that a tool may return to one, and failures out of their wrappers. */
+public final class Futures {
+
+    private static final boolean REACTOR =
+            ClassUtils.isPresent("reactor.core.publisher.Mono", Futures.class.getClassLoader());
+
+    private Futures() {}
+
+    /** Whether the type is Reactor's {@code Mono}. It is safe to ask without Reactor. */
+    public static boolean isMono(Class<?> type) {
+        return REACTOR && Mono.class.isAssignableFrom(type);
+    }
+
+    /** Whether values of the type stand for a later value. */
+    public static boolean isDeferred(Class<?> type) {
+        return CompletionStage.class.isAssignableFrom(type) || Future.class.isAssignableFrom(type) || isMono(type);
+    }
+
+    /**
+     * The value as a future whose cancellation reaches the source. A {@code Mono} is subscribed to, and a plain
+     * {@link Future}, which cannot call back, is waited for.
+     */
+    @SuppressWarnings("unchecked")
+    public static CompletableFuture<@Nullable Object> of(@Nullable Object value) throws Throwable {
+        if (value instanceof CompletionStage<?> stage) {
+            return (CompletableFuture<@Nullable Object>) stage.toCompletableFuture();
+        }
+        if (REACTOR && value instanceof Mono<?> mono) {
+            return (CompletableFuture<@Nullable Object>) mono.toFuture();
+        }
+        return CompletableFuture.completedFuture(value instanceof Future<?> future ? waitFor(future) : value);
+    }
+
+    /** The failure without the wrappers that futures and proxies put around it. */
+    public static Throwable unwrap(Throwable failure) {
+        Throwable cause = failure.getCause();
+        boolean wrapper = failure instanceof CompletionException || failure instanceof UndeclaredThrowableException;
+        return wrapper && cause != null ? unwrap(cause) : failure;
+    }
+
+    /** Waits until the future is done. With {@code get()}, the waiting thread could be made to run its callbacks. */
+    public static void awaitDone(CompletableFuture<?> future) throws InterruptedException {
+        if (!future.isDone()) {
+            CountDownLatch done = new CountDownLatch(1);
+            future.whenComplete((value, failure) -> done.countDown());
+            done.await();
+        }
+    }
+
+    /** The value of a future that is done, or its failure as it was first thrown. */
+    static <T extends @Nullable Object> T valueOf(CompletableFuture<T> done) throws Throwable {
+        try {
+            return done.join();
+        } catch (CompletionException ex) {
+            throw unwrap(ex);
+        } catch (CancellationException ex) {
+            // Newer JDKs wrap it once more.
+            throw ex.getCause() instanceof CancellationException original ? original : ex;
+        }
+    }
+
+    private static @Nullable Object waitFor(Future<?> future) throws Throwable {
+        try {
+            return future.get();
+        } catch (ExecutionException ex) {
+            throw ex.getCause() != null ? ex.getCause() : ex;
+        } catch (InterruptedException ex) {
+            future.cancel(true);
+            throw ex;
+        }
+    }
+}

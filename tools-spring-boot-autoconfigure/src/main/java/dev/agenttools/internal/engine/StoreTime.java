@@ -1,0 +1,35 @@
+package dev.agenttools.internal.engine;
+
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a store how long the call that it serves on this thread can wait for it. */
+public final class StoreTime {
+
+    private static final ThreadLocal<@Nullable Deadline> CALL = new ThreadLocal<>();
+
+    private StoreTime() {}
+
+    /** The store's own limit, or less if the call has less. A tool keeps half its time, to do without the store. */
+    public static Duration atMost(Duration own) {
+        Deadline deadline = CALL.get();
+        Attempt attempt = Attempt.current();
+        Duration left = deadline != null
+                ? Duration.ofNanos(deadline.remaining())
+                : attempt == null
+                        ? own
+                        : attempt.remaining().map(time -> time.dividedBy(2)).orElse(own);
+        return left.compareTo(own) < 0 ? left : own;
+    }
+
+    /** Uses a store for a guard, within the call's deadline. */
+    public static <T> T within(Call call, Supplier<T> operation) {
+        CALL.set(call.deadline());
+        try {
+            return operation.get();
+        } finally {
+            CALL.set(null);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.agenttools.internal.format;
+
+import static dev.agenttools.internal.format.Json.text;
+
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolResult;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/** OpenAI Responses. */
+public final class OpenAiResponses implements Protocol {
+
+    private static final ResponseReader READER = new ResponseReader("OpenAI Responses", "arguments");
+
+    @Override
+    public ArrayNode definitions(List<ExportedTool> tools) {
+        ArrayNode definitions = Json.array();
+        for (ExportedTool tool : tools) {
+            // Without the flag, this API would make the tool strict by its own rules.
+            tool.writeTo(definitions.addObject().put("type", "function"), "parameters")
+                    .put("strict", tool.strict());
+        }
+        return definitions;
+    }
+
+    @Override
+    public List<ToolCall> calls(String responseJson) {
+        JsonNode output = READER.read(responseJson).path("output");
+        if (!output.isArray()) {
+            throw READER.refuse("it has no 'output'");
+        }
+        return output.valueStream()
+                .filter(item -> text(item, "type").equals("function_call"))
+                .map(item -> new ToolCall(
+                        text(item, "call_id"),
+                        ResponseReader.qualified(text(item, "namespace"), text(item, "name")),
+                        ResponseReader.unlessCutOff(
+                                text(item, "arguments"),
+                                List.of("incomplete", "in_progress").contains(text(item, "status")))))
+                .toList();
+    }
+
+    @Override
+    public ArrayNode results(List<ToolResult> results) {
+        ArrayNode items = Json.array();
+        for (ToolResult result : results) {
+            items.addObject()
+                    .put("type", "function_call_output")
+                    .put("call_id", result.callId())
+                    .put("output", result.content());
+        }
+        return items;
+    }
+}

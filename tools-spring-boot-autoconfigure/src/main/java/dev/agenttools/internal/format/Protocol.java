@@ -1,0 +1,16 @@
+package dev.agenttools.internal.format;
+
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolResult;
+import java.util.List;
+import tools.jackson.databind.node.ArrayNode;
+
+/** The envelopes of one provider API. What goes inside a schema is up to a {@link SchemaDialect}. */
+public interface Protocol {
+
+    ArrayNode definitions(List<ExportedTool> tools);
+
+    List<ToolCall> calls(String responseJson);
+
+    ArrayNode results(List<ToolResult> results);
+}

@@ -1,0 +1,205 @@
+package dev.agenttools.internal.jdbc;
+
+import dev.agenttools.internal.engine.StoreTime;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.Lock;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.jdbc.datasource.DelegatingDataSource;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
+import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
+
+/**
+ * Runs the stores' transactions on a few threads of its own. There they cannot join the application's transaction, a
+ * caller can leave when its time is up, and a database that hangs holds no more than these threads.
+ */
+final class Database implements AutoCloseable {
+
+    private static final int THREADS = 4;
+    private static final int MOST_QUEUED_FOR_LATER = 1_000;
+    private static final long IDLE_SECONDS = 20;
+    private static final long SPARE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+    private final ThreadPoolExecutor threads = executor("agent-tools-jdbc", THREADS);
+    private final ThreadPoolExecutor spareThread = executor("agent-tools-jdbc-spare", 1);
+    private final DataSource pool;
+    private final @Nullable SpareConnection spare;
+    private final Duration timeout;
+
+    /** Whether the pool has given no connection since it last kept an operation waiting. */
+    private volatile boolean starved;
+
+    Database(DataSource dataSource, Duration timeout) {
+        this.pool = withoutTransactionProxies(dataSource);
+        this.spare = SpareConnection.beside(pool);
+        this.timeout = timeout;
+    }
+
+    /** Runs work in a transaction of its own, and returns once that is committed. It throws within the timeout. */
+    <T> T run(Work<T> work) {
+        return run(work, StoreTime.atMost(timeout), spare);
+    }
+
+    /** Runs work that the database would make wait for its like, without its waiting taking one of the threads. */
+    <T> T runInTurn(Lock turn, Work<T> work) {
+        Duration limit = StoreTime.atMost(timeout);
+        long start = System.nanoTime();
+        boolean interrupted = Thread.interrupted();
+        boolean mine = false;
+        try {
+            mine = turn.tryLock(limit.toNanos(), TimeUnit.NANOSECONDS);
+            if (!mine) {
+                throw tooLate(limit);
+            }
+            return run(work, limit.minusNanos(System.nanoTime() - start), spare);
+        } catch (InterruptedException ex) {
+            interrupted = true;
+            throw new DataAccessResourceFailureException("Interrupted while waiting for the database", ex);
+        } finally {
+            if (mine) {
+                turn.unlock();
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Runs work that tidies up, and so has the store's whole timeout whatever the call has left. */
+    <T> T runRegardless(Work<T> work) {
+        return run(work, timeout, spare);
+    }
+
+    /** Tries work without anyone waiting for it. It is dropped if the threads are far behind. */
+    void runLater(Work<?> work) {
+        if (threads.getQueue().size() < MOST_QUEUED_FOR_LATER) {
+            Operation<?> operation = new Operation<>(work, timeout);
+            threads.execute(() -> runOnPool(operation));
+        }
+    }
+
+    /** Runs work at start-up, when the pool may be cold but no caller holds its connections. */
+    <T> T runAtStartup(Work<T> work, Duration atLeast) {
+        return run(work, timeout.compareTo(atLeast) > 0 ? timeout : atLeast, null);
+    }
+
+    /** Runs work that counts the rows it removed, until it finds none. */
+    void drain(Work<Integer> batch) {
+        int removed;
+        do {
+            removed = run(batch);
+        } while (removed > 0);
+    }
+
+    private <T> T run(Work<T> work, Duration limit, @Nullable SpareConnection fallback) {
+        Operation<T> operation = new Operation<>(work, limit);
+        Runnable pooled = () -> runOnPool(operation);
+        Runnable spared = null;
+        // A call that was cancelled still has to put back its approval, or discard its draft.
+        boolean interrupted = Thread.interrupted();
+        try {
+            threads.execute(pooled);
+            if (fallback != null && (starved || lacksConnectionAfterAWhile(operation))) {
+                starved = true;
+                spared = () -> fallback.offerTo(operation);
+                spareThread.execute(spared);
+            }
+            return operation.result().get(operation.nanosLeft(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException ex) {
+            throw ex.getCause() instanceof RuntimeException failure
+                    ? failure
+                    : new DataAccessResourceFailureException("The database failed", ex.getCause());
+        } catch (TimeoutException ex) {
+            throw tooLate(limit);
+        } catch (InterruptedException ex) {
+            interrupted = true;
+            throw new DataAccessResourceFailureException("Interrupted while waiting for the database", ex);
+        } finally {
+            // While threads hang, their queues must not keep what nobody waits for.
+            if (operation.result().cancel(false) || spared != null) {
+                threads.remove(pooled);
+                spareThread.remove(spared);
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static DataAccessResourceFailureException tooLate(Duration limit) {
+        return new DataAccessResourceFailureException("No connection or no answer came from the database within "
+                + limit.toMillis() + " ms (agent.tools.jdbc.timeout, or what the call had left)");
+    }
+
+    private static boolean lacksConnectionAfterAWhile(Operation<?> operation)
+            throws InterruptedException, ExecutionException {
+        try {
+            operation.result().get(Math.min(SPARE_AFTER_NANOS, operation.nanosLeft() / 4), TimeUnit.NANOSECONDS);
+            return false;
+        } catch (TimeoutException ex) {
+            return operation.needsConnection();
+        }
+    }
+
+    private void runOnPool(Operation<?> operation) {
+        if (operation.needsConnection() || starved) {
+            try (Connection connection = pool.getConnection()) {
+                starved = false;
+                operation.runUnlessStarted(connection);
+            } catch (SQLException | RuntimeException ex) {
+                operation.failUnlessStarted(ex);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        // No interrupts: one would close the files of an embedded H2.
+        threads.shutdown();
+        spareThread.shutdown();
+        if (spare != null) {
+            spare.close();
+        }
+    }
+
+    /** These two only serve the application's transactions, and would hide the pool and the wait for it. */
+    private static DataSource withoutTransactionProxies(DataSource dataSource) {
+        DataSource target = dataSource instanceof LazyConnectionDataSourceProxy
+                        || dataSource instanceof TransactionAwareDataSourceProxy
+                ? ((DelegatingDataSource) dataSource).getTargetDataSource()
+                : null;
+        return target != null ? withoutTransactionProxies(target) : dataSource;
+    }
+
+    private static ThreadPoolExecutor executor(String name, int size) {
+        ThreadPoolExecutor executor = new ThreadPoolExecutor(
+                size, size, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), daemons(name));
+        executor.allowCoreThreadTimeOut(true);
+        return executor;
+    }
+
+    /** Threads without a caller's inheritable thread locals, by which a DataSource might route to one tenant. */
+    static ThreadFactory daemons(String name) {
+        return task -> {
+            Thread thread = new Thread(null, task, name, 0, false);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    /** The statements of one transaction. They may be run again after a rollback. */
+    @FunctionalInterface
+    interface Work<T> {
+
+        T run(Transaction transaction) throws SQLException;
+    }
+}

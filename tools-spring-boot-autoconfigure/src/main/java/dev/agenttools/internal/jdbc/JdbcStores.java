@@ -1,0 +1,97 @@
+package dev.agenttools.internal.jdbc;
+
+import dev.agenttools.ArtifactStore;
+import dev.agenttools.InvalidToolException;
+import dev.agenttools.JdbcSettings;
+import dev.agenttools.internal.approval.ApprovalStore;
+import dev.agenttools.internal.ratelimit.RateLimitStore;
+import java.time.Clock;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import javax.sql.DataSource;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.core.NestedExceptionUtils;
+
+/** The three stores on one database, and the sweep of expired approvals and full buckets. */
+public final class JdbcStores implements AutoCloseable {
+
+    /** The setting that turns these stores on, and so the place of most mistakes. */
+    public static final String PLACE = "agent.tools.store";
+
+    /** The name of a {@link DataSource} bean that is used in preference to the application's. */
+    public static final String DATA_SOURCE = "agentToolsDataSource";
+
+    private static final Log logger = LogFactory.getLog(JdbcStores.class);
+    private static final long SWEEP_PERIOD_SECONDS = 60;
+
+    private final Database database;
+    private final JdbcApprovalStore approvals;
+    private final JdbcRateLimitStore rateLimits;
+    private final Clock clock;
+    private final UnaryOperator<String> redaction;
+    private final ScheduledExecutorService sweeper;
+
+    /**
+     * Checks the schema, after creating it if the settings say so.
+     *
+     * @param clock the one by which approvals expire
+     * @param redaction for the log, since a driver's failure may quote its credentials
+     * @throws InvalidToolException if the database cannot serve as the store
+     */
+    public JdbcStores(DataSource dataSource, JdbcSettings settings, Clock clock, UnaryOperator<String> redaction) {
+        if (settings.timeout().toMillis() < 1) {
+            throw new InvalidToolException(
+                    "agent.tools.jdbc.timeout", "No database can answer in that time.", "Set a time such as 5s.");
+        }
+        this.database = new Database(dataSource, settings.timeout());
+        try {
+            Schema.prepare(database, settings.initializeSchema());
+        } catch (RuntimeException ex) {
+            database.close();
+            throw ex;
+        }
+        this.approvals = new JdbcApprovalStore(database);
+        this.rateLimits = new JdbcRateLimitStore(database);
+        this.clock = clock;
+        this.redaction = redaction;
+        this.sweeper = Executors.newSingleThreadScheduledExecutor(Database.daemons("agent-tools-jdbc-sweep"));
+    }
+
+    /** Starts the scheduled sweep. */
+    public void start() {
+        sweeper.scheduleWithFixedDelay(this::sweep, 0, SWEEP_PERIOD_SECONDS, TimeUnit.SECONDS);
+    }
+
+    public ArtifactStore artifacts() {
+        return new JdbcArtifactStore(database);
+    }
+
+    public ApprovalStore approvals() {
+        return approvals;
+    }
+
+    public RateLimitStore rateLimits() {
+        return rateLimits;
+    }
+
+    void sweep() {
+        try {
+            approvals.sweep(clock.instant());
+            rateLimits.sweep();
+        } catch (RuntimeException ex) {
+            if (!sweeper.isShutdown()) {
+                logger.warn(redaction.apply(
+                        "Could not sweep the shared store: " + NestedExceptionUtils.getMostSpecificCause(ex)));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        sweeper.shutdownNow();
+        database.close();
+    }
+}

@@ -1,0 +1,141 @@
+package dev.agenttools.internal.mcp;
+
+import dev.agenttools.internal.redaction.Redactor;
+import io.modelcontextprotocol.client.McpSyncClient;
+import io.modelcontextprotocol.spec.McpClientTransport;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
+import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.mcp.McpConnectionInfo;
+import org.springframework.ai.mcp.McpToolFilter;
+import org.springframework.util.Assert;
+import org.springframework.util.StringUtils;
+import reactor.core.Disposable;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
+
+/** One session with a server. It starts when its tools are first listed, and once it is broken it stays so. */
+final class Connection {
+
+    private static final int MOST_TOOLS = 10_000;
+
+    private final WatchedTransport transport;
+    private final McpSyncClient client;
+    private final McpToolFilter filter;
+    private final Set<Object> calls = ConcurrentHashMap.newKeySet();
+    private final AtomicReference<@Nullable Throwable> broken = new AtomicReference<>();
+    private volatile boolean listed;
+
+    Connection(
+            McpClientTransport transport,
+            Function<McpClientTransport, McpSyncClient> clients,
+            McpToolFilter filter,
+            Runnable onToolsChanged,
+            Runnable onTrouble,
+            Redactor redactor) {
+        this.transport = new WatchedTransport(transport, onToolsChanged, redactor);
+        this.client = clients.apply(this.transport);
+        this.filter = filter;
+        transport.setExceptionHandler(failure -> {
+            if (this.transport.isShut()) {
+                return;
+            }
+            if (failure instanceof StdioTransport.Ended) {
+                close(failure);
+            } else if (failure instanceof McpTransportSessionNotFoundException) {
+                // Not closed yet, so that the call which was turned away learns that it never ran.
+                broken.compareAndSet(null, failure);
+            }
+            onTrouble.run();
+        });
+    }
+
+    /** Why the session is over, if it is. */
+    @Nullable
+    Throwable failure() {
+        return broken.get();
+    }
+
+    boolean isReady() {
+        return listed && failure() == null;
+    }
+
+    boolean hasCalls() {
+        return !calls.isEmpty();
+    }
+
+    /** Lists all pages of tools, and closes the connection if that takes too long. */
+    List<Tool> list(Duration timeout) {
+        // A server that does one thing at a time is not hung while somebody still waits for an earlier call.
+        Set<Object> earlier = Set.copyOf(calls);
+        Disposable watchdog = Flux.interval(timeout, Schedulers.boundedElastic())
+                .filter(tick -> Collections.disjoint(earlier, calls))
+                .next()
+                .subscribe(tick -> close(new TimeoutException("No list of tools came within " + timeout)));
+        try {
+            List<Tool> tools = pages();
+            listed = true;
+            return tools;
+        } finally {
+            watchdog.dispose();
+        }
+    }
+
+    /** Calls a tool, until the server answers, the connection ends or the thread is interrupted. */
+    CallToolResult call(CallToolRequest request) throws InterruptedException {
+        Object token = new Object();
+        calls.add(token);
+        boolean abandoned = false;
+        try {
+            return client.callTool(request);
+        } catch (RuntimeException ex) {
+            if (Exceptions.unwrap(ex) instanceof InterruptedException interrupt) {
+                abandoned = true;
+                Thread.interrupted();
+                throw interrupt;
+            }
+            throw ex;
+        } finally {
+            calls.remove(token);
+            transport.finished(request, abandoned);
+        }
+    }
+
+    /** Fails the calls that are waiting, and stops the server's process if it has one. */
+    void close(Throwable reason) {
+        broken.compareAndSet(null, reason);
+        transport.shut();
+        client.close();
+    }
+
+    private List<Tool> pages() {
+        McpSchema.InitializeResult server = client.initialize();
+        if (server.capabilities().tools() == null) {
+            return List.of();
+        }
+        List<Tool> tools = new ArrayList<>();
+        String cursor = McpSchema.FIRST_PAGE;
+        do {
+            ListToolsResult page = client.listTools(cursor);
+            tools.addAll(page.tools());
+            Assert.state(tools.size() <= MOST_TOOLS, "The server lists more than " + MOST_TOOLS + " tools");
+            cursor = page.nextCursor();
+        } while (StringUtils.hasLength(cursor));
+        McpConnectionInfo info = new McpConnectionInfo(client.getClientCapabilities(), client.getClientInfo(), server);
+        return tools.stream().filter(tool -> filter.test(info, tool)).toList();
+    }
+}

@@ -1,0 +1,77 @@
+package dev.agenttools.internal.mcp;
+
+import dev.agenttools.InvalidToolException;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolSource;
+import dev.agenttools.Toolbox;
+import dev.agenttools.internal.support.Names;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What {@code agent.tools.mcp.expose} selects. */
+final class Exposure {
+
+    private final ToolConfig config;
+    private final Set<String> wanted;
+
+    Exposure(ToolConfig config) {
+        this.config = config;
+        this.wanted = config.mcp().expose().stream().map(Names::fold).collect(Collectors.toSet());
+    }
+
+    /** The view through which a tool is published, so that a later tool of the same name does not slip out. */
+    Optional<Toolbox> viewOf(ToolDefinition tool, Toolbox all) {
+        if (tool.source() == ToolSource.BUILT_IN || wanted.contains(Names.fold(tool.name()))) {
+            return Optional.of(all.named(tool.name()));
+        }
+        return !tool.toolset().isEmpty() && wanted.contains(Names.fold(tool.toolset()))
+                ? Optional.of(all.inToolset(tool.toolset()))
+                : Optional.empty();
+    }
+
+    /** Refuses a name that selects nothing and is not expected to, since it is most likely misspelled. */
+    void checkEachIsUsed(List<ToolDefinition> tools, Predicate<String> comesLater) {
+        Set<String> names = tools.stream()
+                .flatMap(tool -> Stream.of(tool.name(), tool.toolset()))
+                .filter(name -> !name.isEmpty())
+                .collect(Collectors.toSet());
+        Set<String> known =
+                Stream.concat(names.stream(), optional()).map(Names::fold).collect(Collectors.toSet());
+        for (String name : config.mcp().expose()) {
+            checkIsUnambiguous(name, tools);
+            if (!known.contains(Names.fold(name)) && !comesLater.test(name)) {
+                throw new InvalidToolException(
+                        "agent.tools.mcp.expose",
+                        "There is no tool or toolset named '" + name + "', so it would publish nothing.",
+                        "Correct the name (nearest: " + String.join(", ", Names.nearest(name, names, 3))
+                                + "), or give it 'optional: true' under agent.tools.overrides or"
+                                + " agent.tools.toolsets if it is registered later.");
+            }
+        }
+    }
+
+    private static void checkIsUnambiguous(String name, List<ToolDefinition> tools) {
+        String folded = Names.fold(name);
+        Predicate<ToolDefinition> named = tool -> Names.fold(tool.name()).equals(folded);
+        if (tools.stream().anyMatch(named)
+                && tools.stream()
+                        .anyMatch(named.negate()
+                                .and(tool -> Names.fold(tool.toolset()).equals(folded)))) {
+            throw new InvalidToolException(
+                    "agent.tools.mcp.expose",
+                    "'" + name + "' names both a tool and a toolset, so it could publish more than is meant.",
+                    "Give the toolset another name with @Toolset.");
+        }
+    }
+
+    private Stream<String> optional() {
+        return Stream.concat(config.overrides().entrySet().stream(), config.toolsets().entrySet().stream())
+                .filter(entry -> entry.getValue().optional())
+                .map(entry -> entry.getKey());
+    }
+}

@@ -1,0 +1,169 @@
+package dev.agenttools.internal.mcp;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.security.SpringSecurity;
+import dev.agenttools.mcp.McpCallerResolver;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
+import java.security.Principal;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.mcp.server.webmvc.transport.WebMvcStreamableServerTransportProvider;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.http.HttpMethod;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.HttpStatusCode;
+import org.springframework.http.MediaType;
+import org.springframework.web.context.request.RequestAttributes;
+import org.springframework.web.context.request.RequestContextHolder;
+import org.springframework.web.servlet.function.EntityResponse;
+import org.springframework.web.servlet.function.HandlerFilterFunction;
+import org.springframework.web.servlet.function.HandlerFunction;
+import org.springframework.web.servlet.function.ServerRequest;
+import org.springframework.web.servlet.function.ServerResponse;
+
+/** Stands before the HTTP transport: checks a request's origin and size, finds its caller, and ties sessions to it. */
+public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, ServerResponse>, SmartLifecycle {
+
+    private static final String SESSION_ID = "Mcp-Session-Id";
+    private static final String CALLER = McpEndpoint.class.getName() + ".caller";
+
+    /** Most clients never end their sessions, and the transport refuses new ones once it is full. */
+    private static final Duration IDLE_SESSION = Duration.ofHours(24);
+
+    private final Cache<String, Session> sessions =
+            Caffeine.newBuilder().expireAfterAccess(IDLE_SESSION).build();
+    private final ListeningStreams streams = new ListeningStreams();
+    private final Origins origins;
+    private final McpCallerResolver callers;
+    private final int largestBody;
+    private volatile boolean running;
+
+    public McpEndpoint(ToolConfig config, McpCallerResolver callers) {
+        this.origins = new Origins(config.mcp().allowedOrigins());
+        this.callers = callers;
+        // A client that escapes all but ASCII triples the size of the arguments.
+        this.largestBody = (int) Math.min(3 * config.arguments().maxSize().toBytes() + 65_536, Integer.MAX_VALUE - 16);
+    }
+
+    /** Starts a transport that keeps arguments as they were sent, and forgets idle sessions. */
+    public static WebMvcStreamableServerTransportProvider.Builder transport() {
+        return WebMvcStreamableServerTransportProvider.builder()
+                .jsonMapper(McpJson.SDK)
+                .sessionIdleTimeout(IDLE_SESSION);
+    }
+
+    /** The caller of the request that this thread serves. */
+    static ToolExecutionContext caller() {
+        Object caller =
+                RequestContextHolder.currentRequestAttributes().getAttribute(CALLER, RequestAttributes.SCOPE_REQUEST);
+        return (ToolExecutionContext) Objects.requireNonNull(caller, "The request did not pass the MCP endpoint");
+    }
+
+    @Override
+    public ServerResponse filter(ServerRequest request, HandlerFunction<ServerResponse> transport) throws Exception {
+        if (!origins.allow(request.headers().asHttpHeaders())) {
+            return refusal(HttpStatus.FORBIDDEN, "This origin is not in agent.tools.mcp.allowed-origins.");
+        }
+        ToolExecutionContext caller = callerOf(request);
+        String id = request.headers().firstHeader(SESSION_ID);
+        Session session = id == null ? Session.openedBy(caller) : sessions.getIfPresent(id);
+        if (session == null || !session.serves(caller)) {
+            return refusal(HttpStatus.NOT_FOUND, "Session not found. Initialize a new one.");
+        }
+        request.servletRequest().setAttribute(CALLER, session.complete(caller));
+
+        ServerResponse response = forward(request, transport);
+        String opened = response.headers().getFirst(SESSION_ID);
+        if (id == null && opened != null) {
+            sessions.put(opened, session);
+        } else if (id != null
+                && request.method().equals(HttpMethod.DELETE)
+                && response.statusCode().is2xxSuccessful()) {
+            sessions.invalidate(id);
+        }
+        // The transport answers with the exception itself, which would be written with its stack trace.
+        return response instanceof EntityResponse<?> body && body.entity() instanceof McpError error
+                ? refusal(response.statusCode(), error.getJsonRpcError().message())
+                : response;
+    }
+
+    private ServerResponse forward(ServerRequest request, HandlerFunction<ServerResponse> transport) throws Exception {
+        if (request.method().equals(HttpMethod.GET)) {
+            streams.watch(request.servletRequest());
+            return transport.handle(request);
+        }
+        byte[] body = request.servletRequest().getInputStream().readNBytes(largestBody + 1);
+        if (body.length > largestBody) {
+            return refusal(HttpStatus.CONTENT_TOO_LARGE, "The request is larger than " + largestBody + " bytes.");
+        }
+        Object id = MisshapenCall.idOf(body);
+        if (id != null) {
+            Map<String, Object> error =
+                    Map.of("code", ErrorCodes.INVALID_PARAMS, "message", "'arguments' must be a JSON object.");
+            return ServerResponse.ok()
+                    .contentType(MediaType.APPLICATION_JSON)
+                    .body(McpJson.MAPPER.writeValueAsBytes(Map.of("jsonrpc", "2.0", "id", id, "error", error)));
+        }
+        return transport.handle(ServerRequest.from(request).body(body).build());
+    }
+
+    private ToolExecutionContext callerOf(ServerRequest request) {
+        ToolExecutionContext caller = SpringSecurity.complete(callers.resolve(request));
+        if (caller.userId() != null) {
+            return caller;
+        }
+        return caller.toBuilder()
+                .userId(request.principal().map(Principal::getName).orElse(null))
+                .build();
+    }
+
+    private static ServerResponse refusal(HttpStatusCode status, String message) {
+        int code = status.is5xxServerError() ? ErrorCodes.INTERNAL_ERROR : ErrorCodes.INVALID_REQUEST;
+        return ServerResponse.status(status)
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(McpJson.MAPPER.writeValueAsBytes(
+                        Map.of("jsonrpc", "2.0", "error", Map.of("code", code, "message", message))));
+    }
+
+    @Override
+    public void start() {
+        running = true;
+    }
+
+    @Override
+    public void stop() {
+        running = false;
+        streams.endAll();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return running;
+    }
+
+    /** The conversation is not the session's id, which is a secret, while an owner is shown to approvers. */
+    private record Session(
+            @Nullable String tenant, @Nullable String user, String conversation) {
+
+        static Session openedBy(ToolExecutionContext caller) {
+            return new Session(caller.tenantId(), caller.userId(), "mcp-" + UUID.randomUUID());
+        }
+
+        boolean serves(ToolExecutionContext caller) {
+            return Objects.equals(tenant, caller.tenantId()) && Objects.equals(user, caller.userId());
+        }
+
+        ToolExecutionContext complete(ToolExecutionContext caller) {
+            return caller.conversationId() != null
+                    ? caller
+                    : caller.toBuilder().conversationId(conversation).build();
+        }
+    }
+}

@@ -1,0 +1,214 @@
+package dev.agenttools.internal.mcp;
+
+import dev.agenttools.McpSettings;
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.internal.engine.FailureLog;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
+import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/**
+ * Stays connected to one server. Asking for its tools is also the test of its health, so a single step, on a thread of
+ * its own, connects, notices changes and finds out that the server is gone.
+ */
+final class RemoteServer {
+
+    private static final Log logger = LogFactory.getLog(McpImporter.class);
+
+    /** Servers announce a change once for each tool. */
+    private static final Duration AFTER_CHANGE = Duration.ofMillis(50);
+
+    private static final Duration AFTER_TROUBLE = Duration.ofSeconds(1);
+
+    private final String name;
+    private final Connections connections;
+    private final McpSettings.Client settings;
+    private final FailureLog log;
+    private final ScheduledThreadPoolExecutor thread;
+    private volatile Connection connection;
+    private volatile Consumer<List<Tool>> listener = tools -> {};
+    private @Nullable ScheduledFuture<?> next;
+    private volatile int failures;
+
+    RemoteServer(String name, Connections connections, McpSettings.Client settings, FailureLog log) {
+        this.name = name;
+        this.connections = connections;
+        this.settings = settings;
+        this.log = log;
+        this.thread = new ScheduledThreadPoolExecutor(1, Connections.threads(name));
+        this.thread.setRemoveOnCancelPolicy(true);
+        this.connection = newConnection();
+    }
+
+    /** Starts to connect. The future completes when the first attempt has ended, whichever way. */
+    Future<?> start(Consumer<List<Tool>> onListed) {
+        this.listener = onListed;
+        return refreshWithin(Duration.ZERO);
+    }
+
+    CallToolResult call(CallToolRequest request) throws InterruptedException {
+        try {
+            return send(request);
+        } catch (SessionLost ex) {
+            // The server was restarted and turned the request away unread, so this is no second run.
+            return send(request);
+        }
+    }
+
+    void close() {
+        synchronized (this) {
+            thread.shutdownNow().forEach(task -> ((Future<?>) task).cancel(false));
+        }
+        connection.close(new CancellationException("The application is stopping"));
+    }
+
+    private CallToolResult send(CallToolRequest request) throws InterruptedException {
+        Connection current = ready();
+        try {
+            return current.call(request);
+        } catch (InterruptedException ex) {
+            refreshWithin(Duration.ZERO);
+            throw ex;
+        } catch (RuntimeException ex) {
+            boolean undelivered = ex instanceof WatchedTransport.Undelivered;
+            if (undelivered && ex.getCause() instanceof McpTransportSessionNotFoundException) {
+                throw new SessionLost(unavailable("does not accept the session, so the tool did not run."));
+            }
+            if (!undelivered && current.failure() == null) {
+                throw ex;
+            }
+            if (undelivered && ex.getCause() instanceof IOException) {
+                // Closed here and not by the next refresh, which could otherwise end a later call.
+                current.close(ex);
+            }
+            refreshWithin(Duration.ZERO);
+            throw new ToolException(unavailable("gave no answer, so it is not known whether the tool ran."), ex);
+        }
+    }
+
+    /** A call tries the server at once, instead of failing until the next attempt is due. */
+    private Connection ready() throws InterruptedException {
+        Connection current = connection;
+        if (!current.isReady()) {
+            try {
+                refreshWithin(Duration.ZERO).get();
+            } catch (ExecutionException | CancellationException ex) {
+                // Whether there is a connection now is all that matters.
+            }
+            current = connection;
+        }
+        if (!current.isReady()) {
+            throw new ToolException(unavailable("cannot be reached, so the tool did not run."));
+        }
+        return current;
+    }
+
+    /** Brings the next refresh forward. However many ask, at most one is waiting to start. */
+    private synchronized Future<?> refreshWithin(Duration delay) {
+        if (thread.isShutdown()) {
+            return CompletableFuture.completedFuture(null);
+        }
+        if (next == null || next.getDelay(TimeUnit.NANOSECONDS) > delay.toNanos()) {
+            if (next != null) {
+                next.cancel(false);
+            }
+            next = thread.schedule(this::refresh, delay.toNanos(), TimeUnit.NANOSECONDS);
+        }
+        return next;
+    }
+
+    private void refresh() {
+        synchronized (this) {
+            next = null;
+        }
+        Duration pause = settings.refreshInterval();
+        try {
+            listener.accept(list());
+            if (failures > 0) {
+                logger.info("MCP server '" + name + "' is back.");
+            }
+            failures = 0;
+        } catch (RuntimeException ex) {
+            if (failures == 0 && !thread.isShutdown()) {
+                log.warn(
+                        "MCP server '" + name + "' is not available, and will be tried again.",
+                        Objects.requireNonNullElse(connection.failure(), ex));
+            }
+            Duration backOff = AFTER_TROUBLE.multipliedBy(1L << Math.min(failures, 5));
+            failures = Math.min(failures, 5) + 1;
+            pause = backOff.compareTo(pause) < 0 ? backOff : pause;
+        } finally {
+            refreshWithin(pause);
+        }
+    }
+
+    private List<Tool> list() {
+        Throwable failure = connection.failure();
+        if (failure != null) {
+            if (failures == 0) {
+                log.warn("The connection to MCP server '" + name + "' was lost.", failure);
+            }
+            connection.close(failure);
+            connection = newConnection();
+        }
+        try {
+            // Closing may have come too early to see the new connection.
+            Assert.state(!thread.isShutdown(), "The application is stopping");
+            return connection.list(settings.connectTimeout());
+        } catch (RuntimeException ex) {
+            // A server that only failed this request may yet answer the calls that are waiting.
+            // One that answered with an error is alive, and closing would lose the state of its process.
+            boolean alive = ex instanceof McpError && connection.isReady();
+            if (!alive && (!connection.hasCalls() || ex.getCause() instanceof IOException)) {
+                connection.close(ex);
+            }
+            throw ex;
+        }
+    }
+
+    private Connection newConnection() {
+        return connections.create(name, () -> refreshWithin(AFTER_CHANGE), this::onTrouble);
+    }
+
+    /** While the server is known to be down, the back-off decides. */
+    private void onTrouble() {
+        if (failures == 0) {
+            refreshWithin(AFTER_TROUBLE);
+        }
+    }
+
+    private ToolError unavailable(String what) {
+        return new ToolError(
+                ToolErrorCode.UNAVAILABLE,
+                "The server '" + name + "' " + what + " Go on with other tools, or try again later.");
+    }
+
+    private static final class SessionLost extends ToolException {
+
+        private static final long serialVersionUID = 1L;
+
+        SessionLost(ToolError error) {
+            super(error);
+        }
+    }
+}

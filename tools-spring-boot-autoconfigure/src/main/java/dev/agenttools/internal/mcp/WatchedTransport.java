@@ -1,0 +1,157 @@
+package dev.agenttools.internal.mcp;
+
+import dev.agenttools.internal.redaction.Redactor;
+import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.spec.McpClientTransport;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
+import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
+
+/**
+ * Does between the SDK's client and a transport what the client does not: it cancels calls, marks a failure to send,
+ * and keeps one malformed tool from spoiling a list. The transport's own failures do not reach the client.
+ */
+final class WatchedTransport implements McpClientTransport {
+
+    private static final Log logger = LogFactory.getLog(McpImporter.class);
+    private static final TypeRef<Tool> TOOL = new TypeRef<>() {};
+
+    private final McpClientTransport transport;
+    private final Runnable onToolsChanged;
+    private final Redactor redactor;
+    private final Map<CallToolRequest, Sent> calls = Collections.synchronizedMap(new IdentityHashMap<>());
+    private volatile Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> client = Function.identity();
+    private volatile boolean shut;
+
+    WatchedTransport(McpClientTransport transport, Runnable onToolsChanged, Redactor redactor) {
+        this.redactor = redactor;
+        this.transport = transport;
+        this.onToolsChanged = onToolsChanged;
+    }
+
+    /** Refuses further messages. A client that is used after it was closed would otherwise connect anew. */
+    void shut() {
+        shut = true;
+    }
+
+    boolean isShut() {
+        return shut;
+    }
+
+    /** Ends the record of a call, and tells the server to stop if nobody waited for its answer. */
+    void finished(CallToolRequest call, boolean abandoned) {
+        Sent sent = calls.remove(call);
+        if (sent != null && abandoned) {
+            sendMessage(new JSONRPCNotification("notifications/cancelled", Map.of("requestId", sent.id())))
+                    .contextWrite(sent.context())
+                    .onErrorComplete()
+                    .subscribe();
+            // The client remembers a request until it is answered, which a cancelled one is not.
+            client.apply(Mono.just(JSONRPCResponse.result(sent.id(), Map.of()))).subscribe();
+        }
+    }
+
+    @Override
+    public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
+        client = handler;
+        return shut
+                ? Mono.empty()
+                : transport.connect(incoming ->
+                        handler.apply(incoming.filter(this::isForClient).map(this::withErrorRedacted)));
+    }
+
+    @Override
+    public Mono<Void> sendMessage(JSONRPCMessage message) {
+        return Mono.deferContextual(context -> {
+                    if (shut) {
+                        return Mono.<Void>error(new IllegalStateException("The connection is closed"));
+                    }
+                    if (message instanceof JSONRPCRequest request && request.params() instanceof CallToolRequest call) {
+                        calls.put(call, new Sent(request.id(), context));
+                    }
+                    return transport.sendMessage(message);
+                })
+                .onErrorMap(Undelivered::new);
+    }
+
+    @Override
+    public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
+        if (type.getType().equals(ListToolsResult.class)
+                && data instanceof Map<?, ?> page
+                && page.get("tools") instanceof List<?> tools) {
+            Map<Object, @Nullable Object> readable = new HashMap<>(page);
+            readable.put("tools", tools.stream().filter(this::isTool).toList());
+            return transport.unmarshalFrom(readable, type);
+        }
+        return transport.unmarshalFrom(data, type);
+    }
+
+    @Override
+    public List<String> protocolVersions() {
+        return transport.protocolVersions();
+    }
+
+    @Override
+    public Mono<Void> closeGracefully() {
+        // Saying goodbye to a server that is gone fails, and that is no news.
+        return transport.closeGracefully().onErrorComplete();
+    }
+
+    /** The client would answer a change by fetching pages for as long as the server offers another. */
+    private boolean isForClient(JSONRPCMessage message) {
+        if (message instanceof JSONRPCNotification notification
+                && notification.method().equals(McpSchema.METHOD_NOTIFICATION_TOOLS_LIST_CHANGED)) {
+            onToolsChanged.run();
+            return false;
+        }
+        return true;
+    }
+
+    /** The client logs a protocol error as it comes. */
+    private JSONRPCMessage withErrorRedacted(JSONRPCMessage message) {
+        if (message instanceof JSONRPCResponse response && response.id() != null && response.error() != null) {
+            String text = redactor.redact(String.valueOf(response.error().message()));
+            return JSONRPCResponse.error(
+                    response.id(),
+                    new JSONRPCResponse.JSONRPCError(response.error().code(), text, null));
+        }
+        return message;
+    }
+
+    private boolean isTool(@Nullable Object entry) {
+        try {
+            return entry != null && !transport.unmarshalFrom(entry, TOOL).name().isBlank();
+        } catch (RuntimeException ex) {
+            logger.warn("An MCP server lists an entry that is not a valid tool. It is left out.");
+            return false;
+        }
+    }
+
+    private record Sent(Object id, ContextView context) {}
+
+    /** A message was not sent, or the transport refused its answer. */
+    static final class Undelivered extends RuntimeException {
+
+        private static final long serialVersionUID = 1L;
+
+        Undelivered(Throwable cause) {
+            super(cause);
+        }
+    }
+}

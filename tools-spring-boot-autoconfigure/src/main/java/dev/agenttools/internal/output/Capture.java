@@ -1,0 +1,134 @@
+package dev.agenttools.internal.output;
+
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.artifact.Utf8;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes redacted UTF-8 of any length, in whole characters. It keeps the two ends, counts the rest, and sends all of it
+ * to an artifact from the moment that it is over the limits.
+ */
+final class Capture extends OutputStream {
+
+    private final OutputLimits limits;
+    private final long cap;
+    private final @Nullable Artifacts artifacts;
+    private final ToolExecutionContext context;
+
+    /** The whole text while it is within the limits, and afterwards at least as much of its end as may be shown. */
+    private byte[] recent = new byte[0];
+
+    private int recentLength;
+    private byte @Nullable [] head;
+    private Artifacts.@Nullable Spill spill;
+    private boolean over;
+    private boolean capped;
+    private long size;
+    private long lineFeeds;
+
+    Capture(OutputLimits limits, long cap, @Nullable Artifacts artifacts, ToolExecutionContext context) {
+        this.limits = limits;
+        this.cap = cap;
+        this.artifacts = artifacts;
+        this.context = context;
+    }
+
+    @Override
+    public void write(int value) {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int offered) {
+        if (capped) {
+            return;
+        }
+        int length = offered;
+        if (offered > cap - size) {
+            capped = true;
+            length = Utf8.floor(bytes, offset + (int) (cap - size)) - offset;
+        }
+        size += length;
+        lineFeeds += Utf8.lineFeeds(bytes, offset, offset + length);
+        remember(bytes, offset, length);
+        if (spill != null) {
+            spill.write(bytes, offset, length);
+        } else if (size > limits.bytes() || lines() > limits.lines()) {
+            overflow();
+        }
+    }
+
+    /** Whether text was dropped at the cap, so that there is no point in reading on. */
+    boolean isCapped() {
+        return capped;
+    }
+
+    /** Commits the artifact, if there is one, and returns what the model gets. It may be blank. */
+    Output finish(boolean complete) {
+        if (complete && !capped && !over) {
+            String whole = new String(recent, 0, recentLength, StandardCharsets.UTF_8);
+            if (Encoding.of(context).keepsWithin(limits.bytes(), whole)) {
+                return new Output(whole, null);
+            }
+        }
+        overflow();
+        long stored = lines();
+        if (spill != null && (capped || !complete)) {
+            // Otherwise the last page would read as the end of the output.
+            byte[] note = ((stored > lineFeeds ? "\n" : "") + "[Reading stopped here, at the size cap]")
+                    .getBytes(StandardCharsets.UTF_8);
+            spill.write(note, 0, note.length);
+            stored++;
+        }
+        String id = spill == null ? null : spill.commit(stored);
+        Marker marker = new Marker(size, lines(), capped || !complete, id, spill != null && id == null);
+        byte[] tail = Arrays.copyOf(recent, recentLength);
+        byte[] start = head != null ? head : tail;
+        String preview = Encoding.of(context)
+                .fit(
+                        limits.bytes(),
+                        bytes -> Preview.of(
+                                start, tail, marker, new OutputLimits(bytes, limits.lines(), limits.direction())));
+        return new Output(preview, id);
+    }
+
+    /** Discards an artifact that was not committed. */
+    void release() {
+        if (spill != null) {
+            spill.close();
+        }
+    }
+
+    private long lines() {
+        return recentLength == 0 || recent[recentLength - 1] == '\n' ? lineFeeds : lineFeeds + 1;
+    }
+
+    private void overflow() {
+        if (!over && artifacts != null) {
+            spill = artifacts.spill(context);
+            spill.write(recent, 0, recentLength);
+        }
+        over = true;
+    }
+
+    private void remember(byte[] bytes, int offset, int length) {
+        int shown = limits.bytes();
+        // Sliding only at twice the limit moves each byte once at most.
+        if (recentLength / 2 >= shown && length > 0) {
+            if (head == null) {
+                head = Arrays.copyOf(recent, shown);
+            }
+            System.arraycopy(recent, recentLength - shown, recent, 0, shown);
+            recentLength = shown;
+        }
+        if (length > recent.length - recentLength) {
+            recent = Arrays.copyOf(recent, Math.max(recentLength + length, 2 * recent.length));
+        }
+        System.arraycopy(bytes, offset, recent, recentLength, length);
+        recentLength += length;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.agenttools.internal.output;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The note that stands for what was cut. It is ASCII, so its length is its size.
+ *
+ * @param size the bytes that were read
+ * @param lines the lines that were read
+ * @param capped whether reading stopped before the end
+ * @param artifactId where all that was read is stored
+ * @param lost whether it should have been stored and was not
+ */
+record Marker(
+        long size, long lines, boolean capped, @Nullable String artifactId, boolean lost) {
+
+    /** How much a marker says. */
+    enum Form {
+        FULL,
+        SHORT,
+        SHORTEST
+    }
+
+    /** The fullest form for a limit. The full one gives way early, so as not to crowd out the output. */
+    Form formFor(int limit) {
+        if (longest(Form.FULL) <= limit / 2) {
+            return Form.FULL;
+        }
+        return longest(Form.SHORT) + 2 <= limit ? Form.SHORT : Form.SHORTEST;
+    }
+
+    /** The most bytes that a form takes, wherever the cut falls. */
+    int longest(Form form) {
+        return text(form, size, size).length();
+    }
+
+    String text(Form form, long omitted, long offset) {
+        return switch (form) {
+            case FULL -> full(omitted, offset);
+            case SHORT -> brief("truncated " + omitted + " of " + size + " bytes, " + lineCount());
+            case SHORTEST -> brief(artifactId != null ? "" : omitted + " bytes cut");
+        };
+    }
+
+    private String full(long omitted, long offset) {
+        StringBuilder text = new StringBuilder(
+                "[Output truncated: " + omitted + " of " + size + " bytes omitted, " + lineCount() + " in all.");
+        if (capped) {
+            text.append(" Reading stopped at the size cap, before the output ended.");
+        }
+        if (artifactId != null) {
+            text.append(" To read on, call read_artifact with id=" + artifactId + " and offset=" + offset
+                    + ", or search_artifact with that id and a pattern.");
+        } else if (lost) {
+            text.append(" The rest is unavailable, because it could not be stored.");
+        }
+        return text.append(']').toString();
+    }
+
+    private String brief(String amount) {
+        String rest = artifactId != null ? "read_artifact id=" + artifactId : lost ? "rest unavailable" : "";
+        String between = amount.isEmpty() || rest.isEmpty() ? "" : "; ";
+        return "[" + (capped ? "capped; " : "") + amount + between + rest + "]";
+    }
+
+    private String lineCount() {
+        return lines == 1 ? "1 line" : lines + " lines";
+    }
+}

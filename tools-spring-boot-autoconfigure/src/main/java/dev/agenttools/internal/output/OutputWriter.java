@@ -1,0 +1,126 @@
+package dev.agenttools.internal.output;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.artifact.Page;
+import dev.agenttools.internal.redaction.Redactor;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.type.TypeReference;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Turns results and failures into the text for a model: rendered, then redacted, then limited or stored. */
+public final class OutputWriter {
+
+    /** Stands for the result of a tool that is declared {@code void}. */
+    public static final Object VOID = new Object();
+
+    private static final Output DONE = new Output("Done", null);
+    private static final Output NULL = new Output("null", null);
+    private static final Output ABSENT = new Output("[No result]", null);
+    private static final Output EMPTY = new Output("[Empty text]", null);
+    private static final Output BLANK = new Output("[Blank text]", null);
+
+    private final SingletonSupplier<ObjectWriter> json;
+    private final Redactor redactor;
+    private final long cap;
+    private final @Nullable Artifacts artifacts;
+
+    /**
+     * Creates a writer.
+     *
+     * @param mapper gives the mapper to copy, when JSON is first needed
+     * @param cap the size in bytes at which the reading of a result stops
+     * @param artifacts where output over the limit goes, or null to drop it
+     */
+    public OutputWriter(Supplier<JsonMapper> mapper, Redactor redactor, long cap, @Nullable Artifacts artifacts) {
+        this.json = SingletonSupplier.of(() -> ResultJson.writer(mapper.get()));
+        this.redactor = redactor;
+        this.cap = cap;
+        this.artifacts = artifacts;
+    }
+
+    /** Whether a value's content is still to be read, so that {@link #write} may block and works only once. */
+    public static boolean isStreamed(@Nullable Object value) {
+        Object content = unwrap(value);
+        return content != null && Streamed.is(content);
+    }
+
+    /**
+     * Closes a streamed value quietly, and ignores any other. Another thread may be reading it, and then <b>this may
+     * block</b>: closing a reader takes the lock that its read holds.
+     */
+    public static void discard(@Nullable Object value) {
+        Object content = unwrap(value);
+        if (content != null) {
+            Streamed.close(content);
+        }
+    }
+
+    /**
+     * Writes a result, and closes it if it is streamed. Once the context is cancelled, reading stops with a {@code
+     * CancellationException} and no artifact is left.
+     *
+     * @throws Exception if the value cannot be serialized or read
+     */
+    public Output write(@Nullable Object value, OutputLimits limits, ToolExecutionContext context) throws Exception {
+        Object content = unwrap(value);
+        if (content == null) {
+            return value == null ? NULL : ABSENT;
+        }
+        if (VOID.equals(content)) {
+            return DONE;
+        }
+        if (content instanceof Page page) {
+            return new Output(
+                    Encoding.of(context).fit(limits.bytes(), bytes -> page.read(bytes, limits.lines(), context)), null);
+        }
+        TextSink sink = new TextSink(redactor, limits, cap, artifacts, context);
+        try {
+            Output output = content instanceof CharSequence text
+                    ? sink.finish(text.toString())
+                    : new Rendering(json.obtain(), sink, cap).render(content);
+            if (output.content().isBlank()) {
+                return output.content().isEmpty() ? EMPTY : BLANK;
+            }
+            return output;
+        } finally {
+            sink.release();
+            Streamed.close(content);
+        }
+    }
+
+    /** Redacts a failure's message and details. Details that cannot be checked are dropped. */
+    public ToolError redact(ToolError error) {
+        return new ToolError(error.code(), redactor.redact(error.message()), redact(error.details()));
+    }
+
+    /** Writes a redacted failure as valid JSON within the limits. The name may be any text, and is redacted here. */
+    public String writeError(String toolName, ToolError redacted, OutputLimits limits) {
+        return ErrorJson.write(redactor.redact(toolName), redacted, limits.bytes(), json::obtain);
+    }
+
+    private Map<String, Object> redact(Map<String, Object> details) {
+        if (details.isEmpty()) {
+            return details;
+        }
+        try {
+            // As JSON, a value stands beside its key, which may be all that marks it as a secret.
+            String text = json.obtain().writeValueAsString(details);
+            String redacted = redactor.redact(text);
+            return redacted.equals(text) ? details : JsonMapper.shared().readValue(redacted, new TypeReference<>() {});
+        } catch (JacksonException ex) {
+            return Map.of();
+        }
+    }
+
+    private static @Nullable Object unwrap(@Nullable Object value) {
+        return value instanceof Optional<?> optional ? unwrap(optional.orElse(null)) : value;
+    }
+}

@@ -1,0 +1,166 @@
+package dev.agenttools.internal.output;
+
+import dev.agenttools.internal.redaction.Seams;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.stream.BaseStream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.io.InputStreamSource;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import tools.jackson.databind.ObjectWriter;
+
+/** Writes one value to a sink: characters as they are, bytes as UTF-8, items one to a line, and the rest as JSON. */
+final class Rendering {
+
+    /** How the items of a stream are written, which its first item decides. */
+    private enum Items {
+        LINES,
+        BYTES,
+        ARRAY
+    }
+
+    private final ObjectWriter json;
+    private final TextSink text;
+    private final long cap;
+
+    private @Nullable ByteSink bytes;
+    private @Nullable Items items;
+    private @Nullable Seams lines;
+
+    Rendering(ObjectWriter json, TextSink text, long cap) {
+        this.json = json;
+        this.text = text;
+        this.cap = cap;
+    }
+
+    Output render(Object value) throws IOException {
+        try {
+            write(value);
+            if (bytes != null) {
+                bytes.end();
+            }
+        } catch (IOException | RuntimeException ex) {
+            // The sinks stop a producer by throwing, and a serializer or a stream may have wrapped that.
+            if (!text.isStopped() && (bytes == null || !bytes.isStopped())) {
+                throw ex;
+            }
+        }
+        return bytes != null && bytes.isBinary() ? new Output(bytes.description(), null) : text.finish();
+    }
+
+    private void write(Object value) throws IOException {
+        if (isBytes(value)) {
+            writeBytes(value);
+        } else if (!Streamed.is(value)) {
+            json.writeValue(text, value);
+        } else if (value instanceof InputStream in) {
+            read(in);
+        } else if (value instanceof InputStreamSource source) {
+            try (InputStream in = source.getInputStream()) {
+                read(in);
+            }
+        } else if (value instanceof Reader reader) {
+            read(reader);
+        } else {
+            writeItems(value);
+        }
+    }
+
+    private void read(InputStream in) throws IOException {
+        byte[] buffer = new byte[ByteSink.BLOCK];
+        for (int length = in.read(buffer); length >= 0; length = in.read(buffer)) {
+            bytes().write(ByteBuffer.wrap(buffer, 0, length));
+        }
+    }
+
+    private void read(Reader reader) throws IOException {
+        char[] buffer = new char[ByteSink.BLOCK];
+        for (int length = reader.read(buffer); length >= 0; length = reader.read(buffer)) {
+            text.checkCancelled();
+            text.write(buffer, 0, length);
+        }
+    }
+
+    private void writeItems(Object source) throws IOException {
+        if (source instanceof BaseStream<?, ?> stream) {
+            // A stream's iterator would buffer all that one flatMap step yields.
+            stream.sequential().spliterator().forEachRemaining(this::accept);
+        } else if (source instanceof Iterator<?> iterator) {
+            iterator.forEachRemaining(this::accept);
+        } else if (source instanceof Iterable<?> cursor) {
+            cursor.forEach(this::accept);
+        } else {
+            Publishers.forEach(source, this::accept);
+        }
+        if (items == null) {
+            text.write("[]");
+        } else if (items == Items.ARRAY) {
+            text.write("]");
+        } else if (lines != null) {
+            lines.finish();
+        }
+    }
+
+    private void accept(@Nullable Object item) {
+        try {
+            writeItem(item);
+        } catch (IOException ex) {
+            throw new UncheckedIOException(ex);
+        }
+    }
+
+    private void writeItem(@Nullable Object item) throws IOException {
+        boolean first = items == null;
+        if (first) {
+            items = item instanceof CharSequence ? Items.LINES : isBytes(item) ? Items.BYTES : Items.ARRAY;
+        }
+        if (items == Items.BYTES) {
+            writeBytes(item);
+            return;
+        }
+        text.checkCancelled();
+        if (items == Items.ARRAY) {
+            text.write(first ? "[" : ",\n");
+            json.writeValue(text, item);
+            return;
+        }
+        if (lines == null) {
+            lines = text.lines();
+        }
+        lines.add(item instanceof CharSequence chars ? chars.toString() : json.writeValueAsString(item));
+    }
+
+    private static boolean isBytes(@Nullable Object value) {
+        return value instanceof byte[] || value instanceof ByteBuffer || value instanceof DataBuffer;
+    }
+
+    private void writeBytes(@Nullable Object chunk) throws IOException {
+        if (chunk instanceof byte[] array) {
+            bytes().write(ByteBuffer.wrap(array));
+        } else if (chunk instanceof ByteBuffer buffer) {
+            bytes().write(buffer.duplicate());
+        } else if (chunk instanceof DataBuffer buffer) {
+            try (DataBuffer.ByteBufferIterator parts = buffer.readableByteBuffers()) {
+                while (parts.hasNext()) {
+                    bytes().write(parts.next());
+                }
+            } finally {
+                DataBufferUtils.release(buffer);
+            }
+        } else {
+            throw new IllegalArgumentException("A stream that starts with bytes must hold nothing else");
+        }
+    }
+
+    private ByteSink bytes() {
+        if (bytes == null) {
+            bytes = new ByteSink(text, cap);
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.agenttools.internal.output;
+
+import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.ObjectWriter;
+import tools.jackson.databind.SerializationConfig;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.ValueSerializer;
+import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.databind.ser.ValueSerializerModifier;
+import tools.jackson.databind.ser.bean.BeanSerializerBase;
+import tools.jackson.databind.ser.impl.UnsupportedTypeSerializer;
+import tools.jackson.databind.util.StdDateFormat;
+
+/** How JSON for a model differs from the application's: compact, with ISO times, and never hollow. */
+final class ResultJson {
+
+    private ResultJson() {}
+
+    static ObjectWriter writer(JsonMapper application) {
+        return application
+                .rebuild()
+                .defaultDateFormat(new StdDateFormat())
+                .disable(
+                        DateTimeFeature.WRITE_DATES_AS_TIMESTAMPS,
+                        DateTimeFeature.WRITE_DATE_KEYS_AS_TIMESTAMPS,
+                        DateTimeFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+                .disable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.WRAP_ROOT_VALUE)
+                // Otherwise an object without getters would reach the model as "{}", which looks like an answer.
+                .enable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .addModule(new SimpleModule(ResultJson.class.getName()).setSerializerModifier(new RefusePending()))
+                .build()
+                .writer();
+    }
+
+    /** Keeps a nested future or publisher from being written as its own state, such as {@code {"done":true}}. */
+    private static final class RefusePending extends ValueSerializerModifier {
+
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public ValueSerializer<?> modifySerializer(
+                SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> serializer) {
+            if (serializer instanceof BeanSerializerBase && Streamed.isPending(bean.getBeanClass())) {
+                return new UnsupportedTypeSerializer(
+                        bean.getType(),
+                        "A " + bean.getBeanClass().getName() + " is read only as a tool's whole result, not inside it");
+            }
+            return serializer;
+        }
+    }
+}

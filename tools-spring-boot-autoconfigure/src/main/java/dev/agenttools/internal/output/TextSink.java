@@ -1,0 +1,177 @@
+package dev.agenttools.internal.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.redaction.Seams;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CodingErrorAction;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where one result's text is written. Short text is gathered and redacted in one piece; once it grows, it flows
+ * through redaction into a {@link Capture}. A write throws to stop the producer at the cap or when time is up.
+ */
+final class TextSink extends Writer {
+
+    private static final int GATHERED = 32 * 1024;
+    private static final long READ_AHEAD = 1024 * 1024;
+
+    private final Redactor redactor;
+    private final OutputLimits limits;
+    private final long cap;
+    private final @Nullable Artifacts artifacts;
+    private final ToolExecutionContext context;
+
+    private @Nullable StringBuilder gathered;
+    private @Nullable Capture capture;
+    private @Nullable Writer encoding;
+    private @Nullable Writer redacting;
+    private long taken;
+    private boolean stopped;
+
+    TextSink(
+            Redactor redactor,
+            OutputLimits limits,
+            long cap,
+            @Nullable Artifacts artifacts,
+            ToolExecutionContext context) {
+        this.redactor = redactor;
+        this.limits = limits;
+        this.cap = cap;
+        this.artifacts = artifacts;
+        this.context = context;
+    }
+
+    @Override
+    public void write(char[] chars, int offset, int length) throws IOException {
+        checkCancelled();
+        if (redacting == null && taken + length <= GATHERED) {
+            gathered = (gathered == null ? new StringBuilder(length) : gathered).append(chars, offset, length);
+            taken += length;
+            return;
+        }
+        // Redaction may swallow an endless value, so what goes in is capped as well, but loosely.
+        stopped = stopped || capture().isCapped() || taken / 2 - READ_AHEAD > cap;
+        if (stopped) {
+            throw new IOException("The output has reached its cap");
+        }
+        taken += length;
+        if (redacting == null) {
+            redacting = new BufferedWriter(redactor.redacting(encoding()));
+            redacting.append(gathered == null ? "" : gathered);
+        }
+        redacting.write(chars, offset, length);
+    }
+
+    /** Joins text items into this sink. */
+    Seams lines() {
+        return redactor.joining(this);
+    }
+
+    /** Whether a write has thrown because the cap was reached. */
+    boolean isStopped() {
+        return stopped;
+    }
+
+    void checkCancelled() {
+        if (context.isCancelled()) {
+            throw new CancellationException("Nobody waits for the output any more");
+        }
+    }
+
+    /** Ends the text that was written. */
+    Output finish() throws IOException {
+        if (redacting == null) {
+            return finish(gathered == null ? "" : gathered.toString());
+        }
+        // After a stop, what redaction holds back may be the first half of a secret.
+        (stopped ? encoding() : redacting).close();
+        return captured();
+    }
+
+    /** Ends with this as the whole text. Clean text within the limits is returned as it is. */
+    Output finish(String text) throws IOException {
+        String redacted = redactor.redact(text);
+        if (fits(redacted) && Encoding.of(context).keepsWithin(limits.bytes(), redacted)) {
+            return new Output(redacted, null);
+        }
+        // The buffer keeps the encoder from copying the whole text.
+        try (Writer out = new BufferedWriter(encoding())) {
+            out.write(redacted);
+        }
+        return captured();
+    }
+
+    /** Discards an artifact that was not finished. */
+    void release() {
+        if (capture != null) {
+            capture.release();
+        }
+    }
+
+    @Override
+    public void flush() {}
+
+    /** Does nothing, since a serializer closes its target after each item of a stream. */
+    @Override
+    public void close() {}
+
+    private Output captured() {
+        checkCancelled();
+        return capture().finish(!stopped);
+    }
+
+    private Capture capture() {
+        if (capture == null) {
+            capture = new Capture(limits, cap, artifacts, context);
+        }
+        return capture;
+    }
+
+    private Writer encoding() {
+        if (encoding == null) {
+            CharsetEncoder encoder = UTF_8.newEncoder()
+                    .onMalformedInput(CodingErrorAction.REPLACE)
+                    .replaceWith("\uFFFD".getBytes(UTF_8));
+            encoding = new OutputStreamWriter(capture(), encoder);
+        }
+        return encoding;
+    }
+
+    /** Whether text is within the limits and has no half of a surrogate pair, which UTF-8 cannot hold. */
+    private boolean fits(String text) {
+        int length = text.length();
+        long spare = Math.min(limits.bytes(), cap) - length;
+        if (spare < 0) {
+            return false;
+        }
+        int ascii = 0;
+        while (ascii < length && text.charAt(ascii) < 0x80) {
+            ascii++;
+        }
+        for (int i = ascii; i < length; i++) {
+            char c = text.charAt(i);
+            if (Character.isSurrogate(c) && (++i == length || !Character.isSurrogatePair(c, text.charAt(i)))) {
+                return false;
+            }
+            spare -= c < 0x80 ? 0 : c < 0x800 ? 1 : 2;
+        }
+        return spare >= 0 && (length <= limits.lines() || lines(text) <= limits.lines());
+    }
+
+    private static int lines(String text) {
+        int lines = 1;
+        for (int i = text.indexOf('\n'); i >= 0 && i < text.length() - 1; i = text.indexOf('\n', i + 1)) {
+            lines++;
+        }
+        return lines;
+    }
+}

@@ -1,0 +1,5 @@
+/** Permissions. */
+@NullMarked
+package dev.agenttools.internal.permission;
+
+import org.jspecify.annotations.NullMarked;

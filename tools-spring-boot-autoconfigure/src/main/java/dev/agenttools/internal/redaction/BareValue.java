@@ -1,0 +1,205 @@
+package dev.agenttools.internal.redaction;
+
+import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A value without quotes. Passwords hold any punctuation, so a delimiter ends the value only if what follows bears it
+ * out: {@code a&b} goes on, and {@code a&b=c} does not.
+ */
+final class BareValue implements Extent {
+
+    /** How far a value may reach. */
+    private enum Reach {
+        /** To the next {@code &}. */
+        PARAMETER,
+        /** To the next blank or field. */
+        WORD,
+        /** Over blanks, to the next field or the closing bracket. */
+        FIELD,
+        /** Over blanks and punctuation, to a comment or to a field after a blank. */
+        SETTING,
+        /** Like a setting, and into the next line after a backslash. */
+        PROPERTY,
+        /** To the end of the line. */
+        HEADER;
+
+        boolean isSetting() {
+            return this == SETTING || this == PROPERTY;
+        }
+    }
+
+    private static final String NAME = "[A-Za-z_][\\w.-]{0,40}";
+
+    private static final Pattern NEXT_FIELD = Pattern.compile("(?:amp;| ?)" + NAME + "(?:\\[\\w*])?(?:=|\\\\+u003[dD])"
+            + "| ?[A-Z][a-z]+(?: [A-Za-z]+){1,2}=| ?" + NAME + ": ");
+
+    private static final Pattern AFTER_VALUE = Pattern.compile(
+            NAME + "(?:=|\\\\+u003[dD]|: )|#|//|&&|\\|\\|? |--[a-z]|[\\w./]+ --?[a-zA-Z]|\\./|\\([a-z]+ ");
+
+    private static final Pattern END_OF_FIELD =
+            Pattern.compile("[^\\r\\n\"=\\\\:]{1,80}?(?:[,;] ?[\\w ]{1,30}=|[;)\\]}](?:[\\s\\\\\",)\\]}]|$))");
+
+    private static final Pattern STRUCTURE =
+            Pattern.compile("(?:[a-z][a-zA-Z]{1,30}=|[\\w.-]+, (?!\\w+=))[^\\r\\n]*[)\\]}]");
+
+    private static final Pattern AFTER_BRACKET =
+            Pattern.compile("[)\\]}>]*+(?:[,;:.]?(?:[\\s\"'\\\\]|$)|[,;]" + NAME + "=|\\[[a-z]{2}|</)");
+
+    private static final Pattern FOLDED = Pattern.compile("(?!at [\\w.$/]+\\(|[\\w.-]+:)[\\w]");
+    private static final Pattern TAG = Pattern.compile("/[\\w:-]+>|br ?/?>");
+
+    private static final Pattern PARAMETERS = Pattern.compile("\\w+=[^=\\s]");
+
+    private final Reach reach;
+    private final int level;
+    private final char openQuote;
+    /** The indentation past which a YAML value goes on in the next line, or -1. */
+    private final int folding;
+
+    private boolean sawBlank;
+    private int scheme;
+    private int depth;
+
+    /** The depth at which a list or an object opened, whose commas end nothing, or 0. */
+    private int structure;
+
+    private BareValue(Reach reach, int level, char openQuote, int scheme, int folding) {
+        this.reach = reach;
+        this.level = level;
+        this.openQuote = openQuote;
+        this.scheme = scheme;
+        this.folding = folding;
+    }
+
+    static Supplier<Extent> of(Key key, Joint joint, int start) {
+        Matcher match = key.text().match(NamedValues.SCHEME, start, Text.NEAR);
+        int scheme = match == null ? 0 : match.end() - start;
+        boolean parameters = scheme > 0 && key.text().matches(PARAMETERS, start + scheme);
+        Reach reach = parameters ? Reach.HEADER : reachOf(key, joint, start);
+        int level = key.level();
+        boolean unquoted = key.startsLine() || key.isOutside('\'', key.start());
+        char openQuote = key.before() == '`' ? '`' : unquoted ? Text.END : '\'';
+        int folding = joint == Joint.COLON && reach.isSetting() && key.startsLineOrString() ? key.indentation() : -1;
+        return () -> new BareValue(reach, level, openQuote, scheme, folding);
+    }
+
+    private static Reach reachOf(Key key, Joint joint, int start) {
+        if (joint == Joint.EQUALS && Text.isOneOf(key.before(), "?&")) {
+            return Reach.PARAMETER;
+        }
+        if (key.kind() == Kind.COOKIE && joint == Joint.COLON) {
+            return Reach.HEADER;
+        }
+        boolean blanks = key.kind() == Kind.PASSWORD || key.kind() == Kind.SEVERAL;
+        boolean ownLine = key.isSetting() || joint == Joint.COLON || joint == Joint.SPACED_EQUALS;
+        if (joint == Joint.BLANK || key.name().startsWith("-")) {
+            return Reach.WORD;
+        }
+        if (key.startsLine() || (key.startsString() && (ownLine || key.name().equals("PASSWORD")))) {
+            boolean certain = blanks || key.kind() == Kind.TOKEN;
+            if (certain && ownLine) {
+                return key.name().indexOf('.') > 0 ? Reach.PROPERTY : Reach.SETTING;
+            }
+            return blanks ? Reach.FIELD : Reach.WORD;
+        }
+        boolean field = Text.isOneOf(key.beforeBlanks(), "[({,;") && key.text().matches(END_OF_FIELD, start);
+        return blanks && field ? Reach.FIELD : Reach.WORD;
+    }
+
+    @Override
+    public int step(Text text, int at) {
+        if (scheme > 0) {
+            int credentials = at + scheme;
+            scheme = 0;
+            depth = text.at(at) == '[' ? 1 : 0;
+            return credentials;
+        }
+        char c = text.read(at);
+        int next = text.next(at);
+        if (Text.isAlphanumeric(c)) {
+            return next;
+        }
+        if (text.level(at) > level && c != '"') {
+            return next; // Not an escape here, but a backslash in the value
+        }
+        if (c == '\\' && reach == Reach.PROPERTY && Text.isLineEnd(text.read(next)) && text.level(next) <= level) {
+            return text.skipSpace(next);
+        }
+        if (Text.isLineEnd(c) && sawBlank && folding >= 0) {
+            int line = c == '\r' ? text.next(next) : next;
+            int word = text.skipBlanks(line);
+            if (word - line > folding && text.matches(FOLDED, word)) {
+                return word;
+            }
+        }
+        if (Text.isBlank(c)) {
+            sawBlank = true;
+            int word = text.skipBlanks(at);
+            return goesOnAfterBlank(text, word) ? word : at;
+        }
+        return ends(text, c, at, next) ? at : next;
+    }
+
+    private boolean goesOnAfterBlank(Text text, int word) {
+        char c = text.read(word);
+        if (Text.isLineEnd(c) || (c == '"' && text.level(word) < level) || c == '}' || c == '\\') {
+            return false;
+        }
+        return switch (reach) {
+            case PARAMETER -> false;
+            case WORD -> structure > 0 && text.at(word - 2) == ',';
+            case FIELD, SETTING, PROPERTY -> structure > 0 || !startsField(text, word);
+            case HEADER -> Text.isOneOf(text.at(word - 2), ";,");
+        };
+    }
+
+    private boolean ends(Text text, char c, int at, int next) {
+        boolean whole = reach.isSetting() || reach == Reach.HEADER;
+        return switch (c) {
+            case '\n', '\r', Text.END, Text.ESCAPE -> true;
+            case '"' -> text.level(at) < level && (level != Text.ANY_LEVEL || endsWord(text, next));
+            case '\'', '`' -> c == openQuote && endsWord(text, next);
+            case '<' -> TAG.matcher(text.unescaped(next, next + 40)).lookingAt();
+            case '>' -> reach == Reach.PARAMETER;
+            case '&' -> reach == Reach.PARAMETER || (!whole && text.matches(NEXT_FIELD, next));
+            case ',', ';' -> reach != Reach.HEADER && structure == 0 && endsField(text, next);
+            case '(', '[', '{' -> {
+                depth++;
+                if (structure == 0 && text.matches(STRUCTURE, next)) {
+                    structure = depth;
+                }
+                yield false;
+            }
+            case ')', ']', '}' -> {
+                boolean opened = depth > 0;
+                depth = Math.max(0, depth - 1);
+                structure = depth < structure ? 0 : structure;
+                yield !opened && !reach.isSetting() && text.matches(AFTER_BRACKET, next);
+            }
+            default -> false;
+        };
+    }
+
+    private boolean endsField(Text text, int next) {
+        char c = text.read(next);
+        if (reach.isSetting()) {
+            return c == ' ' && text.matches(NEXT_FIELD, next);
+        }
+        return text.matches(NEXT_FIELD, next) || (c == ' ' ? reach != Reach.FIELD : c < ' ' || c == '"');
+    }
+
+    static boolean startsField(Text text, int at) {
+        return text.matches(AFTER_VALUE, at);
+    }
+
+    /** Whether what stands here could follow a closing quote or bracket. */
+    static boolean endsWord(Text text, int at) {
+        char c = text.read(at);
+        return c <= ' '
+                || Text.isOneOf(c, ",:;)]}>\"")
+                || (Text.isOneOf(c, "./") && !Text.isAlphanumeric(text.at(at + 1)));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.agenttools.internal.redaction;
+
+import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A list or an object under a secret-named key. All of it becomes one string. */
+final class JsonContainer implements Extent {
+
+    private static final int PREVIEW = 512;
+
+    /** An object that describes a secret: a schema, a package in a lock file, a reference. */
+    private static final Pattern DESCRIPTION = Pattern.compile("\\{\\s*[\"'](?:(?:\\$ref|anyOf|oneOf|allOf|description"
+            + "|title|format|pattern|m(?:in|ax)Length|writeOnly|nullable|required|secretName|secretKeyRef|valueFrom)[\"']"
+            + "|version\"\\s*:\\s*\"\\d+\\.\\d+\\.)");
+
+    private static final Pattern TYPE = Pattern.compile(
+            "[\"']type[\"']\\s*:[\\s\\[]*[\"'](?:string|integer|number|boolean|array|object|null)[\"']");
+
+    private static final Pattern VALUE = Pattern.compile("[\"']value[\"']\\s*:\\s*[\"'\\d]");
+
+    private static final Pattern EMPTY = Pattern.compile("[\\[{]\\s*[]}]");
+
+    private final int level;
+    private int depth;
+    private char last;
+    private @Nullable QuotedValue string;
+
+    private JsonContainer(int level) {
+        this.level = level;
+    }
+
+    static @Nullable Secret find(Key key, int start) {
+        Text text = key.text();
+        int inner = text.skipSpace(start + 1);
+        int quote = key.isQuoted() ? key.start() + key.name().length() : inner;
+        boolean doubleQuoted = text.read(quote) == '"';
+        int level = doubleQuoted ? text.level(quote) : key.level();
+        if (key.before() == '/' || (!key.isQuoted() && QuotedValue.startOfContent(key, inner) < 0)) {
+            return null;
+        }
+        Secret preview = new Secret(start, start, new JsonContainer(level));
+        preview.follow(text, start + PREVIEW);
+        if (!isSecret(key, text.unescaped(start, preview.end()))) {
+            return null;
+        }
+        String spelling = key.isQuoted() ? key.quote() : text.slice(inner, text.next(inner));
+        return new Secret(start, start, new JsonContainer(level)).quoted(spelling);
+    }
+
+    private static boolean isSecret(Key key, String json) {
+        if (json.length() < 2 || EMPTY.matcher(json).lookingAt() || json.startsWith(Secret.MARK)) {
+            return false;
+        }
+        Kind kind = key.kind();
+        if (json.charAt(0) == '[') {
+            String first = json.substring(1).strip().replaceAll("^[\"']|(?s)[\"',\\]].*", "");
+            return (kind.admits(first) || kind == Kind.SEVERAL || kind == Kind.COOKIE) && !Harmless.isMessage(first);
+        }
+        if (VALUE.matcher(json).find()) {
+            return kind != Kind.HINT;
+        }
+        boolean certain = kind == Kind.PASSWORD || kind == Kind.SEVERAL || kind == Kind.TOKEN || kind == Kind.COOKIE;
+        return certain
+                && !DESCRIPTION.matcher(json).lookingAt()
+                && !TYPE.matcher(json).find();
+    }
+
+    @Override
+    public int step(Text text, int at) {
+        char c = text.read(at);
+        if (string != null) {
+            int next = isOuterQuote(text, at) ? at : string.step(text, at);
+            if (next > at || !Text.isQuote(c) || isOuterQuote(text, at)) {
+                return next;
+            }
+            string = null;
+        } else if ((depth == 0 && last != 0) || isOuterQuote(text, at)) {
+            return at;
+        } else if (c <= ' ') {
+            int next = text.skipSpace(at);
+            // JSON that a log has cut short must not take the following lines with it.
+            boolean goesOn = Text.isOneOf(last, ",:[{") || Text.isOneOf(text.read(next), ",:]}");
+            return goesOn || (Text.isBlank(c) && text.skipBlanks(at) == next) ? next : at;
+        } else if (Text.isQuote(c)) {
+            string = new QuotedValue(c, c == '"' ? text.level(at) : 0);
+        } else if (c == '[' || c == '{') {
+            depth++;
+        } else if (c == ']' || c == '}') {
+            depth--;
+        }
+        last = c;
+        return text.next(at);
+    }
+
+    private boolean isOuterQuote(Text text, int at) {
+        return text.read(at) == '"' && text.level(at) < (level == Text.ANY_LEVEL ? 1 : level);
+    }
+}

@@ -1,0 +1,111 @@
+package dev.agenttools.internal.redaction;
+
+/**
+ * A secret's name where it stands in a text, and what its surroundings say about the format.
+ *
+ * @param start Where the name starts.
+ * @param name The name, without quotes.
+ * @param kind What the name says about the value.
+ * @param quote The quote that closes the name, as it is spelled, or nothing.
+ */
+record Key(Text text, int start, String name, SecretNames.Kind kind, String quote) {
+
+    private static final int LONGEST_LINE = 512;
+
+    boolean isQuoted() {
+        return !quote.isEmpty();
+    }
+
+    /** The character before the name. */
+    char before() {
+        return text.read(text.previous(start));
+    }
+
+    /** The last character before the name, and its opening quote, that is not a blank. */
+    char beforeBlanks() {
+        return text.read(text.previous(text.blanksBefore(outerStart())));
+    }
+
+    private int outerStart() {
+        return isQuoted() && Text.isQuote(before()) ? text.previous(start) : start;
+    }
+
+    /** Where the indentation starts, taking in what may precede a key on its line: a bullet, a diff's sign, export. */
+    private int lineStart() {
+        int i = text.blanksBefore(outerStart());
+        if (text.has(i - 6, "export")) {
+            return beforeLineNumber(text.blanksBefore(i - 6));
+        }
+        return beforeLineNumber(Text.isOneOf(text.at(i - 1), "-+#<>") ? text.blanksBefore(i - 1) : i);
+    }
+
+    /** Takes in what {@code grep -rn} and {@code cat -n} put before a line. */
+    private int beforeLineNumber(int end) {
+        int digit = text.at(end - 1) == ':' ? end - 2 : end - 1;
+        boolean afterPath = digit == end - 2 && SecretNames.isVariable(name) && Text.isLetter(text.at(digit));
+        if (!afterPath && (!Text.isDigit(text.at(digit)) || (digit == end - 1 && text.read(end) != '\t'))) {
+            return end;
+        }
+        int i = digit;
+        while (end - i < Text.NEAR
+                && text.previous(i) == i - 1
+                && (Text.isAlphanumeric(text.at(i - 1)) || Text.isOneOf(text.at(i - 1), "./:_-"))) {
+            i--;
+        }
+        int first = text.blanksBefore(i);
+        char before = text.read(text.previous(first));
+        return Text.isLineEnd(before) || (afterPath && before == '"') ? first : end;
+    }
+
+    int indentation() {
+        return outerStart() - lineStart();
+    }
+
+    boolean startsLine() {
+        return Text.isLineEnd(text.read(text.previous(lineStart())));
+    }
+
+    /** Whether the name opens a string, as in {@code ["DB_PASSWORD=x"]} or {@code -H 'Cookie: x'}. */
+    boolean startsString() {
+        int before = text.previous(lineStart());
+        // A blank after the quote is indentation only if the quote opens a JSON value.
+        boolean opens = lineStart() == start || Text.isOneOf(text.read(text.previous(text.blanksBefore(before))), ":[");
+        return !isQuoted() && Text.isQuote(text.read(before)) && opens;
+    }
+
+    boolean startsLineOrString() {
+        return startsLine() || startsString();
+    }
+
+    /** Whether this is the name of a variable or a property, which has its line to itself. */
+    boolean isSetting() {
+        return SecretNames.isVariable(name) || name.indexOf('.') > 0;
+    }
+
+    /** How many JSON strings the key is in, or {@link Text#ANY_LEVEL}. */
+    int level() {
+        if (startsLine()) {
+            return text.level(text.previous(lineStart()));
+        }
+        if (startsString() && text.read(text.previous(lineStart())) == '"') {
+            return text.level(text.previous(lineStart())) + 1;
+        }
+        return isOutside('"', start) ? 0 : Text.ANY_LEVEL;
+    }
+
+    /** Whether the line shows that no string in these quotes is open at a position. */
+    boolean isOutside(char quote, int position) {
+        boolean outside = true;
+        for (int i = position - 1; position - i < LONGEST_LINE; i--) {
+            char c = text.at(i);
+            if (Text.isLineEnd(c)) {
+                return outside;
+            }
+            if (c == '\\' && Text.isOneOf(text.at(i + 1), "n\"")) {
+                return false; // Escapes are a sign of a string whose start was cut off.
+            }
+            outside ^= c == quote;
+        }
+        return false;
+    }
+}

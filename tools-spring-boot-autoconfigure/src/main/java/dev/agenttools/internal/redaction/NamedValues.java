@@ -1,0 +1,225 @@
+package dev.agenttools.internal.redaction;
+
+import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds secret-named keys, and what joins each to its value. {@link Values} takes over from there. */
+final class NamedValues implements Rule {
+
+    static final Pattern SCHEME = Pattern.compile(
+            "(?i)\\[?(?:bearer|basic|token|digest|negotiate|ntlm|oauth|dpop|ssws|bot|api-?key|key|aws4-[\\w-]+) +(?=\\S)");
+
+    /** The type in {@code val password: String = "x"}. */
+    private static final Pattern TYPE = Pattern.compile("&?\\w+\\?? = (?=\\\\*[\"'])");
+
+    /** What leads from the name to the value in {@code name="password" value="x"} and its JSON and YAML forms. */
+    private static final Pattern VALUE_FIELD =
+            Pattern.compile("(?:[\\s,\"']|\\\\+[\"nr]|</\\w+>){1,100}<?(?:Parameter)?[vV]alue\\b");
+
+    private static final Pattern NAME_FIELD =
+            Pattern.compile("(?i)(?:name|key|field|type)[\\\\\"' ]*[:=>][\\\\\"' ]*$");
+
+    private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?<!/)>");
+
+    private static final Pattern OPERAND = Pattern.compile("=?(?:[ \"'\\\\]|(?:[A-Za-z_.]{3,}|\\d)(?![^\\s();&|]))");
+
+    private static final Pattern PAGING = Pattern.compile("\"(?:pagination|paging|page|cursor|next)\": ?\\{[^{}]*$");
+
+    /** What joins name and value in a query or in JSON that was then encoded for a URL or for HTML. */
+    private static final Pattern ENCODED = Pattern.compile("(?i)%3D|%22%3A(?:%20|\\+)?%22|&quot;: ?&quot;");
+
+    private static final Pattern END_OF_COLOUR = Pattern.compile("\\d{1,3}m|K(?=[A-Z]{2})");
+
+    private static final Pattern FLAG = Pattern.compile("--?(?!no-|ask-)[a-zA-Z]");
+
+    private final SecretNames names;
+
+    NamedValues(SecretNames names) {
+        this.names = names;
+    }
+
+    static boolean hasScheme(String value) {
+        return SCHEME.matcher(value).lookingAt();
+    }
+
+    @Override
+    public List<String> anchors() {
+        return names.anchors();
+    }
+
+    @Override
+    public @Nullable Secret find(Text text, int at, String anchor) {
+        int end = at + anchor.length();
+        while (isInName(text.at(end))) {
+            if (++end - at > Text.NEAR / 2) {
+                return null;
+            }
+        }
+        int start = at;
+        while (at - start < Text.NEAR && isInName(text.at(start - 1)) && text.previous(start) == start - 1) {
+            start--;
+        }
+        if (Text.isOneOf(text.at(start - 1), "[;")) {
+            Matcher colour = text.match(END_OF_COLOUR, start, at - start);
+            start = colour == null ? start : colour.end();
+        }
+        int closed = skipClosing(text, end);
+        char sign = text.read(text.skipBlanks(closed));
+        // Most anchors are words in a sentence or a path, and end here.
+        boolean joined = Text.isOneOf(sign, ":=>,%&<\"'\r\n") || closed > end;
+        if (!joined
+                && !isListed(text, end)
+                && text.at(start) != '-'
+                && !text.has(start - 4, "ENV ")
+                && !Text.isOneOf(text.at(start - 1), "<:")) {
+            return null;
+        }
+        String name = text.slice(start, end);
+        Kind kind = names.kindOf(withQualifier(text, start, name));
+        if (kind == null || (kind == Kind.AMBIGUOUS && isInPaging(text, start))) {
+            return null;
+        }
+        if (kind == Kind.AMBIGUOUS
+                && sign == '='
+                && (name.equals("TOKEN") || Text.isOneOf(text.at(start - 1), "?&\n\0"))) {
+            kind = Kind.TOKEN; // Variables and queries do not use the word in its other senses.
+        }
+        String quote = Text.isQuote(text.read(end)) ? text.slice(end, text.next(end)) : "";
+        Key key = new Key(text, start, name, kind, quote);
+        return sign == ':' || sign == '=' ? assigned(key, closed) : otherwiseJoined(key, end);
+    }
+
+    /** Whether a blank may be all that joins name and value, as in a properties file or in {@code .netrc}. */
+    private static boolean isListed(Text text, int end) {
+        return text.at(end) == ' '
+                && text.has(end - 8, "password")
+                && Values.LAST_WORD
+                        .matcher(text.unescaped(end, end + Text.NEAR))
+                        .lookingAt();
+    }
+
+    private static boolean isInPaging(Text text, int start) {
+        return PAGING.matcher(text.unescaped(start - Text.NEAR / 2, start)).find();
+    }
+
+    private static boolean isInName(char c) {
+        return Text.isAlphanumeric(c) || c == '_' || c == '-' || c == '.';
+    }
+
+    /** Passes what closes a name in {@code "password"}, {@code user[password]} and {@code keys[0]}. */
+    private static int skipClosing(Text text, int end) {
+        int i = text.skipColours(end);
+        i = Text.isQuote(text.read(i)) ? text.skipColours(text.next(i)) : i;
+        if (text.at(i) == '[' && Text.isDigit(text.at(i + 1))) {
+            i += Text.isDigit(text.at(i + 2)) ? 3 : 2;
+        }
+        if (text.has(i, "**") || text.hasIgnoringCase(i, "%5D")) {
+            return i + (text.at(i) == '*' ? 2 : 3);
+        }
+        return text.at(i) == ']' ? i + 1 : i;
+    }
+
+    /** Takes in the word before a blank, which decides in "API key" and "next page token". */
+    private String withQualifier(Text text, int start, String name) {
+        boolean token = name.equalsIgnoreCase("token");
+        if (text.at(start - 1) != ' ' || !(token || name.equalsIgnoreCase("key"))) {
+            return name;
+        }
+        int first = start - 1;
+        while (start - first < 16 && Text.isLetter(text.at(first - 1)) && text.previous(first) == first - 1) {
+            first--;
+        }
+        String both = text.slice(first, start) + name;
+        return token && names.kindOf(both) != null ? name : both;
+    }
+
+    private static @Nullable Secret assigned(Key key, int closed) {
+        Text text = key.text();
+        int sign = text.skipBlanks(closed);
+        int after = text.next(sign);
+        boolean colon = text.read(sign) == ':';
+        char second = text.read(after);
+        // Without blanks around it, the second sign may be the first character of a password.
+        boolean operator = colon || sign > closed || text.matches(OPERAND, text.next(after));
+        if (operator && second == (colon ? '=' : '>')) {
+            int value = text.skipBlanks(text.next(after));
+            if (Text.isQuote(text.read(value))) {
+                return Values.quoted(key, value);
+            }
+            // PHP prints an array as [name] => value.
+            return key.before() == '[' && !colon ? Values.after(key, Joint.COLON, value) : null;
+        }
+        if (operator && second == text.read(sign)) {
+            return null; // A comparison, or a scope
+        }
+        if (!colon) {
+            return Values.after(key, sign > closed ? Joint.SPACED_EQUALS : Joint.EQUALS, after);
+        }
+        // A path, a part of an ARN, the user in a URL, a branch of a condition
+        if (key.isQuoted() ? key.beforeBlanks() == '?' : Text.isOneOf(key.before(), "/:") && !Text.isBlank(second)) {
+            return null;
+        }
+        int value = text.has(after, "** ") ? after + 2 : after;
+        Matcher type = text.match(TYPE, text.skipBlanks(value), Text.NEAR);
+        return type == null ? Values.after(key, Joint.COLON, value) : Values.quoted(key, type.end());
+    }
+
+    private static @Nullable Secret otherwiseJoined(Key key, int end) {
+        Text text = key.text();
+        int closed = skipClosing(text, end);
+        Matcher encoded = text.match(ENCODED, closed, Text.NEAR);
+        if (encoded != null) {
+            return Values.encoded(key, encoded.end());
+        }
+        if (FLAG.matcher(key.name()).lookingAt() || text.has(key.start() - 4, "ENV ")) {
+            return flag(key, closed);
+        }
+        Secret unmarked = Values.unmarked(key, end);
+        if (unmarked != null) {
+            return unmarked;
+        }
+        Matcher tag = text.match(REST_OF_TAG, closed, Text.NEAR);
+        if (tag != null && opensTag(text, key.start())) {
+            return Values.element(key, tag.end());
+        }
+        if (!NAME_FIELD.matcher(text.slice(key.start() - 24, key.start())).find()) {
+            return null;
+        }
+        Matcher field = text.match(VALUE_FIELD, end, Text.NEAR);
+        if (field == null) {
+            return tag != null && key.isQuoted() ? Values.element(key, tag.end()) : null;
+        }
+        String quote = Text.isQuote(text.read(field.end())) ? key.quote() : "";
+        Key value = new Key(text, field.end() - "value".length(), key.name(), key.kind(), quote);
+        int sign = text.skipBlanks(skipClosing(text, field.end()));
+        if (text.read(sign) == '>') {
+            return Values.element(value, text.next(sign));
+        }
+        return Text.isOneOf(text.read(sign), ":=") ? assigned(value, sign) : null;
+    }
+
+    private static @Nullable Secret flag(Key key, int closed) {
+        Text text = key.text();
+
+        if (!key.isQuoted()) {
+            boolean given = text.at(closed) == ' ' && text.at(text.skipBlanks(closed)) != '-';
+            return given ? Values.after(key, Joint.BLANK, closed) : null;
+        }
+        int value = text.skipSpace(closed + 1);
+        boolean listed = text.at(closed) == ',' && Text.isQuote(text.read(value));
+        return listed && text.at(text.next(value)) != '-' ? Values.quoted(key, value) : null;
+    }
+
+    private static boolean opensTag(Text text, int name) {
+        int start = name;
+        if (text.at(start - 1) == ':') {
+            do {
+                start--;
+            } while (name - start < 16 && Text.isAlphanumeric(text.at(start - 1)));
+        }
+        return text.read(text.previous(start)) == '<';
+    }
+}

@@ -1,0 +1,50 @@
+package dev.agenttools.internal.redaction;
+
+import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a value whose secret name comes after it, as in {@code {"value":"x","name":"DB_PASSWORD"}}. */
+final class PairedValues implements Rule {
+
+    private static final Pattern JOINT = Pattern.compile("value(\\\\*+\")?: ?");
+    private static final Pattern NAME = Pattern.compile(
+            "(?:[\\s,\"']|\\\\++[\"nr]){1,60}+(?:name|key)(?:\\\\*+\")?: ?(?:\\\\*+\")?([\\w.-]{3,60})");
+    private static final int REACH = 1024;
+
+    private final SecretNames names;
+
+    PairedValues(SecretNames names) {
+        this.names = names;
+    }
+
+    @Override
+    public List<String> anchors() {
+        return List.of("value");
+    }
+
+    @Override
+    public @Nullable Secret find(Text text, int at, String anchor) {
+        Matcher joint = Text.isAlphanumeric(text.read(text.previous(at))) ? null : text.match(JOINT, at, Text.NEAR);
+        if (joint == null) {
+            return null;
+        }
+        int start = joint.end();
+        boolean quoted = text.read(start) == '"';
+        Extent line = (t, i) -> Text.isLineEnd(t.read(i)) ? i : t.next(i);
+        int content = quoted ? text.next(start) : start;
+        Secret value = new Secret(content, content, quoted ? new QuotedValue('"', text.level(start)) : line);
+        value.follow(text, content + REACH);
+        Matcher name = text.match(NAME, value.end(), Text.NEAR);
+        Kind kind = name == null ? null : names.kindOf(name.group(1));
+        if (name == null || kind == null) {
+            return null;
+        }
+        String plain = text.unescaped(content, value.end());
+        Key key = new Key(text, at, name.group(1), kind, "");
+        boolean isString = quoted || joint.group(1) == null;
+        return isString && kind.admits(plain) && !Harmless.is(key, plain) ? new Secret(content, value.end()) : null;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.agenttools.internal.redaction;
+
+import java.util.function.Supplier;
+
+/** The content of a string. One that is never closed ends with its line, or with the JSON string that it is in. */
+final class QuotedValue implements Extent {
+
+    private static final int REACH = 8 * 1024;
+
+    private final char quote;
+    private final int level;
+    private final boolean multiline;
+    private final boolean inJson;
+
+    QuotedValue(char quote, int level) {
+        this(quote, level, false, false);
+    }
+
+    private QuotedValue(char quote, int level, boolean multiline, boolean inJson) {
+        this.quote = quote;
+        this.level = level;
+        this.multiline = multiline;
+        this.inJson = inJson;
+    }
+
+    /** Where the content starts, or -1 if the quote closes a string, as it does in {@code print("Password: ")}. */
+    static int startOfContent(Key key, int at) {
+        Text text = key.text();
+        int start = text.next(at);
+        char quote = text.read(at);
+        int keyEnd = key.start() + key.name().length();
+        if (key.isQuoted() && quote == '"' && text.read(keyEnd) == '"') {
+            return text.level(at) < text.level(keyEnd) ? -1 : start;
+        }
+        if (isTriple(text, at)) {
+            int content = text.next(text.next(start));
+            return Text.isOneOf(text.read(content), ",)") ? -1 : content;
+        }
+        if (key.isQuoted() && quote != '"') {
+            return start;
+        }
+        if (quote == '"' && key.level() != Text.ANY_LEVEL) {
+            return text.level(at) < key.level() ? -1 : start;
+        }
+        char after = text.read(text.skipBlanks(start));
+        boolean closing = Text.isLineEnd(after) || Text.isOneOf(after, ",:;)]}+");
+        return closing && !key.startsLine() && !key.isOutside(quote, key.start()) ? -1 : start;
+    }
+
+    private static boolean isTriple(Text text, int at) {
+        String quote = text.slice(at, text.next(at));
+        return text.has(at, quote.repeat(3));
+    }
+
+    static Supplier<Extent> of(Key key, int at) {
+        Text text = key.text();
+        char quote = text.read(at);
+        int level = quote == '"' ? text.level(at) : 0;
+        boolean inJson = quote != '"' && key.level() > 0;
+        boolean multiline = (isTriple(text, at) && closesInReach(text, at))
+                || (!key.isQuoted()
+                        && key.startsLineOrString()
+                        && closesAtLineEnd(text, text.next(at), new QuotedValue(quote, level, true, inJson)));
+        return () -> new QuotedValue(quote, level, multiline, inJson);
+    }
+
+    private static boolean closesInReach(Text text, int at) {
+        String triple = text.slice(at, text.next(at)).repeat(3);
+        return text.slice(at + triple.length(), at + REACH).contains(triple);
+    }
+
+    private static boolean closesAtLineEnd(Text text, int start, QuotedValue lines) {
+        Secret content = new Secret(start, start, lines);
+        content.follow(text, start + REACH);
+        int after = text.skipBlanks(text.next(content.end()));
+        boolean endsString = text.read(after) == '"' && text.level(after) < lines.level;
+        return text.read(content.end()) == lines.quote && (Text.isLineEnd(text.read(after)) || endsString);
+    }
+
+    @Override
+    public int step(Text text, int at) {
+        char c = text.read(at);
+        int next = text.next(at);
+        if (c == '"' && quote == '"') {
+            return text.level(at) <= level ? at : next;
+        }
+        if (c == quote) {
+            // SQL and YAML double a quote, and most languages put a backslash before it.
+            return text.at(at - 1) == '\\' ? next : text.read(next) == quote && !multiline ? text.next(next) : at;
+        }
+        if (c == '"' && inJson && text.level(at) == 0) {
+            return BareValue.endsWord(text, next) ? at : next;
+        }
+        return Text.isLineEnd(c) && text.level(at) <= level && !multiline ? at : next;
+    }
+}

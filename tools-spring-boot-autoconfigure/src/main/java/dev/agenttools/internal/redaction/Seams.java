@@ -1,0 +1,102 @@
+package dev.agenttools.internal.redaction;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the items of a stream one to a line, except where the line feed would cut through a secret and so hide it.
+ * Nothing says whether items are lines or the pieces of one text, as a model's reply is.
+ */
+public final class Seams {
+
+    private static final int BATCH = 32 * 1024;
+
+    /** How much is held back, so that a secret which starts before it can be seen whole. */
+    private static final int MARGIN = 2 * 1024;
+
+    private final @Nullable Rules rules;
+    private final Writer out;
+    private final List<String> items = new ArrayList<>();
+    private long added;
+    private boolean lineOpen;
+
+    Seams(@Nullable Rules rules, Writer out) {
+        this.rules = rules;
+        this.out = out;
+    }
+
+    /** Takes the next item. */
+    public void add(String item) throws IOException {
+        items.add(item);
+        added += item.length() + 1;
+        if (added >= BATCH) {
+            write(MARGIN);
+        }
+    }
+
+    /** Writes what was held back. */
+    public void finish() throws IOException {
+        write(0);
+    }
+
+    private void write(int margin) throws IOException {
+        String joined = String.join("", items);
+        BitSet ends = new BitSet();
+        int position = 0;
+        for (String item : items) {
+            position += item.length();
+            ends.set(position);
+        }
+        BitSet inSecret = rules == null ? new BitSet() : crossings(rules, joined, ends);
+        int written = 0;
+        position = 0;
+        for (String item : items) {
+            // What is held back starts at a line, unless a secret is longer than anything that is held.
+            boolean cuttable = !inSecret.get(position) || joined.length() - position < margin / 2;
+            if (joined.length() - position - item.length() < margin && cuttable && !item.isEmpty()) {
+                break;
+            }
+            if (lineOpen && !inSecret.get(position)) {
+                out.write('\n');
+            }
+            out.write(item);
+            lineOpen = !item.endsWith("\n");
+            position += item.length();
+            written++;
+        }
+        items.subList(0, written).clear();
+        added = 0;
+    }
+
+    /** The positions between two items that lie inside a secret or what announces it. */
+    private static BitSet crossings(Rules rules, String joined, BitSet ends) {
+        BitSet crossed = new BitSet();
+        Text text = new Text(joined, 0, joined.length());
+        Anchors anchors = rules.anchors();
+        int length = joined.length();
+        for (int at = anchors.next(joined, 0, length); at < length; at = anchors.next(joined, at + 1, length)) {
+            int seam = ends.nextSetBit(at + 1);
+            for (Anchors.Entry entry : anchors.candidates(joined, at)) {
+                Secret secret =
+                        text.hasIgnoringCase(at, entry.anchor()) ? entry.rule().find(text, at, entry.anchor()) : null;
+                if (secret == null) {
+                    continue;
+                }
+                secret.follow(text, at + MARGIN);
+                boolean quoted = Text.isQuote(text.at(secret.start() - 1));
+                // A secret that is whole at the end of an item would otherwise swallow the next line.
+                boolean closesItself = quoted
+                        || (!(entry.rule() instanceof NamedValues)
+                                && entry.rule().find(new Text(joined, 0, seam), at, entry.anchor()) == null);
+                if (secret.end() > seam && closesItself && (!quoted || Text.isQuote(text.read(secret.end())))) {
+                    crossed.set(at + 1, secret.end());
+                }
+            }
+        }
+        return crossed;
+    }
+}

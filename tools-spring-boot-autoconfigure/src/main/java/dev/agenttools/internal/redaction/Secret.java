@@ -1,0 +1,84 @@
+package dev.agenttools.internal.redaction;
+
+import org.jspecify.annotations.Nullable;
+
+/** A stretch of text to replace, whose end may not be known yet. */
+final class Secret {
+
+    static final String MARK = "[REDACTED]";
+
+    private int start;
+    private int end;
+    private @Nullable Extent rest;
+    private String replacement = MARK;
+
+    /** A secret whose end is known. */
+    Secret(int start, int end) {
+        this(start, end, null);
+    }
+
+    /** A secret that reaches at least {@code end}, and goes on as far as {@code rest} says. */
+    Secret(int start, int end, @Nullable Extent rest) {
+        this.start = start;
+        this.end = end;
+        this.rest = rest;
+    }
+
+    /** A match that knows nothing of its surroundings. If it lies in a JSON number, the number becomes a string. */
+    static Secret anywhere(Text text, int start, int end) {
+        int first = start;
+        while (start - first < Text.NEAR && isNumeric(text.at(first - 1))) {
+            first--;
+        }
+        int last = start;
+        while (last - start < Text.NEAR && isNumeric(text.at(last))) {
+            last++;
+        }
+        int colon = text.blanksBefore(first) - 1;
+        if (last >= end && text.at(colon) == ':' && text.read(text.previous(colon)) == '"') {
+            if (Text.isOneOf(text.read(text.skipSpace(last)), ",}")) {
+                return new Secret(first, last).quoted(text.slice(text.previous(colon), colon));
+            }
+        }
+        return new Secret(start, end);
+    }
+
+    private static boolean isNumeric(char c) {
+        return Text.isDigit(c) || c == '.' || c == '-';
+    }
+
+    /** Puts the mark in quotes, spelled as the surrounding JSON spells them. */
+    Secret quoted(String quote) {
+        replacement = quote + MARK + quote;
+        return this;
+    }
+
+    /** Follows the secret until it ends or has reached {@code limit}. */
+    void follow(Text text, int limit) {
+        while (rest != null && end < limit) {
+            int next = rest.step(text, end);
+            if (next == end) {
+                rest = null;
+            }
+            end = next;
+        }
+    }
+
+    /** Accounts for text that a stream has dropped. */
+    void shift(int dropped) {
+        start = Math.max(-1, start - dropped);
+        end -= dropped;
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
+        return end;
+    }
+
+    String replacement() {
+        return replacement;
+    }
+}

@@ -1,0 +1,242 @@
+package dev.agenttools.internal.redaction;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of the input that rules may see. {@link #at} gives a raw character, and {@link #read} sees through JSON
+ * escapes. The <i>level</i> of a character is how many JSON strings its spelling says it is in: 0 for {@code "}, 1 for
+ * {@code \"} and {@code \n}, 2 for {@code \\\"} and {@code \\n}.
+ */
+final class Text {
+
+    /** What is read outside the visible part. */
+    static final char END = '\0';
+
+    /** The margin before a block. */
+    static final int BEHIND = 1024;
+
+    /** The least margin after a block. */
+    static final int AHEAD = 16 * 1024;
+
+    /** The bound on runs of blanks, names and other short things. */
+    static final int NEAR = 128;
+
+    /** A level above all real ones, for when the level is not known. */
+    static final int ANY_LEVEL = 9;
+
+    /** What starts a terminal's colour code. */
+    static final char ESCAPE = 0x1b;
+
+    private static final Pattern COLOURS = Pattern.compile("(?:(?:\\e|\\\\+u001[bB])\\[[\\d;]*[mK])+");
+    private static final int MOST_BACKSLASHES = 64;
+
+    private final String source;
+    private final int from;
+    private final int to;
+
+    Text(String source, int from, int to) {
+        this.source = source;
+        this.from = from;
+        this.to = to;
+    }
+
+    int from() {
+        return from;
+    }
+
+    int to() {
+        return to;
+    }
+
+    char at(int i) {
+        return i >= from && i < to ? source.charAt(i) : END;
+    }
+
+    /** The character at this position, unescaped. */
+    char read(int i) {
+        char c = at(i);
+        return c == '\\' ? (char) escape(i) : c;
+    }
+
+    int level(int i) {
+        return at(i) == '\\' ? escape(i) >>> 16 & 0xF : 0;
+    }
+
+    /** The position after the character, or the escape, at this one. */
+    int next(int i) {
+        return at(i) == '\\' ? i + (escape(i) >>> 20) : Math.min(i + 1, Math.max(i, to));
+    }
+
+    /** The position of the character, or the escape, that ends before this one. */
+    int previous(int i) {
+        int letter = at(i - 5) == 'u' && at(i - 6) == '\\' ? i - 5 : i - 1;
+        int start = letter;
+        while (letter - start < MOST_BACKSLASHES && at(start - 1) == '\\') {
+            start--;
+        }
+        if (start < letter && next(start) < letter) {
+            start = next(start);
+        }
+        return start < letter && next(start) == i ? start : i - 1;
+    }
+
+    /** Packs width, level and character. Backslashes that are no part of the escape after them read as one. */
+    private int escape(int i) {
+        int run = 1;
+        while (run < MOST_BACKSLASHES && at(i + run) == '\\') {
+            run++;
+        }
+        if (run == MOST_BACKSLASHES) {
+            return pack('\\', 0, MOST_BACKSLASHES / 2);
+        }
+        char letter = at(i + run);
+        int c = switch (letter) {
+            case '"', '/' -> letter;
+            case 'n' -> '\n';
+            case 'r' -> '\r';
+            case 't' -> '\t';
+            case 'u' -> hex(i + run + 1);
+            default -> -1;
+        };
+        if (c < 0) {
+            return pack('\\', 0, run);
+        }
+        // Each level doubles the backslashes, and adds one more before a quote.
+        boolean addsOne = letter == '"' || ((c == '"' || c == '/') && run % 2 == 1);
+        int level = addsOne ? Integer.numberOfTrailingZeros(~run) : Integer.numberOfTrailingZeros(run) + 1;
+        int own = addsOne ? (1 << level) - 1 : 1 << (level - 1);
+        return own < run ? pack('\\', 0, run - own) : pack(c, level, run + (letter == 'u' ? 5 : 1));
+    }
+
+    private static int pack(int c, int level, int width) {
+        return width << 20 | level << 16 | c;
+    }
+
+    private int hex(int i) {
+        int value = 0;
+        for (int k = i; k < i + 4; k++) {
+            int digit = Character.digit(at(k), 16);
+            if (digit < 0) {
+                return -1;
+            }
+            value = value * 16 + digit;
+        }
+        return value;
+    }
+
+    boolean has(int i, String word) {
+        return i >= from && i + word.length() <= to && source.startsWith(word, i);
+    }
+
+    boolean hasIgnoringCase(int i, String word) {
+        for (int k = 0; k < word.length(); k++) {
+            char c = at(i + k);
+            if (c != word.charAt(k) && !(isLetter(c) && (c ^ 0x20) == word.charAt(k))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The match that starts here, within {@code reach} characters. */
+    @Nullable
+    Matcher match(Pattern pattern, int i, int reach) {
+        Matcher matcher = pattern.matcher(source).region(Math.min(i, to), Math.min(to, i + reach));
+        return matcher.lookingAt() ? matcher : null;
+    }
+
+    boolean matches(Pattern pattern, int i) {
+        return match(pattern, i, NEAR) != null;
+    }
+
+    String slice(int start, int end) {
+        return source.substring(Math.max(from, start), Math.min(to, end));
+    }
+
+    String unescaped(int start, int end) {
+        StringBuilder plain = new StringBuilder();
+        for (int i = Math.max(from, start); i < Math.min(to, end); i = next(i)) {
+            plain.append(read(i));
+        }
+        return plain.toString();
+    }
+
+    int skipBlanks(int start) {
+        return skip(start, " \t");
+    }
+
+    /** Passes a terminal's colour codes. */
+    int skipColours(int start) {
+        Matcher colours = read(start) == ESCAPE ? match(COLOURS, start, NEAR) : null;
+        return colours == null ? start : colours.end();
+    }
+
+    int skipSpace(int start) {
+        return skip(start, " \t\r\n");
+    }
+
+    private int skip(int start, String skipped) {
+        int i = start;
+        while (i - start < NEAR && isOneOf(read(i), skipped)) {
+            i = next(i);
+        }
+        return i;
+    }
+
+    /** The start of the blanks that end at this position. */
+    int blanksBefore(int end) {
+        int i = end;
+        while (end - i < NEAR && isBlank(read(previous(i)))) {
+            i = previous(i);
+        }
+        return i;
+    }
+
+    /** Whether no word runs into this position. An escape, such as {@code \n}, {@code %20} or a colour, is no word. */
+    boolean startsWord(int i) {
+        if (!isAlphanumeric(read(previous(i))) || (at(i - 3) == '%' && isDigit(at(i - 2)))) {
+            return true;
+        }
+        return at(i - 1) == 'm' && (isOneOf(at(i - 3), "[;") || isOneOf(at(i - 4), "[;"));
+    }
+
+    /** Whether this stretch is part of a mark from an earlier pass. */
+    boolean isInMark(int start, int end) {
+        for (int i = end - Secret.MARK.length(); i <= start; i++) {
+            if (has(i, Secret.MARK)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static boolean isOneOf(char c, String characters) {
+        return characters.indexOf(c) >= 0;
+    }
+
+    static boolean isBlank(char c) {
+        return c == ' ' || c == '\t';
+    }
+
+    static boolean isLineEnd(char c) {
+        return c == '\n' || c == '\r' || c == END;
+    }
+
+    static boolean isQuote(char c) {
+        return c == '"' || c == '\'';
+    }
+
+    static boolean isDigit(char c) {
+        return c >= '0' && c <= '9';
+    }
+
+    static boolean isLetter(char c) {
+        return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+    }
+
+    static boolean isAlphanumeric(char c) {
+        return isLetter(c) || isDigit(c);
+    }
+}

@@ -1,0 +1,158 @@
+package dev.agenttools.internal.redaction;
+
+import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which form the value of a secret-named key has, and whether it is a secret. */
+final class Values {
+
+    private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d.eE+-]*+(?=[\\s,}\\]\\\\]|$)");
+
+    /** One word that ends its line. */
+    static final Pattern LAST_WORD = Pattern.compile(" +[^\\s\"]{8,100}(?=[\\r\\n\"]|$)");
+
+    /** What leads to the value in a CSV cell's JSON, and in a list of two. */
+    private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
+
+    private static final Pattern SECOND = Pattern.compile("(\\\\*+[\"']), ?\\1([^\\s\"'\\\\]{8,100})\\1[\\])]");
+
+    private Values() {}
+
+    /** The value that follows a joint which ends at {@code at}. */
+    static @Nullable Secret after(Key key, Joint joint, int afterJoint) {
+        Text text = key.text();
+        int at = text.skipColours(afterJoint);
+        boolean json = key.isQuoted() && joint == Joint.COLON && key.quote().indexOf('\'') < 0;
+        int start = text.skipColours(text.skipBlanks(at));
+        if (json && Text.isOneOf(text.read(text.skipSpace(at)), "\"[{") && !isNextKey(text, start)) {
+            start = text.skipSpace(at);
+        }
+        char first = text.read(start);
+        if (Text.isQuote(first) || (first == '`' && joint != Joint.EQUALS)) {
+            return quoted(key, start);
+        }
+        if (Text.isOneOf(first, "bfru") && Text.isQuote(text.read(start + 1)) && !key.isSetting()) {
+            return quoted(key, start + 1);
+        }
+        if (text.has(start, Secret.MARK) || text.has(start, "-----BEGIN")) {
+            return null;
+        }
+        if (first == '[' || first == '{') {
+            if (key.isQuoted() || Text.isQuote(text.read(text.skipSpace(start + 1)))) {
+                return JsonContainer.find(key, start);
+            }
+        }
+        if (key.isQuoted() && joint == Joint.COLON) {
+            Matcher number = text.match(NUMBER, start, Text.AHEAD / 2);
+            if (number != null) {
+                return key.kind().admits(number.group()) ? new Secret(start, number.end()).quoted(key.quote()) : null;
+            }
+        }
+        if (key.isQuoted() && !key.startsLine()) {
+            return null;
+        }
+        if (joint == Joint.COLON && YamlBlock.startsAt(text, start)) {
+            return YamlBlock.find(key, start);
+        }
+        if (joint == Joint.EQUALS && start > at && (!key.startsLine() || BareValue.startsField(text, start))) {
+            return null; // An empty value, and then the next word
+        }
+        int from = start;
+        return unless(key, from, BareValue.of(key, joint, from), value -> Harmless.isBare(key, joint, from, value));
+    }
+
+    /** Whether a quoted key of YAML has no value on its line, and another key follows. */
+    private static boolean isNextKey(Text text, int at) {
+        if (!Text.isLineEnd(text.read(at))) {
+            return false;
+        }
+        int quote = text.skipSpace(at);
+        return text.read(quote) == '"'
+                && text.at(text.next(endOfPreview(text, text.next(quote), new QuotedValue('"', text.level(quote)))))
+                        == ':';
+    }
+
+    static @Nullable Secret quoted(Key key, int quote) {
+        int start = QuotedValue.startOfContent(key, quote);
+        return start < 0 ? null : unless(key, start, QuotedValue.of(key, quote), value -> Harmless.is(key, value));
+    }
+
+    /** A value that no sign joins to its name, which ends at {@code end}. Mostly it must look generated. */
+    static @Nullable Secret unmarked(Key key, int end) {
+        Text text = key.text();
+        Matcher pair = text.match(DOUBLED, end, 2 * Text.NEAR);
+        boolean certain = pair != null;
+        if (pair == null && key.isQuoted() && Text.isOneOf(key.beforeBlanks(), "[(")) {
+            pair = text.match(SECOND, end, 2 * Text.NEAR);
+        }
+        int start = pair != null ? pair.start(2) : text.skipBlanks(end);
+        int stop = pair != null ? pair.end(2) : start;
+        if (pair == null
+                && start > end
+                && (key.startsLineOrString()
+                        || text.unescaped(end - Text.NEAR, end).contains("login "))) {
+            stop = endOfPreview(text, start, (t, i) -> t.read(i) <= ' ' || t.read(i) == '"' ? i : t.next(i));
+        }
+        String value = text.unescaped(start, stop);
+        boolean secret = certain || (value.length() >= 8 && Words.looksRandom(value));
+        return secret && key.kind().admits(value) && !Harmless.is(key, value) ? new Secret(start, stop) : null;
+    }
+
+    /** The content of an XML element, if the element is seen to close or is too long to tell. */
+    static @Nullable Secret element(Key key, int at) {
+        Text text = key.text();
+        int content = text.skipSpace(at);
+        boolean data = text.has(content, "<![CDATA[");
+        int start = data ? content + "<![CDATA[".length() : content;
+        Extent extent = (t, i) -> {
+            boolean ends = data ? t.has(i, "]]>") : t.read(t.skipSpace(i)) == '<';
+            return ends || (t.at(i) == '"' && Text.isOneOf(t.at(t.skipSpace(i + 1)), ",:]}\0")) ? i : t.next(i);
+        };
+        int end = endOfPreview(text, start, extent);
+        boolean closes = end - start >= Text.NEAR
+                ? text.slice(start, end).indexOf(' ') < 0
+                : data || text.read(text.next(text.skipSpace(end))) == '/';
+        // Without an end in sight it stops with its line, or it would take the rest of the output along.
+        Extent bounded = end - start < Text.NEAR
+                        || text.slice(start, start + Text.AHEAD / 2).contains(data ? "]]>" : "</")
+                ? extent
+                : (t, i) -> Text.isLineEnd(t.read(i)) ? i : extent.step(t, i);
+        return closes ? unless(key, start, () -> bounded, value -> Harmless.is(key, value)) : null;
+    }
+
+    /** The value in a query string or a JSON object that is itself encoded for a URL or for HTML. */
+    static @Nullable Secret encoded(Key key, int start) {
+        boolean html = key.text().at(start - 1) == ';';
+        String end = html ? "&quot;" : key.text().has(start - 3, "%22") ? "%22" : "%26";
+        Extent extent = (text, at) -> {
+            char c = text.read(at);
+            boolean inside =
+                    html ? c >= ' ' && c != '"' && c != '<' : Text.isAlphanumeric(c) || Text.isOneOf(c, "%._~+*!-");
+            return inside && !text.has(at, end) ? text.next(at) : at;
+        };
+        return unless(key, start, () -> extent, value -> Harmless.is(key, value));
+    }
+
+    /** Judges a value by its first characters. */
+    private static @Nullable Secret unless(Key key, int start, Supplier<Extent> extent, Predicate<String> harmless) {
+        Text text = key.text();
+        int end = endOfPreview(text, start, extent.get());
+        if (end == start) {
+            return null;
+        }
+        String value = text.unescaped(start, end);
+        // A cookie's name may be longer than the preview.
+        boolean admitted = key.kind().admits(value) || (key.kind() == Kind.COOKIE && end - start >= Text.NEAR);
+        return admitted && !harmless.test(value) ? new Secret(start, start, extent.get()) : null;
+    }
+
+    static int endOfPreview(Text text, int start, Extent extent) {
+        Secret preview = new Secret(start, start, extent);
+        preview.follow(text, start + Text.NEAR);
+        return preview.end();
+    }
+}

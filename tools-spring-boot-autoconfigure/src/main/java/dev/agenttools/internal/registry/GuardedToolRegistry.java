@@ -1,0 +1,41 @@
+package dev.agenttools.internal.registry;
+
+import dev.agenttools.ToolConfig.Parallel;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolsChangedEvent;
+import dev.agenttools.internal.engine.Services;
+import dev.agenttools.internal.engine.ToolEntry;
+import dev.agenttools.internal.observation.CallObserver;
+import org.springframework.util.function.SingletonSupplier;
+
+/** The view of all tools, which can also change them. */
+public final class GuardedToolRegistry extends ToolView implements ToolRegistry {
+
+    private final ToolCatalog catalog;
+    private final ToolFactory factory;
+    private final CallObserver observer;
+
+    public GuardedToolRegistry(ToolCatalog catalog, ToolFactory factory, Services services, Parallel parallel) {
+        super(catalog, services, SingletonSupplier.of(factory::unknown)::obtain, parallel, entry -> true);
+        this.catalog = catalog;
+        this.factory = factory;
+        this.observer = services.observer();
+    }
+
+    @Override
+    public void register(ToolDefinition tool) {
+        ToolEntry method = catalog.removedAs(tool);
+        catalog.add(method != null ? method : factory.create(tool, "ToolDefinition '" + tool.name() + "'"));
+        observer.publish(new ToolsChangedEvent(tool.name()));
+    }
+
+    @Override
+    public boolean unregister(String name) {
+        boolean removed = catalog.remove(name);
+        if (removed) {
+            observer.publish(new ToolsChangedEvent(name));
+        }
+        return removed;
+    }
+}

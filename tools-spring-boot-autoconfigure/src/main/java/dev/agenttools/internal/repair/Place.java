@@ -1,0 +1,164 @@
+package dev.agenttools.internal.repair;
+
+import dev.agenttools.ToolException;
+import dev.agenttools.internal.binding.BindingRules;
+import dev.agenttools.internal.binding.Limits;
+import dev.agenttools.internal.schema.Shape;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A position in a call's arguments, at which problems are recorded. No problem quotes a value, which may be secret. */
+public final class Place {
+
+    /** A longer key is left out whole, since a piece of a secret would escape redaction. */
+    private static final int LONGEST_KEY_SHOWN = 64;
+
+    private final Call call;
+    private final Problems problems;
+    private final @Nullable Place parent;
+    private final Object step;
+    private final int depth;
+
+    private static final class Call {
+        final BindingRules rules;
+        final int maxDepth;
+        final int length;
+        long stepsLeft;
+
+        Call(BindingRules rules, int maxDepth, int length) {
+            this.rules = rules;
+            this.maxDepth = maxDepth;
+            this.length = length;
+            this.stepsLeft = Limits.stepsFor(length);
+        }
+    }
+
+    private Place(Call call, Problems problems, @Nullable Place parent, Object step, int depth) {
+        this.call = call;
+        this.problems = problems;
+        this.parent = parent;
+        this.step = step;
+        this.depth = depth;
+    }
+
+    /** The arguments object of a text of the given length. */
+    public static Place root(BindingRules rules, int maxDepth, int length) {
+        return new Place(new Call(rules, maxDepth, length), Problems.listed(), null, "", 0);
+    }
+
+    /** A place for problems with values that are already bound. */
+    public static Place root(BindingRules rules) {
+        return root(rules, Integer.MAX_VALUE, Integer.MAX_VALUE);
+    }
+
+    /** The place of a key or, for an {@code Integer}, of an index. */
+    public Place child(Object keyOrIndex) {
+        // Unions within unions are tried in every combination, which the input's size does not bound.
+        if (--call.stepsLeft < 0) {
+            throw new Unreadable(Limits.TOO_COMPLEX);
+        }
+        return new Place(call, problems, this, keyOrIndex, depth + 1);
+    }
+
+    BindingRules rules() {
+        return call.rules;
+    }
+
+    public Problems problems() {
+        return problems;
+    }
+
+    /** The length of the call's text. */
+    public int length() {
+        return call.length;
+    }
+
+    int maxDepth() {
+        return call.maxDepth;
+    }
+
+    /** Whether an object or a list here would be nested too deeply. */
+    public boolean isAtMaxDepth() {
+        return depth >= call.maxDepth;
+    }
+
+    /** The value as the shape repairs it, or null if it cannot. Nothing is recorded. */
+    public @Nullable JsonNode attempt(Shape shape, JsonNode value) {
+        Place trial = trial();
+        JsonNode repaired = shape.repair(value, trial);
+        return trial.problems.isEmpty() ? repaired : null;
+    }
+
+    /** How many problems the shape has with the value. Nothing is recorded. */
+    public int countProblems(Shape shape, JsonNode value) {
+        Place trial = trial();
+        shape.repair(value, trial);
+        return trial.problems.count();
+    }
+
+    private Place trial() {
+        return new Place(call, Problems.counted(), parent, step, depth);
+    }
+
+    public void refuse(String problem) {
+        problems.add(this, () -> problem);
+    }
+
+    public void refuse(Supplier<String> problem) {
+        problems.add(this, problem);
+    }
+
+    /** Records that the value is of the wrong kind, and returns it. */
+    public JsonNode refuse(JsonNode value, Shape shape) {
+        refuse(() -> "expected " + shape.expected() + ", but got " + kindOf(value));
+        return value;
+    }
+
+    /** Records why the value does not fit, and returns it. */
+    public JsonNode refuse(JsonNode value, Shape shape, String reason) {
+        refuse(() -> "expected " + shape.expected() + "; " + reason);
+        return value;
+    }
+
+    /** The failure that lists the problems so far. */
+    public ToolException refusal(@Nullable Throwable cause) {
+        return problems.refusal(call.rules.toolName(), cause);
+    }
+
+    public void throwIfRefused() {
+        if (!problems.isEmpty()) {
+            throw refusal(null);
+        }
+    }
+
+    /** The path as in {@code lines[0].sku}, which is empty for the arguments object. */
+    public String path() {
+        if (parent == null) {
+            return "";
+        }
+        String before = parent.path();
+        if (step instanceof Integer) {
+            return before + "[" + step + "]";
+        }
+        return (before.isEmpty() ? "" : before + ".") + shown(step.toString());
+    }
+
+    private static String shown(String key) {
+        if (key.length() > LONGEST_KEY_SHOWN || key.chars().anyMatch(Character::isISOControl)) {
+            return "(a key of " + key.length() + " characters)";
+        }
+        return key.isBlank() ? '"' + key + '"' : key;
+    }
+
+    private static String kindOf(JsonNode value) {
+        return switch (value.getNodeType()) {
+            case OBJECT -> "an object";
+            case ARRAY -> "a list";
+            case NUMBER -> "a number";
+            case STRING -> "a string";
+            case BOOLEAN -> "a boolean";
+            default -> "null";
+        };
+    }
+}

@@ -1,0 +1,79 @@
+package dev.agenttools.internal.repair;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The problems of one call. Past a page of text they are only counted, so a huge input gives a small answer. */
+public final class Problems {
+
+    private static final int MOST_CHARACTERS = 6000;
+    private static final int MOST_NAMES = 30;
+
+    private final Set<String> lines = new LinkedHashSet<>();
+    private final Set<String> paths = new HashSet<>();
+    private int room;
+    private int unlisted;
+
+    private Problems(int room) {
+        this.room = room;
+    }
+
+    static Problems listed() {
+        return new Problems(MOST_CHARACTERS);
+    }
+
+    static Problems counted() {
+        return new Problems(0);
+    }
+
+    public static String listOf(List<String> names) {
+        String listed = String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMES)));
+        return names.size() > MOST_NAMES ? listed + " and " + (names.size() - MOST_NAMES) + " more" : listed;
+    }
+
+    void add(Place place, Supplier<String> problem) {
+        if (isFull()) {
+            unlisted++;
+            return;
+        }
+        String path = place.path();
+        String line = (path.isEmpty() ? "arguments" : path) + ": " + problem.get();
+        paths.add(path);
+        if (lines.add(line)) {
+            room -= line.length();
+        }
+    }
+
+    int count() {
+        return lines.size() + unlisted;
+    }
+
+    public boolean isEmpty() {
+        return count() == 0;
+    }
+
+    public boolean isFull() {
+        return room <= 0;
+    }
+
+    /** The paths that have a problem so far. */
+    public Set<String> paths() {
+        return Set.copyOf(paths);
+    }
+
+    public String text() {
+        return "- " + String.join("\n- ", lines) + (unlisted > 0 ? "\n- and at least " + unlisted + " more" : "");
+    }
+
+    ToolException refusal(String toolName, @Nullable Throwable cause) {
+        String message = "Tool " + toolName + " did not run. Correct these problems and call it again:\n" + text();
+        return new ToolException(new ToolError(ToolErrorCode.INVALID_ARGUMENTS, message), cause);
+    }
+}

@@ -1,0 +1,5 @@
+/** Retries. */
+@NullMarked
+package dev.agenttools.internal.retry;
+
+import org.jspecify.annotations.NullMarked;

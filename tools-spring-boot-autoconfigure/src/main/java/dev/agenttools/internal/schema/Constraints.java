@@ -1,0 +1,231 @@
+package dev.agenttools.internal.schema;
+
+import dev.agenttools.internal.repair.Numerals;
+import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.validation.ConstraintScan;
+import java.lang.annotation.Annotation;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.springframework.core.annotation.AnnotationUtils;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.BooleanNode;
+import tools.jackson.databind.node.DecimalNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Says in JSON Schema what the Jakarta constraints on one value demand. It goes by name, as their API is optional. */
+final class Constraints {
+
+    private static final String JAKARTA = "jakarta.validation.constraints.";
+    private static final String HIBERNATE = "org.hibernate.validator.constraints.";
+
+    /** Flags and syntax that other dialects lack, for which a provider would reject the whole request. */
+    private static final Pattern JAVA_ONLY =
+            Pattern.compile("\\(\\?(?:[a-zA-Z-]+[:)]|>)|\\\\[pPAzZQhHRG]|(?<!\\\\)[*+?}]\\+|&&");
+
+    private final List<Annotation> annotations = new ArrayList<>();
+    private final Map<String, JsonNode> keywords = new LinkedHashMap<>();
+
+    Constraints(List<Annotation> declared) {
+        for (Annotation annotation : declared) {
+            String name = annotation.annotationType().getName();
+            if (name.startsWith(JAKARTA) || name.startsWith(HIBERNATE)) {
+                for (Annotation single : ConstraintScan.constraintsIn(annotation)) {
+                    if (isInDefaultGroup(single) && !annotations.contains(single)) {
+                        annotations.add(single);
+                    }
+                }
+            }
+        }
+    }
+
+    private static boolean isInDefaultGroup(Annotation constraint) {
+        List<Class<?>> groups = List.of((Class<?>[]) attribute(constraint, "groups"));
+        return groups.isEmpty()
+                || groups.stream().anyMatch(group -> group.getName().equals("jakarta.validation.groups.Default"));
+    }
+
+    boolean forbidNull() {
+        for (Annotation constraint : annotations) {
+            if (List.of("NotNull", "NotEmpty", "NotBlank").contains(nameOf(constraint))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    List<Pattern> patterns() {
+        List<Pattern> patterns = new ArrayList<>();
+        for (Annotation constraint : annotations) {
+            if (nameOf(constraint).equals("Pattern")) {
+                patterns.add(compile(constraint));
+            }
+        }
+        return patterns;
+    }
+
+    private static Pattern compile(Annotation constraint) {
+        StringBuilder flags = new StringBuilder();
+        for (Object flag : (Object[]) attribute(constraint, "flags")) {
+            flags.append(
+                    switch (flag.toString()) {
+                        case "CASE_INSENSITIVE" -> "(?i)";
+                        case "COMMENTS" -> "(?x)";
+                        case "DOTALL" -> "(?s)";
+                        case "MULTILINE" -> "(?m)";
+                        case "UNICODE_CASE" -> "(?u)";
+                        default -> "(?d)";
+                    });
+        }
+        try {
+            return Pattern.compile(flags.append(attribute(constraint, "regexp")).toString());
+        } catch (PatternSyntaxException ex) {
+            throw new Mistake("Its @Pattern is not valid: " + ex.getDescription() + ".", "Correct the expression.");
+        }
+    }
+
+    Map<String, JsonNode> keywordsFor(Shape shape) {
+        for (Annotation constraint : annotations) {
+            addNote(constraint);
+            if (shape instanceof Numeric) {
+                addBounds(constraint);
+            } else if (shape == Plain.TEXT) {
+                addSize(constraint, "Length");
+                addText(constraint);
+            } else if (shape instanceof ListShape) {
+                addSize(constraint, "Items");
+            } else if (shape instanceof ObjectShape) {
+                addSize(constraint, "Properties");
+            } else if (shape == Plain.BOOLEAN && nameOf(constraint).startsWith("Assert")) {
+                keywords.put("const", BooleanNode.valueOf(nameOf(constraint).equals("AssertTrue")));
+            }
+        }
+        return keywords;
+    }
+
+    /** Says in words what has no keyword. */
+    private void addNote(Annotation constraint) {
+        String note = switch (nameOf(constraint)) {
+            case "Digits" ->
+                "At most %s digits before the point and %s after it."
+                        .formatted(attribute(constraint, "integer"), attribute(constraint, "fraction"));
+            case "Past" -> "In the past.";
+            case "PastOrPresent" -> "Not in the future.";
+            case "Future" -> "In the future.";
+            case "FutureOrPresent" -> "Not in the past.";
+            default -> "";
+        };
+        if (!note.isEmpty()) {
+            keywords.put("description", StringNode.valueOf(note));
+        }
+    }
+
+    private void addBounds(Annotation constraint) {
+        switch (nameOf(constraint)) {
+            case "Min" -> atLeast("minimum", attribute(constraint, "value"));
+            case "Max" -> atMost("maximum", attribute(constraint, "value"));
+            case "DecimalMin" ->
+                atLeast(isInclusive(constraint) ? "minimum" : "exclusiveMinimum", attribute(constraint, "value"));
+            case "DecimalMax" ->
+                atMost(isInclusive(constraint) ? "maximum" : "exclusiveMaximum", attribute(constraint, "value"));
+            case "Positive" -> atLeast("exclusiveMinimum", 0);
+            case "PositiveOrZero" -> atLeast("minimum", 0);
+            case "Negative" -> atMost("exclusiveMaximum", 0);
+            case "NegativeOrZero" -> atMost("maximum", 0);
+            case "Range" -> {
+                atLeast("minimum", attribute(constraint, "min"));
+                if (!attribute(constraint, "max").equals(Long.MAX_VALUE)) {
+                    atMost("maximum", attribute(constraint, "max"));
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private void addSize(Annotation constraint, String unit) {
+        switch (nameOf(constraint)) {
+            case "NotEmpty", "NotBlank" -> atLeast("min" + unit, 1);
+            case "Size", "Length" -> {
+                if (!attribute(constraint, "min").equals(0)) {
+                    atLeast("min" + unit, attribute(constraint, "min"));
+                }
+                if (!attribute(constraint, "max").equals(Integer.MAX_VALUE)) {
+                    atMost("max" + unit, attribute(constraint, "max"));
+                }
+            }
+            default -> {}
+        }
+    }
+
+    private void addText(Annotation constraint) {
+        if (nameOf(constraint).equals("Email")) {
+            keywords.put("format", StringNode.valueOf("email"));
+        } else if (nameOf(constraint).equals("Pattern")) {
+            // A schema's pattern may match any part of the string.
+            String expression = compile(constraint).pattern();
+            if (!JAVA_ONLY.matcher(expression).find()) {
+                boolean anchored = expression.matches("\\^[^|]*[^|\\\\]\\$");
+                keywords.putIfAbsent(
+                        "pattern",
+                        StringNode.valueOf(
+                                anchored
+                                        ? expression
+                                        : expression.contains("|")
+                                                ? "^(?:" + expression + ")$"
+                                                : "^" + expression + "$"));
+            }
+        }
+    }
+
+    private void atLeast(String keyword, Object bound) {
+        keywords.merge(keyword, number(bound), (a, b) -> a.decimalValue().compareTo(b.decimalValue()) > 0 ? a : b);
+    }
+
+    private void atMost(String keyword, Object bound) {
+        keywords.merge(keyword, number(bound), (a, b) -> a.decimalValue().compareTo(b.decimalValue()) < 0 ? a : b);
+    }
+
+    private static JsonNode number(Object bound) {
+        if (!Numerals.isNumeral(bound.toString())) {
+            throw new Mistake("The bound \"" + bound + "\" is not a number.", "Correct the constraint.");
+        }
+        BigDecimal value = new BigDecimal(bound.toString());
+        return value.scale() == 0 ? Numerals.integer(value.toBigInteger()) : DecimalNode.valueOf(value);
+    }
+
+    /** Checks a default against the bounds of its own property, which would otherwise fail every call that uses it. */
+    static void checkBounds(Map<String, JsonNode> keywords, JsonNode value, Place at) {
+        if (value.isNull() || !at.problems().isEmpty()) {
+            return;
+        }
+        BigDecimal measure = value.isNumber()
+                ? value.decimalValue()
+                : BigDecimal.valueOf(value.isString() ? value.stringValue().length() : value.size());
+        keywords.forEach((keyword, bound) -> {
+            if (bound.isNumber()) {
+                int side = measure.compareTo(bound.decimalValue());
+                boolean isLower = keyword.startsWith("min") || keyword.endsWith("Minimum");
+                if ((isLower ? side < 0 : side > 0) || (side == 0 && keyword.startsWith("exclusive"))) {
+                    at.refuse("its " + keyword + " is " + bound);
+                }
+            }
+        });
+    }
+
+    private static boolean isInclusive(Annotation constraint) {
+        return attribute(constraint, "inclusive").equals(true);
+    }
+
+    private static String nameOf(Annotation constraint) {
+        return constraint.annotationType().getSimpleName();
+    }
+
+    private static Object attribute(Annotation constraint, String name) {
+        return Objects.requireNonNull(AnnotationUtils.getValue(constraint, name));
+    }
+}

@@ -1,0 +1,219 @@
+package dev.agenttools.internal.schema;
+
+import dev.agenttools.internal.repair.Envelope;
+import dev.agenttools.internal.repair.ObjectRepair;
+import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.Problems;
+import dev.agenttools.internal.repair.Unreadable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.io.SerializedString;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** An object: a method's parameters, a record, a bean or a map. */
+public final class ObjectShape implements Shape {
+
+    public static final ObjectShape OF_ANYTHING = new ObjectShape(List.of(), new Others(Plain.TEXT, Slot.ANY, true));
+
+    private final List<Property> properties;
+    private final Property[] byPosition;
+    private final SerializedString[] keys;
+    private final @Nullable Others others;
+    private final Map<String, Integer> positions = new HashMap<>();
+    private final SingletonSupplier<Spellings<Integer>> spellings = SingletonSupplier.of(this::indexSpellings);
+
+    /**
+     * The entries that an object may have besides its declared properties.
+     *
+     * @param intended false if they are merely not forbidden, so that a misspelt property is not taken for one
+     */
+    public record Others(Shape keys, Slot values, boolean intended) {}
+
+    ObjectShape(List<Property> properties, @Nullable Others others) {
+        this.properties = List.copyOf(properties);
+        this.byPosition = properties.toArray(new Property[0]);
+        this.keys = new SerializedString[byPosition.length];
+        this.others = others;
+        for (int i = 0; i < properties.size(); i++) {
+            positions.put(properties.get(i).name(), i);
+            keys[i] = new SerializedString(properties.get(i).name());
+        }
+    }
+
+    /** Whether the value is a string that models send when they mean to send nothing. */
+    public static boolean isPlaceholder(JsonNode value) {
+        if (!value.isString()) {
+            return false;
+        }
+        String text = value.stringValue().strip();
+        return text.isEmpty() || text.equalsIgnoreCase("null") || text.equalsIgnoreCase("none");
+    }
+
+    List<Property> properties() {
+        return properties;
+    }
+
+    public List<String> names() {
+        return properties.stream().map(Property::name).toList();
+    }
+
+    public @Nullable Others others() {
+        return others;
+    }
+
+    /** The position of the property with exactly this key, or -1. */
+    public int positionOf(String key) {
+        Integer position = positions.get(key);
+        return position != null ? position : -1;
+    }
+
+    /** As {@link #positionOf(String)}, but quicker if the guess is right. Models mostly keep the schema's order. */
+    public int positionOf(String key, int guess) {
+        return guess < byPosition.length && byPosition[guess].name().equals(key) ? guess : positionOf(key);
+    }
+
+    /** The key at a position, in the form that a parser can compare with its input; null past the last. */
+    public @Nullable SerializedString keyAt(int position) {
+        return position < keys.length ? keys[position] : null;
+    }
+
+    public int size() {
+        return byPosition.length;
+    }
+
+    public Property property(int position) {
+        return byPosition[position];
+    }
+
+    /** The positions of the properties that the key could be a spelling of. */
+    public List<Integer> meaningsOf(String key) {
+        return properties.isEmpty() ? List.of() : spellings.obtain().meaningsOf(key);
+    }
+
+    private Spellings<Integer> indexSpellings() {
+        Spellings<Integer> index = new Spellings<>();
+        for (int i = 0; i < properties.size(); i++) {
+            index.add(properties.get(i).name(), i);
+            for (String alias : properties.get(i).aliases()) {
+                index.add(alias, i);
+            }
+        }
+        return index;
+    }
+
+    /** Whether an object, at any depth, has a key that is only allowed and stands for a declared one that it lacks. */
+    public static boolean hasMisspeltKey(Shape declared, JsonNode value) {
+        Shape shape = declared.resolved();
+        if (shape instanceof Union union) {
+            List<Shape> forms = union.members().stream()
+                    .filter(member -> member.resolved() != Plain.NULL)
+                    .toList();
+            return forms.size() == 1 && hasMisspeltKey(forms.get(0), value);
+        }
+        if (shape instanceof ListShape list && value.isArray()) {
+            for (JsonNode item : value) {
+                if (item.isContainer()
+                        && list.leading().isEmpty()
+                        && hasMisspeltKey(list.items().shape(), item)) {
+                    return true;
+                }
+            }
+        } else if (shape instanceof ObjectShape object) {
+            for (Map.Entry<String, JsonNode> entry : value.properties()) {
+                if (object.isMisspelt(entry.getKey(), entry.getValue(), value)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean isMisspelt(String key, JsonNode value, JsonNode parent) {
+        int position = positionOf(key);
+        if (position >= 0) {
+            return value.isContainer()
+                    && hasMisspeltKey(property(position).slot().shape(), value);
+        }
+        List<Integer> meanings = others == null || others.intended() ? List.of() : meaningsOf(key);
+        return meanings.size() == 1 && !parent.has(property(meanings.get(0)).name());
+    }
+
+    /** This shape with a first property that names its subtype. */
+    ObjectShape tagged(String key, String id) {
+        List<Property> all = new ArrayList<>(properties);
+        all.removeIf(property -> property.name().equals(key));
+        all.add(0, new Property(key, Choice.of(List.of(id)), true));
+        return new ObjectShape(all, others);
+    }
+
+    @Override
+    public String expected() {
+        return properties.isEmpty() ? "an object" : "an object with " + Problems.listOf(names());
+    }
+
+    @Override
+    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+        return token == JsonToken.START_OBJECT ? this : null;
+    }
+
+    @Override
+    public JsonNode repair(JsonNode value, Place at) {
+        if (value.isObject()) {
+            return new ObjectRepair(this, value, at).result();
+        }
+        if (!value.isString() || !Envelope.holds(value.stringValue(), '{')) {
+            return at.refuse(value, this);
+        }
+        try {
+            return repair(Envelope.whole(value.stringValue(), true, at), at);
+        } catch (Unreadable ex) {
+            return at.refuse(value, this, ex.reason());
+        }
+    }
+
+    @Override
+    public void describe(ObjectNode schema, SchemaWriter writer) {
+        schema.put("type", "object");
+        if (others == null || !properties.isEmpty()) {
+            ObjectNode described = schema.putObject("properties");
+            for (Property property : properties) {
+                described.set(property.name(), describe(property, writer));
+                if (property.required()) {
+                    schema.withArrayProperty("required").add(property.name());
+                }
+            }
+        }
+        if (others == null) {
+            schema.put("additionalProperties", false);
+            return;
+        }
+        if (others.keys() instanceof Numeric) {
+            schema.putObject("propertyNames").put("pattern", "^(0|-?[1-9]\\d*)$");
+        } else if (others.keys() != Plain.TEXT) {
+            others.keys().describe(schema.putObject("propertyNames"), writer);
+        }
+        ObjectNode values = writer.schemaOf(others.values(), others.values().nullable());
+        if (!values.isEmpty()) {
+            schema.set("additionalProperties", values);
+        }
+    }
+
+    private static ObjectNode describe(Property property, SchemaWriter writer) {
+        // An optional property may be null as well, but leaving it out says the same in fewer bytes.
+        ObjectNode schema = writer.schemaOf(
+                property.slot(), property.required() && property.slot().nullable());
+        Supplier<JsonNode> fallback = property.fallback();
+        if (fallback != null && !fallback.get().isNull()) {
+            schema.set("default", fallback.get());
+        }
+        return schema;
+    }
+}

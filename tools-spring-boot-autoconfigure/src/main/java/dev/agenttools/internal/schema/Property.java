@@ -1,0 +1,30 @@
+package dev.agenttools.internal.schema;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * One declared key of an object.
+ *
+ *  @param aliases other keys that mean the same
+ * @param fallback what is bound when the key is absent; lazy, since a recursive type's shape is not complete when its
+ *     properties are read
+ */
+public record Property(
+        String name,
+
+        List<String> aliases,
+        Slot slot,
+        boolean required,
+        @Nullable Supplier<JsonNode> fallback) {
+
+    Property(String name, Shape shape, boolean required) {
+        this(name, List.of(), new Slot(shape), required, null);
+    }
+
+    Property renamed(String newName) {
+        return new Property(newName, List.of(), slot, required, fallback);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.agenttools.internal.schema;
+
+import dev.agenttools.internal.binding.TypedReader;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JavaType;
+import tools.jackson.databind.ValueDeserializer;
+
+/**
+ * How a tool's arguments object maps to the array of its Java arguments.
+ *
+ * @param keys the key of each Java argument: null for one that is injected, and empty for the whole object
+ * @param types the type of each Java argument
+ * @param constrained whether the method or its parameters have constraints of their own
+ */
+@SuppressWarnings("ArrayRecordComponent")
+public record Signature(
+        ObjectShape shape, @Nullable String[] keys, List<JavaType> types, boolean constrained, TypedReader.Body body) {
+
+    /** The signature of a definition that takes its arguments as one object. */
+    public static Signature ofObject(Class<?> argumentType, TypeShapes types) {
+        JavaType type = types.context().constructType(argumentType);
+        if (!(types.slotOf(type, TypeUse.NONE).shape().resolved() instanceof ObjectShape shape)) {
+            throw new Mistake(
+                    "The arguments are one JSON object, and " + argumentType.getSimpleName() + " is not read from one.",
+                    "Wrap it in a record.");
+        }
+        ValueDeserializer<Object> deserializer = types.deserializerOf(type);
+        return new Signature(shape, new String[] {""}, List.of(type), false, (parser, context) ->
+                new Object[] {deserializer.deserialize(parser, context)});
+    }
+}

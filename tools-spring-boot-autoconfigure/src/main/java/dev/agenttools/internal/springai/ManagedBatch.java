@@ -1,0 +1,137 @@
+package dev.agenttools.internal.springai;
+
+import dev.agenttools.ToolResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.messages.AssistantMessage.ToolCall;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
+import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
+import org.springframework.ai.chat.model.ChatResponse;
+import org.springframework.ai.chat.model.Generation;
+import org.springframework.ai.chat.prompt.Prompt;
+import org.springframework.ai.model.tool.ToolCallLimitExceededException;
+import org.springframework.ai.model.tool.ToolCallingChatOptions;
+import org.springframework.ai.model.tool.ToolCallingManager;
+import org.springframework.ai.model.tool.ToolExecutionResult;
+
+/**
+ * One reply's calls, in order. Each is first put to Spring AI's manager, so that its call limits hold. Neighbouring
+ * calls to one toolbox then run together, and any other tool runs in that manager, after the calls before it.
+ */
+final class ManagedBatch {
+
+    private final ToolCallingManager delegate;
+    private final OfferedTools tools;
+    private final List<Message> history;
+    private final ToolCallingChatOptions options;
+    private final AssistantMessage reply;
+    private final boolean cutOff;
+
+    /** One for each call so far. Those at the end that are still queued hold a place, which the limits count. */
+    private final List<ToolResponse> responses = new ArrayList<>();
+
+    private int queued;
+    private @Nullable Offer queuedFor;
+    private boolean returnDirect = true;
+
+    ManagedBatch(
+            ToolCallingManager delegate,
+            OfferedTools tools,
+            List<Message> history,
+            ToolCallingChatOptions options,
+            ChatResponse response) {
+        this.delegate = delegate;
+        this.tools = tools;
+        this.history = history;
+        this.options = options;
+        this.reply = Replies.messageOf(response);
+        this.cutOff = Replies.isCutOff(response);
+    }
+
+    ToolExecutionResult run() {
+        try {
+            reply.getToolCalls().forEach(this::take);
+        } catch (ToolCallLimitExceededException ex) {
+            add(ex.getPartialToolExecutionResult());
+            throw new ToolCallLimitExceededException(ex.getToolName(), ex.getLimit(), result());
+        }
+        runQueued();
+        return result();
+    }
+
+    private void take(ToolCall call) {
+        String name = Replies.callOf(call).name();
+        Offer offer = tools.offerFor(name);
+        if (!Objects.equals(offer, queuedFor)) {
+            runQueued();
+        }
+        if (offer == null) {
+            add(ask(call, options));
+            return;
+        }
+        try {
+            add(ask(new ToolCall(call.id(), call.type(), name, "{}"), LimitProbe.optionsFor(name)));
+        } catch (LimitProbe.WithinLimits admitted) {
+            responses.add(new ToolResponse(call.id(), name, ""));
+            queuedFor = offer;
+            queued++;
+        }
+    }
+
+    private ToolExecutionResult ask(ToolCall call, ToolCallingChatOptions callbacks) {
+        AssistantMessage single =
+                AssistantMessage.builder().toolCalls(List.of(call)).build();
+        return delegate.executeToolCalls(
+                new Prompt(conversation(), callbacks), new ChatResponse(List.of(new Generation(single))));
+    }
+
+    /** Takes over the manager's response to a single call. */
+    private void add(ToolExecutionResult single) {
+        runQueued();
+        List<Message> messages = single.conversationHistory();
+        responses.addAll(((ToolResponseMessage) messages.get(messages.size() - 1)).getResponses());
+        returnDirect &= single.returnDirect();
+    }
+
+    private void runQueued() {
+        Offer offer = queuedFor;
+        if (offer == null) {
+            return;
+        }
+        int start = responses.size() - queued;
+        List<ToolCall> calls = reply.getToolCalls().subList(start, responses.size());
+        var requests = calls.stream().map(Replies::callOf).toList();
+        boolean endsCutOff = cutOff && responses.size() == reply.getToolCalls().size();
+        List<ToolResult> results = offer.callAll(
+                endsCutOff ? Replies.withLastCutOff(requests) : requests,
+                Objects.requireNonNullElse(options.getToolContext(), Map.of()));
+        for (int i = 0; i < queued; i++) {
+            responses.set(
+                    start + i,
+                    Replies.responseTo(calls.get(i), JsonText.of(results.get(i).content())));
+            returnDirect = returnDirect && offer.endsChat(results.get(i));
+        }
+        queued = 0;
+        queuedFor = null;
+    }
+
+    private ToolExecutionResult result() {
+        return ToolExecutionResult.builder()
+                .conversationHistory(conversation())
+                .returnDirect(returnDirect)
+                .build();
+    }
+
+    private List<Message> conversation() {
+        List<Message> messages = new ArrayList<>(history);
+        messages.add(reply);
+        messages.add(
+                ToolResponseMessage.builder().responses(List.copyOf(responses)).build());
+        return messages;
+    }
+}

@@ -1,0 +1,51 @@
+package dev.agenttools.internal.springai;
+
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolResult;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Counts the turns in which each call has failed since it last succeeded. Spacing and key order do not matter. */
+final class RepeatedFailures {
+
+    private static final ObjectReader JSON =
+            JsonMapper.shared().reader().with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+    private final Map<Key, Integer> turns = new HashMap<>();
+
+    /** Takes in one turn, and returns the highest count among its calls. */
+    int record(List<ToolCall> calls, List<ToolResult> results) {
+        // Repeats within a batch count once, because the model had not yet seen the failure.
+        Set<Key> failed = new HashSet<>();
+        for (int i = 0; i < calls.size(); i++) {
+            if (results.get(i).isError()) {
+                failed.add(Key.of(calls.get(i)));
+            } else if (!turns.isEmpty()) {
+                turns.remove(Key.of(calls.get(i)));
+            }
+        }
+        int highest = 0;
+        for (Key key : failed) {
+            highest = Math.max(highest, turns.merge(key, 1, Integer::sum));
+        }
+        return highest;
+    }
+
+    private record Key(String tool, Object arguments) {
+
+        static Key of(ToolCall call) {
+            try {
+                return new Key(call.name(), JSON.readTree(call.arguments()));
+            } catch (JacksonException ex) {
+                return new Key(call.name(), call.arguments().strip());
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.agenttools.internal.springai;
+
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolResult;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
+import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
+
+/**
+ * A run's messages, which are all of its state. A waiting call is known by its response's text and its position, since
+ * stores drop a message's metadata and models repeat or omit ids.
+ */
+public final class Transcript {
+
+    private static final String WAITING = "{\"error\":\"" + ToolErrorCode.CONFIRMATION_REQUIRED.text() + "\"";
+
+    private final List<Message> messages;
+
+    public Transcript(List<? extends Message> messages) {
+        this.messages = new ArrayList<>(messages);
+        // A store may give back one message for each response.
+        while (this.messages.size() > 1
+                && last() instanceof ToolResponseMessage later
+                && this.messages.get(this.messages.size() - 2) instanceof ToolResponseMessage earlier) {
+            List<ToolResponse> both = new ArrayList<>(earlier.getResponses());
+            both.addAll(later.getResponses());
+            this.messages.remove(this.messages.size() - 1);
+            this.messages.set(
+                    this.messages.size() - 1,
+                    ToolResponseMessage.builder().responses(both).build());
+        }
+    }
+
+    /** The approval that a call waits for. A tool that merely passes on a nested call's refusal has already run. */
+    static Optional<String> approvalOf(ToolResult result) {
+        return result.error()
+                .filter(error -> error.code() == ToolErrorCode.CONFIRMATION_REQUIRED && result.attempts() == 0)
+                .map(error -> error.details().get("approval_id"))
+                .map(Object::toString);
+    }
+
+    List<Message> messages() {
+        return List.copyOf(messages);
+    }
+
+    void add(AssistantMessage reply) {
+        messages.add(reply);
+    }
+
+    /** What the model said in the reply that the conversation ends with. */
+    String lastWords() {
+        return Objects.requireNonNullElse(lastReply().getText(), "");
+    }
+
+    /** The calls of the last reply that have not run yet. */
+    List<ToolCall> openCalls() {
+        List<AssistantMessage.ToolCall> calls = lastReply().getToolCalls();
+        return openPositions().stream().map(calls::get).map(Replies::callOf).toList();
+    }
+
+    /** Puts in the results of the {@linkplain #openCalls() open calls}, and tells whether that was the whole batch. */
+    boolean answer(List<ToolResult> results) {
+        List<AssistantMessage.ToolCall> calls = lastReply().getToolCalls();
+        List<Integer> open = openPositions();
+        List<ToolResponse> responses = new ArrayList<>(
+                last() instanceof ToolResponseMessage earlier
+                        ? earlier.getResponses()
+                        : Collections.nCopies(calls.size(), new ToolResponse("", "", "")));
+        for (int i = 0; i < open.size(); i++) {
+            responses.set(open.get(i), Replies.responseTo(calls.get(open.get(i)), textOf(results.get(i))));
+        }
+        if (last() instanceof ToolResponseMessage) {
+            messages.remove(messages.size() - 1);
+        }
+        messages.add(
+                ToolResponseMessage.builder().responses(List.copyOf(responses)).build());
+        return open.size() == calls.size();
+    }
+
+    /** A blank keeps output that only looks like a waiting call from making its tool run again. */
+    private static String textOf(ToolResult result) {
+        String json = JsonText.of(result.content());
+        return json.startsWith(WAITING) && approvalOf(result).isEmpty() ? " " + json : json;
+    }
+
+    private List<Integer> openPositions() {
+        int calls = lastReply().getToolCalls().size();
+        IntStream positions = IntStream.range(0, calls);
+        if (last() instanceof ToolResponseMessage answered) {
+            List<ToolResponse> responses = answered.getResponses();
+            positions = positions.filter(i ->
+                    responses.size() == calls && responses.get(i).responseData().startsWith(WAITING));
+        }
+        return positions.boxed().toList();
+    }
+
+    /** The model's message at the end, or just before the responses at the end; else an empty one. */
+    private AssistantMessage lastReply() {
+        int position = messages.size() - (last() instanceof ToolResponseMessage ? 2 : 1);
+        return position >= 0 && messages.get(position) instanceof AssistantMessage reply
+                ? reply
+                : new AssistantMessage("");
+    }
+
+    private Message last() {
+        return messages.get(messages.size() - 1);
+    }
+}

@@ -1,0 +1,43 @@
+package dev.agenttools.internal.support;
+
+import dev.agenttools.ToolExecutionContext;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Objects;
+
+/** Makes the keys under which artifacts, approvals, rate limits and results are kept. */
+public final class Keys {
+
+    /** Changes whenever the same texts would give another key. */
+    private static final byte VERSION = 1;
+
+    private Keys() {}
+
+    /** 64 hexadecimal digits that stand for the texts, in their order. */
+    public static String of(String... texts) {
+        MessageDigest digest = sha256();
+        digest.update(VERSION);
+        for (String text : texts) {
+            // Not UTF-8, which gives every lone surrogate the same bytes.
+            ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES + text.length() * Character.BYTES);
+            bytes.putInt(text.length()).asCharBuffer().put(text);
+            digest.update(bytes.array());
+        }
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** Stands for the context's owner. Calls without one are told apart by their tenant alone. */
+    public static String of(ToolExecutionContext context) {
+        return of(context.owner().orElse(""), Objects.requireNonNullElse(context.tenantId(), ""));
+    }
+
+    private static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException ex) {
+            throw new IllegalStateException(ex);
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.agenttools.internal.validation;
+
+import com.networknt.schema.Error;
+import com.networknt.schema.ExecutionConfig;
+import com.networknt.schema.ExecutionContext;
+import com.networknt.schema.OutputFormat;
+import com.networknt.schema.Schema;
+import com.networknt.schema.ValidationLimitExceededException;
+import com.networknt.schema.path.NodePath;
+import dev.agenttools.internal.binding.Limits;
+import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.Unreadable;
+import dev.agenttools.internal.schema.Mistake;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+
+/** Validates a tree against a JSON Schema, in bounded time, and words the errors without quoting the input. */
+public final class SchemaCheck {
+
+    /** Enough for the deepest arguments, and few enough for a thread's stack. */
+    private static final int MOST_NESTED_SCHEMAS = 400;
+
+    private static final int MOST_ERRORS = 500;
+
+    /** Repair reports these, in better words. */
+    private static final Set<String> OF_SHAPE =
+            Set.of("type", "required", "additionalProperties", "propertyNames", "format", "enum", "const");
+
+    private static final Set<String> ABOUT_A_KEY =
+            Set.of("required", "additionalProperties", "unevaluatedProperties", "propertyNames");
+
+    private final @Nullable Schema schema;
+
+    public SchemaCheck(@Nullable Schema schema) {
+        this.schema = schema;
+    }
+
+    /** A check against a generated schema, whose patterns are Java's and may be beyond the validator. */
+    public static SchemaCheck ofOwn(String schema) {
+        try {
+            return new SchemaCheck(RawSchemas.compile(JsonMapper.shared().readTree(schema)));
+        } catch (Mistake ex) {
+            return new SchemaCheck(null);
+        }
+    }
+
+    /** Throws {@link Unreadable} if finding out would take too long. */
+    public boolean isValid(JsonNode tree, int length) {
+        return errorsIn(tree, length, true).isEmpty();
+    }
+
+    /** Records every error at a place that has no problem yet. */
+    public void addErrors(JsonNode tree, Place root) {
+        add(tree, root, false);
+    }
+
+    /** Records the errors that repair does not look for, such as a broken bound. */
+    public void addBrokenBounds(JsonNode tree, Place root) {
+        add(tree, root, true);
+    }
+
+    private void add(JsonNode tree, Place root, boolean boundsOnly) {
+        if (root.problems().isFull()) {
+            return;
+        }
+        Set<String> known = root.problems().paths();
+        List<Error> errors = errorsIn(tree, root.length(), false);
+        for (Error error : errors) {
+            // Repair has picked a union's member by its shape, so the other members' complaints of that are noise.
+            boolean noise = OF_SHAPE.contains(error.getKeyword()) && (boundsOnly || isInUnion(error));
+            boolean summary = error.getKeyword().equals("oneOf");
+            if (!noise && !summary && !known.contains(placeOf(error, root).path())) {
+                record(error, root);
+            }
+        }
+        if (root.problems().isEmpty()) {
+            errors.forEach(error -> record(error, root));
+        }
+    }
+
+    private static void record(Error error, Place root) {
+        placeOf(error, root)
+                .refuse(() -> (isInUnion(error) ? "for one of the allowed forms, " : "") + messageOf(error));
+    }
+
+    private List<Error> errorsIn(JsonNode tree, int length, boolean firstOnly) {
+        if (schema == null) {
+            return List.of();
+        }
+        ExecutionConfig config = ExecutionConfig.builder()
+                .locale(Locale.ROOT)
+                .formatAssertionsEnabled(true)
+                .failFast(firstOnly)
+                .maxEvaluationSteps(Limits.stepsFor(length))
+                .maxEvaluationDepth(MOST_NESTED_SCHEMAS)
+                .build();
+        try {
+            return schema.validate(new FirstErrors(config), tree, OutputFormat.DEFAULT);
+        } catch (ValidationLimitExceededException ex) {
+            throw new Unreadable(Limits.TOO_COMPLEX);
+        }
+    }
+
+    private static boolean isInUnion(Error error) {
+        NodePath path = error.getEvaluationPath();
+        for (int i = 0; i + 1 < path.getNameCount(); i++) {
+            if (path.getElement(i + 1) instanceof Integer
+                    && (path.getElement(i).equals("anyOf") || path.getElement(i).equals("oneOf"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static Place placeOf(Error error, Place root) {
+        Place place = root;
+        NodePath path = error.getInstanceLocation();
+        for (int i = 0; i < path.getNameCount(); i++) {
+            place = place.child(path.getElement(i));
+        }
+        boolean aboutKey = ABOUT_A_KEY.contains(error.getKeyword()) && error.getProperty() != null;
+        return aboutKey ? place.child(error.getProperty()) : place;
+    }
+
+    private static String messageOf(Error error) {
+        String message = switch (error.getKeyword()) {
+            case "required" -> "is required";
+            case "additionalProperties", "unevaluatedProperties" -> "unknown key";
+            case "propertyNames" -> "the key is not allowed";
+            case "dependencies" -> "some keys need others beside them: " + error.getSchemaNode();
+            case "false" -> "is not allowed";
+            default -> Objects.requireNonNullElse(error.getMessage(), "");
+        };
+        return message.isEmpty() || message.length() > 1000 ? "breaks the schema's " + error.getKeyword() : message;
+    }
+
+    /** Megabytes of wrong items would otherwise keep an error object each. */
+    private static final class FirstErrors extends ExecutionContext {
+
+        FirstErrors(ExecutionConfig config) {
+            super(config);
+        }
+
+        /** A union hands its errors up in bulk, after it has put the outer list back. */
+        @Override
+        public void setErrors(List<Error> errors) {
+            if (errors.size() > MOST_ERRORS) {
+                errors.subList(MOST_ERRORS, errors.size()).clear();
+            }
+            super.setErrors(errors);
+        }
+
+        @Override
+        public void addError(Error error) {
+            if (getErrors().size() < MOST_ERRORS) {
+                super.addError(error);
+            }
+        }
+    }
+}

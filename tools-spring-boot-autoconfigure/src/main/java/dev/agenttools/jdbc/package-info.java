@@ -1,5 +1,0 @@
-/** Artifacts, approvals and rate limits that instances share through PostgreSQL or H2. */
-@NullMarked
-package dev.agenttools.jdbc;
-
-import org.jspecify.annotations.NullMarked;

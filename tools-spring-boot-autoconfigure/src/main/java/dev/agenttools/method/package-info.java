@@ -1,5 +1,0 @@
-/** Tools that are bean methods: their discovery, and the advice that guards them. Not public API. */
-@NullMarked
-package dev.agenttools.method;
-
-import org.jspecify.annotations.NullMarked;

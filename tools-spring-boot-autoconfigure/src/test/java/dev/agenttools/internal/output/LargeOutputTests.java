@@ -1,0 +1,118 @@
+package dev.agenttools.internal.output;
+
+import static dev.agenttools.internal.output.Desk.SECRET;
+import static dev.agenttools.internal.output.Desk.artifactsIn;
+import static dev.agenttools.internal.output.Desk.settings;
+import static dev.agenttools.internal.output.Desk.use;
+import static dev.agenttools.support.Fixtures.content;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.SequenceInputStream;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import reactor.core.publisher.Flux;
+
+/** A gigabyte through redaction, the limit and an artifact in a small heap. It also prints how long each step took. */
+@EnabledIfSystemProperty(named = "large", matches = "true", disabledReason = "Run by .ci/checks/40-large-output.sh")
+class LargeOutputTests {
+
+    private static final String LINE =
+            "2026-03-04 05:06:07 INFO [worker-3] shop.OrderService : order 48213 shipped to M\u00fcnchen in 41 ms";
+    private static final int LINES = (1 << 30) / LINE.length() + 1;
+    private static final String LAST = "the end, with " + SECRET;
+    private static final String SHOWN_LAST = "the end, with [REDACTED]";
+
+    @BeforeAll
+    static void heapIsSmall() {
+        assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(128L << 20);
+    }
+
+    @Test
+    void everyKindOfResultPassesInConstantMemory() {
+        use(settings("timeout=10m"), desk -> {
+            check(desk, "Stream", lines());
+            check(desk, "Flux", Flux.fromStream(lines()));
+            check(desk, "InputStream", bytes("\n"));
+            check(desk, "Reader of one line", new InputStreamReader(bytes(" "), UTF_8));
+            check(desk, "Object", new Report(Collections.nCopies(LINES, LINE), LAST));
+        });
+    }
+
+    @Test
+    void endlessStreamStopsAtTheDefaultCap() {
+        use(
+                settings("timeout=10m"),
+                desk -> assertThat(timed("Endless Stream", () -> desk.show(Stream.generate(() -> LINE))))
+                        .containsPattern("of 214748364[78] bytes")
+                        .contains("size cap"));
+    }
+
+    @Test
+    void gigabyteIsStoredReadAndSearched(@TempDir Path directory) {
+        use(artifactsIn(directory, "timeout=10m"), desk -> {
+            String id = timed("InputStream into an artifact", () -> desk.store(bytes("\n")));
+
+            assertThat(timed("Read the last line", () -> content(desk.read("id", id, "start_line", LINES + 1))))
+                    .endsWith("]\n" + SHOWN_LAST);
+            for (String pattern : new String[] {"the end", "(?i)error|the end"}) {
+                assertThat(timed("Search for " + pattern, () -> content(desk.search("id", id, "pattern", pattern))))
+                        .endsWith((LINES + 1) + ":" + SHOWN_LAST);
+            }
+        });
+    }
+
+    @Test
+    void gigabyteOfJsonOnOneLineIsStoredReadAndSearched(@TempDir Path directory) {
+        use(artifactsIn(directory, "timeout=10m"), desk -> {
+            String id = desk.store(Map.of("report", new Report(Collections.nCopies(LINES, LINE), LAST)));
+
+            assertThat(timed("Read by pointer", () -> content(desk.read("id", id, "pointer", "/report/last"))))
+                    .endsWith("]\n\"" + SHOWN_LAST + "\"");
+            assertThat(timed("Search one line", () -> content(desk.search("id", id, "pattern", "the end"))))
+                    .contains(SHOWN_LAST);
+        });
+    }
+
+    private static void check(Desk desk, String kind, Object value) {
+        assertThat(timed(kind, () -> desk.show(value)))
+                .hasSizeLessThanOrEqualTo(16_000)
+                .containsPattern("of 1\\d{9} bytes omitted")
+                .contains(LINE, SHOWN_LAST);
+    }
+
+    private static Stream<String> lines() {
+        return Stream.concat(Collections.nCopies(LINES, LINE).stream(), Stream.of(LAST));
+    }
+
+    private static InputStream bytes(String separator) {
+        byte[] line = (LINE + separator).getBytes(UTF_8);
+        byte[] block = (LINE + separator).repeat(100).getBytes(UTF_8);
+        Stream<byte[]> parts = Stream.concat(
+                Stream.concat(
+                        Collections.nCopies(LINES / 100, block).stream(),
+                        Collections.nCopies(LINES % 100, line).stream()),
+                Stream.of(LAST.getBytes(UTF_8)));
+        var streams = parts.toList().stream().map(ByteArrayInputStream::new).toList();
+        return new SequenceInputStream(Collections.enumeration(streams));
+    }
+
+    private static String timed(String step, Supplier<String> work) {
+        long start = System.nanoTime();
+        String result = work.get();
+        System.out.printf("%-32s %6.1f s%n", step, (System.nanoTime() - start) / 1e9);
+        return result;
+    }
+
+    record Report(Iterable<String> lines, String last) {}
+}
