@@ -1,6 +1,6 @@
 package dev.agenttools.internal.output;
 
-import dev.agenttools.internal.redaction.Seams;
+import dev.agenttools.internal.redaction.ItemJoiner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -30,7 +30,7 @@ final class Rendering {
 
     private @Nullable ByteSink bytes;
     private @Nullable Items items;
-    private @Nullable Seams lines;
+    private @Nullable ItemJoiner lines;
 
     Rendering(ObjectWriter json, TextSink text, long cap) {
         this.json = json;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.redaction.ItemJoiner;
 import dev.agenttools.internal.redaction.Redactor;
-import dev.agenttools.internal.redaction.Seams;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -72,7 +72,7 @@ final class TextSink extends Writer {
     }
 
     /** Joins text items into this sink. */
-    Seams lines() {
+    ItemJoiner lines() {
         return redactor.joining(this);
     }
 

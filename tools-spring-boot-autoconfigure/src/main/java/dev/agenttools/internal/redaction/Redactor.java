@@ -51,8 +51,8 @@ public final class Redactor {
     }
 
     /** Joins text items into {@code out} as lines, such that redacting {@code out} finds a secret that spans some. */
-    public Seams joining(Writer out) {
-        return new Seams(rules, out);
+    public ItemJoiner joining(Writer out) {
+        return new ItemJoiner(rules, out);
     }
 
     /** Collects what an application adds to the built-in rules. */

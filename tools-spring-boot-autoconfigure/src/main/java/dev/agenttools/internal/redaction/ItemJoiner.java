@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Writes the items of a stream one to a line, except where the line feed would cut through a secret and so hide it.
  * Nothing says whether items are lines or the pieces of one text, as a model's reply is.
  */
-public final class Seams {
+public final class ItemJoiner {
 
     private static final int BATCH = 32 * 1024;
 
@@ -24,7 +24,7 @@ public final class Seams {
     private long added;
     private boolean lineOpen;
 
-    Seams(@Nullable Rules rules, Writer out) {
+    ItemJoiner(@Nullable Rules rules, Writer out) {
         this.rules = rules;
         this.out = out;
     }
@@ -79,7 +79,7 @@ public final class Seams {
         Anchors anchors = rules.anchors();
         int length = joined.length();
         for (int at = anchors.next(joined, 0, length); at < length; at = anchors.next(joined, at + 1, length)) {
-            int seam = ends.nextSetBit(at + 1);
+            int boundary = ends.nextSetBit(at + 1);
             for (Anchors.Entry entry : anchors.candidates(joined, at)) {
                 Secret secret =
                         text.hasIgnoringCase(at, entry.anchor()) ? entry.rule().find(text, at, entry.anchor()) : null;
@@ -91,8 +91,8 @@ public final class Seams {
                 // A secret that is whole at the end of an item would otherwise swallow the next line.
                 boolean closesItself = quoted
                         || (!(entry.rule() instanceof NamedValues)
-                                && entry.rule().find(new Text(joined, 0, seam), at, entry.anchor()) == null);
-                if (secret.end() > seam && closesItself && (!quoted || Text.isQuote(text.read(secret.end())))) {
+                                && entry.rule().find(new Text(joined, 0, boundary), at, entry.anchor()) == null);
+                if (secret.end() > boundary && closesItself && (!quoted || Text.isQuote(text.read(secret.end())))) {
                     crossed.set(at + 1, secret.end());
                 }
             }
