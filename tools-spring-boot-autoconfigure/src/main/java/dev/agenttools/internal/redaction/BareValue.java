@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 final class BareValue implements Extent {
 
     /** How far a value may reach. */
-    private enum Reach {
+    private enum Scope {
         /** To the next {@code &}. */
         PARAMETER,
         /** To the next blank or field. */
@@ -53,7 +53,7 @@ final class BareValue implements Extent {
 
     private static final Pattern PARAMETERS = Pattern.compile("\\w+=[^=\\s]");
 
-    private final Reach reach;
+    private final Scope scope;
     private final int level;
     private final char openQuote;
     /** The indentation past which a YAML value goes on in the next line, or -1. */
@@ -66,47 +66,48 @@ final class BareValue implements Extent {
     /** The depth at which a list or an object opened, whose commas end nothing, or 0. */
     private int structure;
 
-    private BareValue(Reach reach, int level, char openQuote, int scheme, int folding) {
-        this.reach = reach;
+    private BareValue(Scope scope, int level, char openQuote, int scheme, int folding) {
+        this.scope = scope;
         this.level = level;
         this.openQuote = openQuote;
         this.scheme = scheme;
         this.folding = folding;
     }
 
-    static Supplier<Extent> of(Key key, Joint joint, int start) {
+    static Supplier<Extent> of(Key key, Separator separator, int start) {
         Matcher match = key.text().match(NamedValues.SCHEME, start, Text.NEAR);
         int scheme = match == null ? 0 : match.end() - start;
         boolean parameters = scheme > 0 && key.text().matches(PARAMETERS, start + scheme);
-        Reach reach = parameters ? Reach.HEADER : reachOf(key, joint, start);
+        Scope scope = parameters ? Scope.HEADER : scopeOf(key, separator, start);
         int level = key.level();
         boolean unquoted = key.startsLine() || key.isOutside('\'', key.start());
         char openQuote = key.before() == '`' ? '`' : unquoted ? Text.END : '\'';
-        int folding = joint == Joint.COLON && reach.isSetting() && key.startsLineOrString() ? key.indentation() : -1;
-        return () -> new BareValue(reach, level, openQuote, scheme, folding);
+        int folding =
+                separator == Separator.COLON && scope.isSetting() && key.startsLineOrString() ? key.indentation() : -1;
+        return () -> new BareValue(scope, level, openQuote, scheme, folding);
     }
 
-    private static Reach reachOf(Key key, Joint joint, int start) {
-        if (joint == Joint.EQUALS && Text.isOneOf(key.before(), "?&")) {
-            return Reach.PARAMETER;
+    private static Scope scopeOf(Key key, Separator separator, int start) {
+        if (separator == Separator.EQUALS && Text.isOneOf(key.before(), "?&")) {
+            return Scope.PARAMETER;
         }
-        if (key.kind() == Kind.COOKIE && joint == Joint.COLON) {
-            return Reach.HEADER;
+        if (key.kind() == Kind.COOKIE && separator == Separator.COLON) {
+            return Scope.HEADER;
         }
         boolean blanks = key.kind() == Kind.PASSWORD || key.kind() == Kind.SEVERAL;
-        boolean ownLine = key.isSetting() || joint == Joint.COLON || joint == Joint.SPACED_EQUALS;
-        if (joint == Joint.BLANK || key.name().startsWith("-")) {
-            return Reach.WORD;
+        boolean ownLine = key.isSetting() || separator == Separator.COLON || separator == Separator.SPACED_EQUALS;
+        if (separator == Separator.BLANK || key.name().startsWith("-")) {
+            return Scope.WORD;
         }
         if (key.startsLine() || (key.startsString() && (ownLine || key.name().equals("PASSWORD")))) {
             boolean certain = blanks || key.kind() == Kind.TOKEN;
             if (certain && ownLine) {
-                return key.name().indexOf('.') > 0 ? Reach.PROPERTY : Reach.SETTING;
+                return key.name().indexOf('.') > 0 ? Scope.PROPERTY : Scope.SETTING;
             }
-            return blanks ? Reach.FIELD : Reach.WORD;
+            return blanks ? Scope.FIELD : Scope.WORD;
         }
         boolean field = Text.isOneOf(key.beforeBlanks(), "[({,;") && key.text().matches(END_OF_FIELD, start);
-        return blanks && field ? Reach.FIELD : Reach.WORD;
+        return blanks && field ? Scope.FIELD : Scope.WORD;
     }
 
     @Override
@@ -125,7 +126,7 @@ final class BareValue implements Extent {
         if (text.level(at) > level && c != '"') {
             return next; // Not an escape here, but a backslash in the value
         }
-        if (c == '\\' && reach == Reach.PROPERTY && Text.isLineEnd(text.read(next)) && text.level(next) <= level) {
+        if (c == '\\' && scope == Scope.PROPERTY && Text.isLineEnd(text.read(next)) && text.level(next) <= level) {
             return text.skipSpace(next);
         }
         if (Text.isLineEnd(c) && sawBlank && folding >= 0) {
@@ -148,7 +149,7 @@ final class BareValue implements Extent {
         if (Text.isLineEnd(c) || (c == '"' && text.level(word) < level) || c == '}' || c == '\\') {
             return false;
         }
-        return switch (reach) {
+        return switch (scope) {
             case PARAMETER -> false;
             case WORD -> structure > 0 && text.at(word - 2) == ',';
             case FIELD, SETTING, PROPERTY -> structure > 0 || !startsField(text, word);
@@ -157,15 +158,15 @@ final class BareValue implements Extent {
     }
 
     private boolean ends(Text text, char c, int at, int next) {
-        boolean whole = reach.isSetting() || reach == Reach.HEADER;
+        boolean whole = scope.isSetting() || scope == Scope.HEADER;
         return switch (c) {
             case '\n', '\r', Text.END, Text.ESCAPE -> true;
             case '"' -> text.level(at) < level && (level != Text.ANY_LEVEL || endsWord(text, next));
             case '\'', '`' -> c == openQuote && endsWord(text, next);
             case '<' -> TAG.matcher(text.unescaped(next, next + 40)).lookingAt();
-            case '>' -> reach == Reach.PARAMETER;
-            case '&' -> reach == Reach.PARAMETER || (!whole && text.matches(NEXT_FIELD, next));
-            case ',', ';' -> reach != Reach.HEADER && structure == 0 && endsField(text, next);
+            case '>' -> scope == Scope.PARAMETER;
+            case '&' -> scope == Scope.PARAMETER || (!whole && text.matches(NEXT_FIELD, next));
+            case ',', ';' -> scope != Scope.HEADER && structure == 0 && endsField(text, next);
             case '(', '[', '{' -> {
                 depth++;
                 if (structure == 0 && text.matches(STRUCTURE, next)) {
@@ -177,7 +178,7 @@ final class BareValue implements Extent {
                 boolean opened = depth > 0;
                 depth = Math.max(0, depth - 1);
                 structure = depth < structure ? 0 : structure;
-                yield !opened && !reach.isSetting() && text.matches(AFTER_BRACKET, next);
+                yield !opened && !scope.isSetting() && text.matches(AFTER_BRACKET, next);
             }
             default -> false;
         };
@@ -185,10 +186,10 @@ final class BareValue implements Extent {
 
     private boolean endsField(Text text, int next) {
         char c = text.read(next);
-        if (reach.isSetting()) {
+        if (scope.isSetting()) {
             return c == ' ' && text.matches(NEXT_FIELD, next);
         }
-        return text.matches(NEXT_FIELD, next) || (c == ' ' ? reach != Reach.FIELD : c < ' ' || c == '"');
+        return text.matches(NEXT_FIELD, next) || (c == ' ' ? scope != Scope.FIELD : c < ' ' || c == '"');
     }
 
     static boolean startsField(Text text, int at) {

@@ -30,19 +30,17 @@ final class EnvironmentSecrets {
 
     private EnvironmentSecrets() {}
 
-    static Set<String> of(Environment environment, SecretNames names) {
+    static Set<String> of(ConfigurableEnvironment environment, SecretNames names) {
         Set<String> candidates = new LinkedHashSet<>();
         Set<String> publicNames = new HashSet<>();
-        if (environment instanceof ConfigurableEnvironment configurable) {
-            for (PropertySource<?> source : configurable.getPropertySources()) {
-                if (source instanceof EnumerablePropertySource<?> properties) {
-                    for (String name : properties.getPropertyNames()) {
-                        SecretNames.Kind kind = ABOUT_A_SECRET.matcher(name).matches() ? null : names.kindOf(name);
-                        if (kind != null) {
-                            addCandidates(kind, resolve(environment, source.getProperty(name)), candidates);
-                        } else if (PUBLIC_NAME.matcher(name).matches()) {
-                            publicNames.add(resolve(environment, source.getProperty(name)));
-                        }
+        for (PropertySource<?> source : environment.getPropertySources()) {
+            if (source instanceof EnumerablePropertySource<?> properties) {
+                for (String name : properties.getPropertyNames()) {
+                    SecretNames.Kind kind = ABOUT_A_SECRET.matcher(name).matches() ? null : names.kindOf(name);
+                    if (kind != null) {
+                        addCandidates(kind, resolve(environment, source.getProperty(name)), candidates);
+                    } else if (PUBLIC_NAME.matcher(name).matches()) {
+                        publicNames.add(resolve(environment, source.getProperty(name)));
                     }
                 }
             }
@@ -83,6 +81,6 @@ final class EnvironmentSecrets {
                 || value.equalsIgnoreCase("administrator")
                 || value.equalsIgnoreCase("elasticsearch")
                 || (value.length() < 12 && Words.isPhrase(value))
-                || Harmless.isPlaceholder(value);
+                || FalsePositives.isPlaceholder(value);
     }
 }

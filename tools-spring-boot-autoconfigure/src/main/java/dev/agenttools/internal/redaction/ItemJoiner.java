@@ -76,13 +76,13 @@ public final class ItemJoiner {
     private static BitSet crossings(Rules rules, String joined, BitSet ends) {
         BitSet crossed = new BitSet();
         Text text = new Text(joined, 0, joined.length());
-        Anchors anchors = rules.anchors();
+        KeywordIndex keywords = rules.keywords();
         int length = joined.length();
-        for (int at = anchors.next(joined, 0, length); at < length; at = anchors.next(joined, at + 1, length)) {
+        for (int at = keywords.next(joined, 0, length); at < length; at = keywords.next(joined, at + 1, length)) {
             int boundary = ends.nextSetBit(at + 1);
-            for (Anchors.Entry entry : anchors.candidates(joined, at)) {
-                Secret secret =
-                        text.hasIgnoringCase(at, entry.anchor()) ? entry.rule().find(text, at, entry.anchor()) : null;
+            for (KeywordIndex.Entry entry : keywords.candidates(joined, at)) {
+                Finding secret =
+                        text.hasIgnoringCase(at, entry.keyword()) ? entry.rule().find(text, at, entry.keyword()) : null;
                 if (secret == null) {
                     continue;
                 }
@@ -91,7 +91,7 @@ public final class ItemJoiner {
                 // A secret that is whole at the end of an item would otherwise swallow the next line.
                 boolean closesItself = quoted
                         || (!(entry.rule() instanceof NamedValues)
-                                && entry.rule().find(new Text(joined, 0, boundary), at, entry.anchor()) == null);
+                                && entry.rule().find(new Text(joined, 0, boundary), at, entry.keyword()) == null);
                 if (secret.end() > boundary && closesItself && (!quoted || Text.isQuote(text.read(secret.end())))) {
                     crossed.set(at + 1, secret.end());
                 }

@@ -26,11 +26,11 @@ final class JsonContainer implements Extent {
     private char last;
     private @Nullable QuotedValue string;
 
-    private JsonContainer(int level) {
+    JsonContainer(int level) {
         this.level = level;
     }
 
-    static @Nullable Secret find(Key key, int start) {
+    static @Nullable Finding find(Key key, int start) {
         Text text = key.text();
         int inner = text.skipSpace(start + 1);
         int quote = key.isQuoted() ? key.start() + key.name().length() : inner;
@@ -39,23 +39,24 @@ final class JsonContainer implements Extent {
         if (key.before() == '/' || (!key.isQuoted() && QuotedValue.startOfContent(key, inner) < 0)) {
             return null;
         }
-        Secret preview = new Secret(start, start, new JsonContainer(level));
+        Finding preview = new Finding(start, start, new JsonContainer(level));
         preview.follow(text, start + PREVIEW);
         if (!isSecret(key, text.unescaped(start, preview.end()))) {
             return null;
         }
         String spelling = key.isQuoted() ? key.quote() : text.slice(inner, text.next(inner));
-        return new Secret(start, start, new JsonContainer(level)).quoted(spelling);
+        return new Finding(start, start, new JsonContainer(level)).quoted(spelling);
     }
 
     private static boolean isSecret(Key key, String json) {
-        if (json.length() < 2 || EMPTY.matcher(json).lookingAt() || json.startsWith(Secret.MARK)) {
+        if (json.length() < 2 || EMPTY.matcher(json).lookingAt() || json.startsWith(Finding.MASK)) {
             return false;
         }
         Kind kind = key.kind();
         if (json.charAt(0) == '[') {
             String first = json.substring(1).strip().replaceAll("^[\"']|(?s)[\"',\\]].*", "");
-            return (kind.admits(first) || kind == Kind.SEVERAL || kind == Kind.COOKIE) && !Harmless.isMessage(first);
+            return (kind.admits(first) || kind == Kind.SEVERAL || kind == Kind.COOKIE)
+                    && !FalsePositives.isMessage(first);
         }
         if (VALUE.matcher(json).find()) {
             return kind != Kind.HINT;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class KnownValue implements Rule {
 
     /** A shorter value may be part of a word or a number by chance. */
-    private static final int UNMISTAKABLE = 10;
+    private static final int DISTINCTIVE_LENGTH = 10;
 
     private static final Map<Character, String> ENTITIES =
             Map.of('&', "&amp;", '<', "&lt;", '>', "&gt;", '"', "&quot;", '\'', "&apos;");
@@ -70,14 +70,14 @@ final class KnownValue implements Rule {
     }
 
     @Override
-    public Collection<String> anchors() {
+    public Collection<String> keywords() {
         Set<String> starts = Set.of("");
-        for (List<String> all : spellings.subList(0, Math.min(spellings.size(), Anchors.SHORTEST))) {
+        for (List<String> all : spellings.subList(0, Math.min(spellings.size(), KeywordIndex.SHORTEST))) {
             Set<String> longer = new LinkedHashSet<>();
             for (String start : starts) {
                 for (String spelling : all) {
                     String both = start + spelling;
-                    longer.add(both.substring(0, Math.min(both.length(), Anchors.SHORTEST)));
+                    longer.add(both.substring(0, Math.min(both.length(), KeywordIndex.SHORTEST)));
                 }
             }
             starts = longer;
@@ -86,17 +86,17 @@ final class KnownValue implements Rule {
     }
 
     @Override
-    public @Nullable Secret find(Text text, int at, String anchor) {
+    public @Nullable Finding find(Text text, int at, String keyword) {
         // The plain text is tried apart, since a value may itself hold what looks like an escape.
         int end = Math.max(endOfEncoded(text, at), text.has(at, value) ? at + value.length() : -1);
         if (end < 0) {
             return null;
         }
-        if (value.length() < UNMISTAKABLE && (!text.startsWord(at) || Text.isAlphanumeric(text.at(end)))) {
+        if (value.length() < DISTINCTIVE_LENGTH && (!text.startsWord(at) || Text.isAlphanumeric(text.at(end)))) {
             return null;
         }
         boolean inNumber = isDigitOrPoint(text, at - 1, -1) || isDigitOrPoint(text, end, 1);
-        return numeric && inNumber ? null : Secret.anywhere(text, at, end);
+        return numeric && inNumber ? null : Finding.anywhere(text, at, end).mandatory();
     }
 
     private static boolean isDigitOrPoint(Text text, int at, int outward) {

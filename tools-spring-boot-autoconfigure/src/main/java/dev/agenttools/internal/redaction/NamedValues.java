@@ -46,29 +46,24 @@ final class NamedValues implements Rule {
     }
 
     @Override
-    public List<String> anchors() {
-        return names.anchors();
+    public List<String> keywords() {
+        return names.keywords();
     }
 
     @Override
-    public @Nullable Secret find(Text text, int at, String anchor) {
-        int end = at + anchor.length();
-        while (isInName(text.at(end))) {
-            if (++end - at > Text.NEAR / 2) {
-                return null;
-            }
+    public @Nullable Finding find(Text text, int at, String keyword) {
+        int end = text.endOfName(at + keyword.length());
+        if (end - at > Text.NEAR / 2) {
+            return null;
         }
-        int start = at;
-        while (at - start < Text.NEAR && isInName(text.at(start - 1)) && text.previous(start) == start - 1) {
-            start--;
-        }
+        int start = text.startOfName(at);
         if (Text.isOneOf(text.at(start - 1), "[;")) {
             Matcher colour = text.match(END_OF_COLOUR, start, at - start);
             start = colour == null ? start : colour.end();
         }
         int closed = skipClosing(text, end);
         char sign = text.read(text.skipBlanks(closed));
-        // Most anchors are words in a sentence or a path, and end here.
+        // Most keywords are words in a sentence or a path, and end here.
         boolean joined = Text.isOneOf(sign, ":=>,%&<\"'\r\n") || closed > end;
         if (!joined
                 && !isListed(text, end)
@@ -105,10 +100,6 @@ final class NamedValues implements Rule {
         return PAGING.matcher(text.unescaped(start - Text.NEAR / 2, start)).find();
     }
 
-    private static boolean isInName(char c) {
-        return Text.isAlphanumeric(c) || c == '_' || c == '-' || c == '.';
-    }
-
     /** Passes what closes a name in {@code "password"}, {@code user[password]} and {@code keys[0]}. */
     private static int skipClosing(Text text, int end) {
         int i = text.skipColours(end);
@@ -136,7 +127,7 @@ final class NamedValues implements Rule {
         return token && names.kindOf(both) != null ? name : both;
     }
 
-    private static @Nullable Secret assigned(Key key, int closed) {
+    private static @Nullable Finding assigned(Key key, int closed) {
         Text text = key.text();
         int sign = text.skipBlanks(closed);
         int after = text.next(sign);
@@ -150,13 +141,13 @@ final class NamedValues implements Rule {
                 return Values.quoted(key, value);
             }
             // PHP prints an array as [name] => value.
-            return key.before() == '[' && !colon ? Values.after(key, Joint.COLON, value) : null;
+            return key.before() == '[' && !colon ? Values.after(key, Separator.COLON, value) : null;
         }
         if (operator && second == text.read(sign)) {
             return null; // A comparison, or a scope
         }
         if (!colon) {
-            return Values.after(key, sign > closed ? Joint.SPACED_EQUALS : Joint.EQUALS, after);
+            return Values.after(key, sign > closed ? Separator.SPACED_EQUALS : Separator.EQUALS, after);
         }
         // A path, a part of an ARN, the user in a URL, a branch of a condition
         if (key.isQuoted() ? key.beforeBlanks() == '?' : Text.isOneOf(key.before(), "/:") && !Text.isBlank(second)) {
@@ -164,10 +155,10 @@ final class NamedValues implements Rule {
         }
         int value = text.has(after, "** ") ? after + 2 : after;
         Matcher type = text.match(TYPE, text.skipBlanks(value), Text.NEAR);
-        return type == null ? Values.after(key, Joint.COLON, value) : Values.quoted(key, type.end());
+        return type == null ? Values.after(key, Separator.COLON, value) : Values.quoted(key, type.end());
     }
 
-    private static @Nullable Secret otherwiseJoined(Key key, int end) {
+    private static @Nullable Finding otherwiseJoined(Key key, int end) {
         Text text = key.text();
         int closed = skipClosing(text, end);
         Matcher encoded = text.match(ENCODED, closed, Text.NEAR);
@@ -177,7 +168,7 @@ final class NamedValues implements Rule {
         if (FLAG.matcher(key.name()).lookingAt() || text.has(key.start() - 4, "ENV ")) {
             return flag(key, closed);
         }
-        Secret unmarked = Values.unmarked(key, end);
+        Finding unmarked = Values.unmarked(key, end);
         if (unmarked != null) {
             return unmarked;
         }
@@ -201,12 +192,12 @@ final class NamedValues implements Rule {
         return Text.isOneOf(text.read(sign), ":=") ? assigned(value, sign) : null;
     }
 
-    private static @Nullable Secret flag(Key key, int closed) {
+    private static @Nullable Finding flag(Key key, int closed) {
         Text text = key.text();
 
         if (!key.isQuoted()) {
             boolean given = text.at(closed) == ' ' && text.at(text.skipBlanks(closed)) != '-';
-            return given ? Values.after(key, Joint.BLANK, closed) : null;
+            return given ? Values.after(key, Separator.BLANK, closed) : null;
         }
         int value = text.skipSpace(closed + 1);
         boolean listed = text.at(closed) == ',' && Text.isQuote(text.read(value));

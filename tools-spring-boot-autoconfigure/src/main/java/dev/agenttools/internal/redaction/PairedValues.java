@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds a value whose secret name comes after it, as in {@code {"value":"x","name":"DB_PASSWORD"}}. */
 final class PairedValues implements Rule {
 
-    private static final Pattern JOINT = Pattern.compile("value(\\\\*+\")?: ?");
+    private static final Pattern SEPARATOR = Pattern.compile("value(\\\\*+\")?: ?");
     private static final Pattern NAME = Pattern.compile(
             "(?:[\\s,\"']|\\\\++[\"nr]){1,60}+(?:name|key)(?:\\\\*+\")?: ?(?:\\\\*+\")?([\\w.-]{3,60})");
     private static final int REACH = 1024;
@@ -21,21 +21,22 @@ final class PairedValues implements Rule {
     }
 
     @Override
-    public List<String> anchors() {
+    public List<String> keywords() {
         return List.of("value");
     }
 
     @Override
-    public @Nullable Secret find(Text text, int at, String anchor) {
-        Matcher joint = Text.isAlphanumeric(text.read(text.previous(at))) ? null : text.match(JOINT, at, Text.NEAR);
-        if (joint == null) {
+    public @Nullable Finding find(Text text, int at, String keyword) {
+        Matcher separator =
+                Text.isAlphanumeric(text.read(text.previous(at))) ? null : text.match(SEPARATOR, at, Text.NEAR);
+        if (separator == null) {
             return null;
         }
-        int start = joint.end();
+        int start = separator.end();
         boolean quoted = text.read(start) == '"';
         Extent line = (t, i) -> Text.isLineEnd(t.read(i)) ? i : t.next(i);
         int content = quoted ? text.next(start) : start;
-        Secret value = new Secret(content, content, quoted ? new QuotedValue('"', text.level(start)) : line);
+        Finding value = new Finding(content, content, quoted ? new QuotedValue('"', text.level(start)) : line);
         value.follow(text, content + REACH);
         Matcher name = text.match(NAME, value.end(), Text.NEAR);
         Kind kind = name == null ? null : names.kindOf(name.group(1));
@@ -44,7 +45,9 @@ final class PairedValues implements Rule {
         }
         String plain = text.unescaped(content, value.end());
         Key key = new Key(text, at, name.group(1), kind, "");
-        boolean isString = quoted || joint.group(1) == null;
-        return isString && kind.admits(plain) && !Harmless.is(key, plain) ? new Secret(content, value.end()) : null;
+        boolean isString = quoted || separator.group(1) == null;
+        return isString && kind.admits(plain) && !FalsePositives.matches(key, plain)
+                ? new Finding(content, value.end())
+                : null;
     }
 }

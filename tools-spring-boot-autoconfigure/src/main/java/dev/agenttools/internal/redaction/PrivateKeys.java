@@ -15,7 +15,7 @@ final class PrivateKeys implements Rule {
             Pattern.compile("(?:Proc-Type|DEK-Info|Version|Comment): [^\\r\\n\\\\\"]{0,100}");
 
     /** What stands between two lines of a key in a JSON array or in source code. */
-    private static final Pattern JOINT = Pattern.compile("\"[\\s,+]{1,64}\"");
+    private static final Pattern SEPARATOR = Pattern.compile("\"[\\s,+]{1,64}\"");
 
     /** No word is this long, and the lines of a key are longer. */
     private static final int LINE = 24;
@@ -23,23 +23,23 @@ final class PrivateKeys implements Rule {
     private static final int REACH = Text.AHEAD - Text.NEAR;
 
     @Override
-    public List<String> anchors() {
+    public List<String> keywords() {
         return List.of("-----BEGIN ");
     }
 
     @Override
-    public @Nullable Secret find(Text text, int at, String anchor) {
+    public @Nullable Finding find(Text text, int at, String keyword) {
         Matcher begin = text.match(BEGIN, at, Text.NEAR);
         if (begin == null) {
             return null;
         }
         int end = endOfArmour(text, begin.end());
         if (end > 0) {
-            return new Secret(at, end);
+            return new Finding(at, end);
         }
         Body body = new Body();
         int first = body.step(text, begin.end());
-        return first == begin.end() ? null : new Secret(at, first, body);
+        return first == begin.end() ? null : new Finding(at, first, body);
     }
 
     /** Where the closing line ends, or 0. A key's lines may have any prefix, as in a log, if that line is in sight. */
@@ -75,8 +75,8 @@ final class PrivateKeys implements Rule {
                 return text.next(at);
             }
             int gap = text.skipSpace(at);
-            Matcher joint = text.match(JOINT, gap, Text.NEAR);
-            int line = joint == null ? gap : joint.end();
+            Matcher separator = text.match(SEPARATOR, gap, Text.NEAR);
+            int line = separator == null ? gap : separator.end();
             Matcher end = text.match(END, line, Text.NEAR);
             if (end != null) {
                 finished = true;
@@ -90,7 +90,7 @@ final class PrivateKeys implements Rule {
             while (after - line < Text.NEAR && isBase64(text.read(after))) {
                 after = text.next(after);
             }
-            inLine = after - line >= LINE || (after > line && isLastLine(text, line, after, joint != null));
+            inLine = after - line >= LINE || (after > line && isLastLine(text, line, after, separator != null));
             return inLine ? after : at;
         }
 

@@ -70,7 +70,7 @@ final class QuotedValue implements Extent {
     }
 
     private static boolean closesAtLineEnd(Text text, int start, QuotedValue lines) {
-        Secret content = new Secret(start, start, lines);
+        Finding content = new Finding(start, start, lines);
         content.follow(text, start + REACH);
         int after = text.skipBlanks(text.next(content.end()));
         boolean endsString = text.read(after) == '"' && text.level(after) < lines.level;

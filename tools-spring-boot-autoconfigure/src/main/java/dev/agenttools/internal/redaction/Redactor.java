@@ -2,23 +2,36 @@ package dev.agenttools.internal.redaction;
 
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.RedactionRule;
+import dev.agenttools.ToolRedactor;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
+import tools.jackson.databind.JacksonModule;
+import tools.jackson.databind.module.SimpleModule;
 
 /** Replaces secrets in text with {@code [REDACTED]}, in linear time. Thread-safe. */
-public final class Redactor {
+public final class Redactor implements ToolRedactor {
 
-    private static final Redactor NONE = new Redactor(null);
+    /** What stands in the place of a secret. */
+    public static final String MASK = Finding.MASK;
 
-    private final @Nullable Rules rules;
+    private static final Redactor NONE = new Redactor(null, Set::of);
 
-    private Redactor(@Nullable Rules rules) {
+    private final Supplier<Set<String>> values;
+
+    /** Null if redaction is off. Threads may rebuild it at the same time, since each checks the values that it got. */
+    private volatile @Nullable Rules rules;
+
+    private Redactor(@Nullable Rules rules, Supplier<Set<String>> values) {
         this.rules = rules;
+        this.values = values;
     }
 
     /** A redactor that changes nothing. */
@@ -36,9 +49,32 @@ public final class Redactor {
         return new Builder();
     }
 
+    /**
+     * The redactor for a tool whose {@code redaction.keep} has these key names. It compiles its own rules, so derive it
+     * once for a tool and not for each call.
+     */
+    public Redactor keeping(Collection<String> keys) {
+        Rules base = rules;
+        if (base == null || keys.isEmpty()) {
+            return this;
+        }
+        return new Redactor(Rules.of(base.names().keeping(keys), base.values(), base.patterns()), values);
+    }
+
+    /**
+     * The module that applies {@code @Secret} and {@code @NotSecret}. It tags the names of {@code @NotSecret}
+     * properties, so <b>all JSON that is written with it must pass once through this redactor</b>, or one derived from
+     * it, which removes the tags. A second pass would mask those properties.
+     */
+    public JacksonModule jacksonModule() {
+        return new SimpleModule(Redactor.class.getName()).setSerializerModifier(new SecretAnnotations(rules != null));
+    }
+
     /** The text without its secrets: the same instance if it has none. */
+    @Override
     public String redact(String text) {
-        return rules == null ? text : Scan.whole(rules, text);
+        Rules current = currentRules();
+        return current == null ? text : Scan.whole(current, text);
     }
 
     /**
@@ -47,12 +83,23 @@ public final class Redactor {
      * close()} writes the rest, and then closes {@code out}.
      */
     public Writer redacting(Writer out) {
-        return rules == null ? out : new RedactingWriter(rules, out);
+        Rules current = currentRules();
+        return current == null ? out : new RedactingWriter(current, out);
     }
 
     /** Joins text items into {@code out} as lines, such that redacting {@code out} finds a secret that spans some. */
     public ItemJoiner joining(Writer out) {
-        return new ItemJoiner(rules, out);
+        return new ItemJoiner(currentRules(), out);
+    }
+
+    private @Nullable Rules currentRules() {
+        Rules current = rules;
+        Set<String> latest = values.get();
+        if (current != null && !current.values().equals(latest)) {
+            current = Rules.of(current.names(), latest, current.patterns());
+            rules = current;
+        }
+        return current;
     }
 
     /** Collects what an application adds to the built-in rules. */
@@ -65,7 +112,7 @@ public final class Redactor {
 
         private Builder() {}
 
-        /** Adds the values that secret-named properties have when {@link #build} is called. */
+        /** Adds the values of secret-named properties, also those that they take later. */
         public Builder secretsOf(Environment environment) {
             this.environment = environment;
             return this;
@@ -79,7 +126,7 @@ public final class Redactor {
         public Builder add(String place, RedactionRule rule) {
             rule.patterns().forEach(pattern -> patterns.add(UserPattern.compile(place, pattern)));
             for (String key : rule.keys()) {
-                if (SecretNames.anchorOf(key).length() < Anchors.SHORTEST) {
+                if (SecretNames.keywordOf(key).length() < KeywordIndex.SHORTEST) {
                     throw new InvalidToolException(
                             place,
                             "The key '%s' has no word of three or more ASCII letters to look for.".formatted(key),
@@ -88,7 +135,7 @@ public final class Redactor {
                 keys.add(key);
             }
             for (String value : rule.values()) {
-                if (value.strip().length() < Anchors.SHORTEST) {
+                if (value.strip().length() < KeywordIndex.SHORTEST) {
                     throw new InvalidToolException(
                             place,
                             "A value to redact has fewer than three characters, so it would damage ordinary text.",
@@ -101,12 +148,12 @@ public final class Redactor {
 
         /** The redactor. */
         public Redactor build() {
-            SecretNames names = new SecretNames(keys);
-            Set<String> known = new LinkedHashSet<>(values);
-            if (environment != null) {
-                known.addAll(EnvironmentSecrets.of(environment, names));
-            }
-            return new Redactor(Rules.of(names, known, patterns));
+            SecretNames names = new SecretNames(keys, Set.of());
+            Set<String> declared = Set.copyOf(values);
+            Supplier<Set<String>> known = environment instanceof ConfigurableEnvironment configurable
+                    ? new OwnSecrets(configurable, names, declared)
+                    : () -> declared;
+            return new Redactor(Rules.of(names, known.get(), patterns), known);
         }
     }
 }

@@ -3,13 +3,13 @@ package dev.agenttools.internal.redaction;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** One way to recognize a secret. It is asked only where one of its anchors stands, and not inside its last find. */
+/** One way to recognize a secret. {@link Scan} calls it at each of its keywords that is outside its last finding. */
 interface Rule {
 
-    /** The words at which to ask, in any letter case. Each has at least {@link Anchors#SHORTEST} characters. */
-    Collection<String> anchors();
+    /** The words that trigger the rule, in any letter case. Each has at least {@link KeywordIndex#SHORTEST} characters. */
+    Collection<String> keywords();
 
-    /** The secret that starts at or after this anchor. A rule reads a bounded stretch, which keeps a scan linear. */
+    /** The secret that starts at or after this keyword. A rule reads a bounded stretch, which keeps a scan linear. */
     @Nullable
-    Secret find(Text text, int at, String anchor);
+    Finding find(Text text, int at, String keyword);
 }

@@ -29,7 +29,7 @@ final class SecretNames {
         /** The name is only a hint, so the value must look like a key. */
         HINT,
         /** A password's name with more words after it, so the value must look like nothing else. */
-        JUMBLE;
+        SUFFIXED;
 
         boolean admits(String value) {
             return switch (this) {
@@ -44,7 +44,7 @@ final class SecretNames {
                             && (value.indexOf(' ') < 0
                                     ? value.length() > 10 || !Words.isOrdinary(value)
                                     : NamedValues.hasScheme(value));
-                case JUMBLE -> Words.looksRandom(value) || HINT.admits(value);
+                case SUFFIXED -> Words.looksRandom(value) || HINT.admits(value);
                 case HINT ->
                     value.length() >= 16
                             && value.matches("[\\w+/=:-]+")
@@ -57,7 +57,7 @@ final class SecretNames {
     private static final Pattern FRACTION = Pattern.compile("\\d{1,6}\\.\\d{1,12}(?:[eE]-?\\d+)?|\\d[eE]-\\d+");
     private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){4}\\p{XDigit}{8}");
 
-    private static final List<String> ANCHORS = List.of(
+    private static final List<String> KEYWORDS = List.of(
             "password",
             "passwd",
             "passphrase",
@@ -115,11 +115,35 @@ final class SecretNames {
 
     private final Collection<String> added;
     private final Set<String> addedJoined;
+    private final Collection<String> kept;
+    private final Set<String> keptJoined;
 
-    SecretNames(Collection<String> added) {
+    SecretNames(Collection<String> added, Collection<String> kept) {
         this.added = List.copyOf(added);
         this.addedJoined = Set.copyOf(
                 added.stream().map(key -> String.join("", wordsOf(key))).toList());
+        this.kept = List.copyOf(kept);
+        this.keptJoined = Set.copyOf(kept.stream().map(SecretNames::normalized).toList());
+    }
+
+    SecretNames keeping(Collection<String> keys) {
+        return new SecretNames(added, keys);
+    }
+
+    /** Whether a tool keeps this name, in any letter case and with any separator. */
+    boolean isKept(String name) {
+        return !kept.isEmpty() && keptJoined.contains(normalized(name));
+    }
+
+    private static String normalized(String name) {
+        return name.replaceAll("[-_. ]", "").toLowerCase(Locale.ROOT);
+    }
+
+    List<String> keptKeywords() {
+        return kept.stream()
+                .map(key -> keywordOf(key).length() < KeywordIndex.SHORTEST ? key : keywordOf(key))
+                .filter(keyword -> keyword.length() >= KeywordIndex.SHORTEST)
+                .toList();
     }
 
     private static Set<String> setOf(String words) {
@@ -127,13 +151,13 @@ final class SecretNames {
     }
 
     /** Words of which each secret's name has one. */
-    List<String> anchors() {
-        return Stream.concat(ANCHORS.stream(), added.stream().map(SecretNames::anchorOf))
+    List<String> keywords() {
+        return Stream.concat(KEYWORDS.stream(), added.stream().map(SecretNames::keywordOf))
                 .distinct()
                 .toList();
     }
 
-    static String anchorOf(String key) {
+    static String keywordOf(String key) {
         return wordsOf(key).stream()
                 .reduce((a, b) -> a.length() > b.length() ? a : b)
                 .orElse("");
@@ -152,7 +176,7 @@ final class SecretNames {
 
     private @Nullable Kind judge(String name) {
         List<String> words = wordsOf(name);
-        if (words.isEmpty()) {
+        if (words.isEmpty() || isKept(name)) {
             return null;
         }
         if (isAdded(words)) {
@@ -173,7 +197,7 @@ final class SecretNames {
                 Kind inner = kindOf(name, words, i);
                 boolean password = inner == Kind.PASSWORD && words.get(i).startsWith("pass") && name.indexOf('_') > 0;
                 if (password || (inner != null && isVariable(name))) {
-                    return password ? Kind.JUMBLE : Kind.HINT;
+                    return password ? Kind.SUFFIXED : Kind.HINT;
                 }
             }
         }
@@ -197,15 +221,15 @@ final class SecretNames {
         String word = words.get(index);
         boolean plural = word.endsWith("s") && !word.endsWith("ss");
         String singular = plural ? word.substring(0, word.length() - 1) : word;
-        for (String anchor : ANCHORS) {
-            if (singular.endsWith(anchor)) {
-                String glued = singular.substring(0, singular.length() - anchor.length());
+        for (String keyword : KEYWORDS) {
+            if (singular.endsWith(keyword)) {
+                String glued = singular.substring(0, singular.length() - keyword.length());
                 String before = glued.isEmpty() && index > 0 ? words.get(index - 1) : glued;
-                Kind kind = kindOf(name, before, anchor, !glued.isEmpty());
+                Kind kind = kindOf(name, before, keyword, !glued.isEmpty());
                 if (!plural || kind == null || kind == Kind.COOKIE) {
                     return kind;
                 }
-                boolean certain = anchor.equals("token")
+                boolean certain = keyword.equals("token")
                         ? SECRET_TOKENS.contains(before)
                         : kind == Kind.PASSWORD || kind == Kind.TOKEN;
                 return certain ? Kind.SEVERAL : null;
@@ -214,9 +238,9 @@ final class SecretNames {
         return null;
     }
 
-    private static @Nullable Kind kindOf(String name, String before, String anchor, boolean glued) {
+    private static @Nullable Kind kindOf(String name, String before, String keyword, boolean glued) {
         boolean bare = before.isEmpty();
-        return switch (anchor) {
+        return switch (keyword) {
             case "key" -> {
                 if (SECRET_KEYS.contains(before) || before.endsWith("api") || before.endsWith("access")) {
                     yield Kind.TOKEN;
@@ -263,7 +287,7 @@ final class SecretNames {
         }
         // A word that was split in two, as in passWord and pass_phrase
         int last = words.size() - 1;
-        if (last > 0 && words.get(last - 1).equals("pass") && ANCHORS.contains("pass" + words.get(last))) {
+        if (last > 0 && words.get(last - 1).equals("pass") && KEYWORDS.contains("pass" + words.get(last))) {
             words.set(last - 1, "pass" + words.remove(last));
         }
         return words;

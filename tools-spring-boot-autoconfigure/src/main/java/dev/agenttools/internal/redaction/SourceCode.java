@@ -14,7 +14,7 @@ final class SourceCode {
             "(?:&?str|[sS]tring|int|number|bool(?:ean)?|bytes|any|unknown"
                     + "|Secret(?:Str|String)|CharArray|char\\[]|(?:typing\\.)?[A-Z][a-z]+[<\\[][A-Za-z, |]+[>\\]])\\??(?:[ ,;)=|\\[].*)?");
 
-    /** What is an expression whatever the joint. A generated password may hold a bracket, but not in this way. */
+    /** What is an expression whatever the separator. A generated password may hold a bracket, but not in this way. */
     private static final Pattern EXPRESSION = Pattern.compile(String.join(
             "|",
             "(?:new|await|yield|typeof|function|async|lambda) [\\w.<>]*[(\\[]",
@@ -38,35 +38,35 @@ final class SourceCode {
     private SourceCode() {}
 
     /** Whether the value, which is given without a final comma or semicolon, is code. */
-    static boolean is(Key key, Joint joint, int start, String value) {
+    static boolean is(Key key, Separator separator, int start, String value) {
         if (key.text().matches(EXPRESSION, start)) {
             return true;
         }
-        if (joint == Joint.COLON && TYPE.matcher(value).matches()) {
+        if (separator == Separator.COLON && TYPE.matcher(value).matches()) {
             return true;
         }
-        if (joint == Joint.SPACED_EQUALS && ASSIGNED.matcher(value).matches()) {
+        if (separator == Separator.SPACED_EQUALS && ASSIGNED.matcher(value).matches()) {
             return true;
         }
         return IDENTIFIER.matcher(value).matches()
                 && !Words.looksRandom(value)
-                && isVariable(key, joint, start + value.length(), value);
+                && isVariable(key, separator, start + value.length(), value);
     }
 
     /** Whether a bare word is a variable, as in {@code this.password = password;}. */
-    private static boolean isVariable(Key key, Joint joint, int end, String value) {
+    private static boolean isVariable(Key key, Separator separator, int end, String value) {
         Text text = key.text();
         String name = key.name();
         char after = text.at(end);
         if (name.startsWith("this.") || name.startsWith("self.")) {
             return true;
         }
-        if (value.equals(name) && (after == ',' || after == ')' || joint == Joint.SPACED_EQUALS)) {
+        if (value.equals(name) && (after == ',' || after == ')' || separator == Separator.SPACED_EQUALS)) {
             return true;
         }
         boolean endsLine = Text.isOneOf(after, ",;") && Text.isLineEnd(text.read(end + 1));
         boolean weakPassword = key.kind() == Kind.PASSWORD && Words.isOrdinary(value);
-        return switch (joint) {
+        return switch (separator) {
             case SPACED_EQUALS ->
                 after == ';'
                         || (!key.startsLineOrString() && !weakPassword)

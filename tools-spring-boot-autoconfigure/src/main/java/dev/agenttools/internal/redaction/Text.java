@@ -163,6 +163,27 @@ final class Text {
         return plain.toString();
     }
 
+    /** The start of the name that includes this position. */
+    int startOfName(int at) {
+        int start = at;
+        while (at - start < NEAR && isInName(at(start - 1)) && previous(start) == start - 1) {
+            start--;
+        }
+        return start;
+    }
+
+    int endOfName(int at) {
+        int end = at;
+        while (end - at < NEAR && isInName(at(end))) {
+            end++;
+        }
+        return end;
+    }
+
+    private static boolean isInName(char c) {
+        return isAlphanumeric(c) || c == '_' || c == '-' || c == '.';
+    }
+
     int skipBlanks(int start) {
         return skip(start, " \t");
     }
@@ -202,10 +223,10 @@ final class Text {
         return at(i - 1) == 'm' && (isOneOf(at(i - 3), "[;") || isOneOf(at(i - 4), "[;"));
     }
 
-    /** Whether this stretch is part of a mark from an earlier pass. */
-    boolean isInMark(int start, int end) {
-        for (int i = end - Secret.MARK.length(); i <= start; i++) {
-            if (has(i, Secret.MARK)) {
+    /** Whether this stretch is part of a mask from an earlier pass. */
+    boolean isInMask(int start, int end) {
+        for (int i = end - Finding.MASK.length(); i <= start; i++) {
+            if (has(i, Finding.MASK)) {
                 return true;
             }
         }

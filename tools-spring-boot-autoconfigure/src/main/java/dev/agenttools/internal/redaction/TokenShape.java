@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A credential that is known by how it starts.
  *
- * @param anchors Its first characters.
- * @param head What must match from the anchor on. If it has a group, the secret starts there.
+ * @param keywords Its first characters.
+ * @param head What must match from the keyword on. If it has a group, the secret starts there.
  * @param tail What else, apart from letters and digits, the secret may go on with. Null if the head is all of it.
  * @param check A further condition on the text and the match.
  */
 record TokenShape(
-        List<String> anchors, Pattern head, @Nullable String tail, BiPredicate<Text, Matcher> check) implements Rule {
+        List<String> keywords, Pattern head, @Nullable String tail, BiPredicate<Text, Matcher> check) implements Rule {
 
     private static final int REACH = 8 * 1024;
 
@@ -75,22 +75,23 @@ record TokenShape(
                     "(?i)(?:identified by|(?-i:PASSWORD)) '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'",
                     null));
 
-    private static TokenShape of(String anchors, String head, @Nullable String tail) {
-        return of(anchors, head, tail, (text, match) -> text.startsWord(match.start()));
+    private static TokenShape of(String keywords, String head, @Nullable String tail) {
+        return of(keywords, head, tail, (text, match) -> text.startsWord(match.start()));
     }
 
-    private static TokenShape of(String anchors, String head, @Nullable String tail, BiPredicate<Text, Matcher> check) {
-        return new TokenShape(List.of(anchors.split(" ", -1)), Pattern.compile(head), tail, check);
+    private static TokenShape of(
+            String keywords, String head, @Nullable String tail, BiPredicate<Text, Matcher> check) {
+        return new TokenShape(List.of(keywords.split(" ", -1)), Pattern.compile(head), tail, check);
     }
 
     /** A shape so distinct that it counts even when glued to a word. */
-    private static TokenShape anywhere(String anchors, String head, @Nullable String tail) {
-        return of(anchors, head, tail, (text, match) -> true);
+    private static TokenShape anywhere(String keywords, String head, @Nullable String tail) {
+        return of(keywords, head, tail, (text, match) -> true);
     }
 
     /** An option that gives a password to these commands, and means something else to others. */
-    private static TokenShape option(String anchor, String head, String... commands) {
-        return new TokenShape(List.of(anchor), Pattern.compile(head), null, (text, match) -> {
+    private static TokenShape option(String keyword, String head, String... commands) {
+        return new TokenShape(List.of(keyword), Pattern.compile(head), null, (text, match) -> {
             String before = text.slice(match.start() - 2 * Text.NEAR, match.start() + 1);
             int line = Math.max(before.lastIndexOf('\n'), before.lastIndexOf("\\n"));
             return Stream.of(commands).anyMatch(command -> before.lastIndexOf(command) > line);
@@ -98,9 +99,9 @@ record TokenShape(
     }
 
     @Override
-    public @Nullable Secret find(Text text, int at, String anchor) {
-        // Encoded JSON is full of this anchor, and the head would read on from each.
-        if (anchor.equals("eyJ") && !text.startsWord(at)) {
+    public @Nullable Finding find(Text text, int at, String keyword) {
+        // Encoded JSON is full of this keyword, and the head would read on from each.
+        if (keyword.equals("eyJ") && !text.startsWord(at)) {
             return null;
         }
         Matcher match = text.match(head, at, REACH);
@@ -110,8 +111,8 @@ record TokenShape(
         int group = match.groupCount();
         int end = match.end(group);
         return tail == null
-                ? new Secret(match.start(group), end)
-                : new Secret(match.start(group), text.at(end - 1) == '.' ? end - 1 : end, run(tail));
+                ? new Finding(match.start(group), end)
+                : new Finding(match.start(group), text.at(end - 1) == '.' ? end - 1 : end, run(tail));
     }
 
     private static Extent run(String others) {

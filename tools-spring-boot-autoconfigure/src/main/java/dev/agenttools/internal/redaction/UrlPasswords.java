@@ -23,15 +23,15 @@ final class UrlPasswords implements Rule {
             Pattern.compile("(?i)%3A%2F%2F[\\w.-]{0,64}%3A((?:[\\w.~*!-]|%(?!2F|3A%2F)\\w\\w){1,128})%40");
 
     @Override
-    public List<String> anchors() {
+    public List<String> keywords() {
         return List.of("://", ":\\/", ":\\\\", "%3A%2F%2F");
     }
 
     @Override
-    public @Nullable Secret find(Text text, int at, String anchor) {
+    public @Nullable Finding find(Text text, int at, String keyword) {
         if (text.at(at) == '%') {
             Matcher encoded = text.match(ENCODED, at, REACH);
-            return encoded == null ? null : new Secret(encoded.start(1), encoded.end(1));
+            return encoded == null ? null : new Finding(encoded.start(1), encoded.end(1));
         }
         if (!hasSlashes(text, at + 1)) {
             return null;
@@ -52,15 +52,15 @@ final class UrlPasswords implements Rule {
         String password = text.unescaped(start, end);
         boolean port = text.matches(PORT, start)
                 && !(service && !PARAMETER.matcher(password).find());
-        if (end <= start || port || text.has(end, "@sha256:") || Harmless.isPlaceholder(password)) {
+        if (end <= start || port || text.has(end, "@sha256:") || FalsePositives.isPlaceholder(password)) {
             return tokenAsUser(text, user);
         }
-        return new Secret(start, end);
+        return new Finding(start, end);
     }
 
-    private static @Nullable Secret tokenAsUser(Text text, int user) {
+    private static @Nullable Finding tokenAsUser(Text text, int user) {
         Matcher token = text.match(TOKEN_AS_USER, user, Text.NEAR);
-        return token != null && Words.looksGenerated(token.group()) ? new Secret(user, token.end()) : null;
+        return token != null && Words.looksGenerated(token.group()) ? new Finding(user, token.end()) : null;
     }
 
     private static int lastAtSign(Text text, int start, boolean service) {

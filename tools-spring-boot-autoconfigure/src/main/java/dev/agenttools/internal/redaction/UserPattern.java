@@ -10,9 +10,6 @@ import java.util.List;
 /** A regular expression of the application's, fitted to text that may be inside a JSON string. */
 final class UserPattern {
 
-    private static final Extent REST_OF_WORD =
-            (text, at) -> text.read(at) <= ' ' || text.read(at) == '"' ? at : text.next(at);
-
     private final Pattern pattern;
     private final int group;
 
@@ -44,8 +41,8 @@ final class UserPattern {
     }
 
     /** The secrets of the matches that start in {@code [from, to)}. */
-    List<Secret> findAll(Text text, int from, int to) {
-        List<Secret> secrets = new ArrayList<>();
+    List<Finding> findAll(Text text, int from, int to) {
+        List<Finding> secrets = new ArrayList<>();
         int offset = text.from();
         Matcher matcher = pattern.matcher(withPlainLineBreaks(text));
         int at = from;
@@ -56,7 +53,9 @@ final class UserPattern {
             if (start < end) {
                 int kept = endInString(text, start, end);
                 boolean cutByMargin = kept == text.to() && kept > to;
-                secrets.add(cutByMargin ? new Secret(start, kept, REST_OF_WORD) : Secret.anywhere(text, start, kept));
+                Finding secret =
+                        cutByMargin ? new Finding(start, kept, Extent.WORD) : Finding.anywhere(text, start, kept);
+                secrets.add(secret.mandatory());
                 at = kept < end ? kept : at;
             }
         }

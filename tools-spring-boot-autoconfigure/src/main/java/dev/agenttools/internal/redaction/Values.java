@@ -22,23 +22,24 @@ final class Values {
 
     private Values() {}
 
-    /** The value that follows a joint which ends at {@code at}. */
-    static @Nullable Secret after(Key key, Joint joint, int afterJoint) {
+    /** The value that follows a separator which ends at {@code at}. */
+    static @Nullable Finding after(Key key, Separator separator, int afterSeparator) {
         Text text = key.text();
-        int at = text.skipColours(afterJoint);
-        boolean json = key.isQuoted() && joint == Joint.COLON && key.quote().indexOf('\'') < 0;
+        int at = text.skipColours(afterSeparator);
+        boolean json =
+                key.isQuoted() && separator == Separator.COLON && key.quote().indexOf('\'') < 0;
         int start = text.skipColours(text.skipBlanks(at));
         if (json && Text.isOneOf(text.read(text.skipSpace(at)), "\"[{") && !isNextKey(text, start)) {
             start = text.skipSpace(at);
         }
         char first = text.read(start);
-        if (Text.isQuote(first) || (first == '`' && joint != Joint.EQUALS)) {
+        if (Text.isQuote(first) || (first == '`' && separator != Separator.EQUALS)) {
             return quoted(key, start);
         }
         if (Text.isOneOf(first, "bfru") && Text.isQuote(text.read(start + 1)) && !key.isSetting()) {
             return quoted(key, start + 1);
         }
-        if (text.has(start, Secret.MARK) || text.has(start, "-----BEGIN")) {
+        if (text.has(start, Finding.MASK) || text.has(start, "-----BEGIN")) {
             return null;
         }
         if (first == '[' || first == '{') {
@@ -46,23 +47,27 @@ final class Values {
                 return JsonContainer.find(key, start);
             }
         }
-        if (key.isQuoted() && joint == Joint.COLON) {
+        if (key.isQuoted() && separator == Separator.COLON) {
             Matcher number = text.match(NUMBER, start, Text.AHEAD / 2);
             if (number != null) {
-                return key.kind().admits(number.group()) ? new Secret(start, number.end()).quoted(key.quote()) : null;
+                return key.kind().admits(number.group()) ? new Finding(start, number.end()).quoted(key.quote()) : null;
             }
         }
         if (key.isQuoted() && !key.startsLine()) {
             return null;
         }
-        if (joint == Joint.COLON && YamlBlock.startsAt(text, start)) {
+        if (separator == Separator.COLON && YamlBlock.startsAt(text, start)) {
             return YamlBlock.find(key, start);
         }
-        if (joint == Joint.EQUALS && start > at && (!key.startsLine() || BareValue.startsField(text, start))) {
+        if (separator == Separator.EQUALS && start > at && (!key.startsLine() || BareValue.startsField(text, start))) {
             return null; // An empty value, and then the next word
         }
         int from = start;
-        return unless(key, from, BareValue.of(key, joint, from), value -> Harmless.isBare(key, joint, from, value));
+        return unless(
+                key,
+                from,
+                BareValue.of(key, separator, from),
+                value -> FalsePositives.matchesUnquoted(key, separator, from, value));
     }
 
     /** Whether a quoted key of YAML has no value on its line, and another key follows. */
@@ -76,13 +81,15 @@ final class Values {
                         == ':';
     }
 
-    static @Nullable Secret quoted(Key key, int quote) {
+    static @Nullable Finding quoted(Key key, int quote) {
         int start = QuotedValue.startOfContent(key, quote);
-        return start < 0 ? null : unless(key, start, QuotedValue.of(key, quote), value -> Harmless.is(key, value));
+        return start < 0
+                ? null
+                : unless(key, start, QuotedValue.of(key, quote), value -> FalsePositives.matches(key, value));
     }
 
     /** A value that no sign joins to its name, which ends at {@code end}. Mostly it must look generated. */
-    static @Nullable Secret unmarked(Key key, int end) {
+    static @Nullable Finding unmarked(Key key, int end) {
         Text text = key.text();
         Matcher pair = text.match(DOUBLED, end, 2 * Text.NEAR);
         boolean certain = pair != null;
@@ -99,11 +106,13 @@ final class Values {
         }
         String value = text.unescaped(start, stop);
         boolean secret = certain || (value.length() >= 8 && Words.looksRandom(value));
-        return secret && key.kind().admits(value) && !Harmless.is(key, value) ? new Secret(start, stop) : null;
+        return secret && key.kind().admits(value) && !FalsePositives.matches(key, value)
+                ? new Finding(start, stop)
+                : null;
     }
 
     /** The content of an XML element, if the element is seen to close or is too long to tell. */
-    static @Nullable Secret element(Key key, int at) {
+    static @Nullable Finding element(Key key, int at) {
         Text text = key.text();
         int content = text.skipSpace(at);
         boolean data = text.has(content, "<![CDATA[");
@@ -121,11 +130,11 @@ final class Values {
                         || text.slice(start, start + Text.AHEAD / 2).contains(data ? "]]>" : "</")
                 ? extent
                 : (t, i) -> Text.isLineEnd(t.read(i)) ? i : extent.step(t, i);
-        return closes ? unless(key, start, () -> bounded, value -> Harmless.is(key, value)) : null;
+        return closes ? unless(key, start, () -> bounded, value -> FalsePositives.matches(key, value)) : null;
     }
 
     /** The value in a query string or a JSON object that is itself encoded for a URL or for HTML. */
-    static @Nullable Secret encoded(Key key, int start) {
+    static @Nullable Finding encoded(Key key, int start) {
         boolean html = key.text().at(start - 1) == ';';
         String end = html ? "&quot;" : key.text().has(start - 3, "%22") ? "%22" : "%26";
         Extent extent = (text, at) -> {
@@ -134,11 +143,11 @@ final class Values {
                     html ? c >= ' ' && c != '"' && c != '<' : Text.isAlphanumeric(c) || Text.isOneOf(c, "%._~+*!-");
             return inside && !text.has(at, end) ? text.next(at) : at;
         };
-        return unless(key, start, () -> extent, value -> Harmless.is(key, value));
+        return unless(key, start, () -> extent, value -> FalsePositives.matches(key, value));
     }
 
     /** Judges a value by its first characters. */
-    private static @Nullable Secret unless(Key key, int start, Supplier<Extent> extent, Predicate<String> harmless) {
+    private static @Nullable Finding unless(Key key, int start, Supplier<Extent> extent, Predicate<String> harmless) {
         Text text = key.text();
         int end = endOfPreview(text, start, extent.get());
         if (end == start) {
@@ -147,11 +156,11 @@ final class Values {
         String value = text.unescaped(start, end);
         // A cookie's name may be longer than the preview.
         boolean admitted = key.kind().admits(value) || (key.kind() == Kind.COOKIE && end - start >= Text.NEAR);
-        return admitted && !harmless.test(value) ? new Secret(start, start, extent.get()) : null;
+        return admitted && !harmless.test(value) ? new Finding(start, start, extent.get()) : null;
     }
 
     static int endOfPreview(Text text, int start, Extent extent) {
-        Secret preview = new Secret(start, start, extent);
+        Finding preview = new Finding(start, start, extent);
         preview.follow(text, start + Text.NEAR);
         return preview.end();
     }

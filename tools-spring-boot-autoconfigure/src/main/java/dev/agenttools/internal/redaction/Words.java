@@ -7,7 +7,7 @@ final class Words {
 
     private static final Pattern WORD = Pattern.compile("\\p{Lu}?[\\p{Ll}\\p{Lo}]{1,15}|\\p{Lu}{1,15}");
 
-    private static final Pattern UNSPEAKABLE = Pattern.compile("(?i)[b-df-hj-np-tv-xz]{6}");
+    private static final Pattern CONSONANT_RUN = Pattern.compile("(?i)[b-df-hj-np-tv-xz]{6}");
 
     private static final Pattern SEPARATORS = Pattern.compile("[ ._/-]+");
 
@@ -15,14 +15,14 @@ final class Words {
 
     private static final Pattern CAMEL_CASE = Pattern.compile("[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15}){1,4}");
 
-    private static final Pattern JUMBLE = Pattern.compile(
+    private static final Pattern MIXED_CASE = Pattern.compile(
             "(?=.*[a-z].*[A-Z]|.*[A-Z]{2}.*[a-z])(?!.*[a-z]{4}.*[a-z]{4})(?![A-Za-z]*[a-z]{6})[^\\s_.]{8,}");
 
     private Words() {}
 
     /** Whether this could be one word of a sentence. */
     static boolean isOrdinary(String word) {
-        return WORD.matcher(word).matches() && !UNSPEAKABLE.matcher(word).find();
+        return WORD.matcher(word).matches() && !CONSONANT_RUN.matcher(word).find();
     }
 
     /** Whether this is nothing but ordinary words and separators, such as {@code order-service}. */
@@ -32,7 +32,7 @@ final class Words {
 
     /** Whether this is a jumble that nobody would choose as a name: both cases, and hardly a word in it. */
     static boolean looksRandom(String text) {
-        return JUMBLE.matcher(text).matches() && looksGenerated(text);
+        return MIXED_CASE.matcher(text).matches() && looksGenerated(text);
     }
 
     /** Whether some part of this is neither a word, nor a name from source code, nor a small number. */

@@ -27,13 +27,13 @@ final class YamlBlock implements Extent {
         return Text.isLineEnd(text.read(at)) || text.matches(INDICATOR, at);
     }
 
-    static @Nullable Secret find(Key key, int at) {
+    static @Nullable Finding find(Key key, int at) {
         Text text = key.text();
         boolean scalar = !Text.isLineEnd(text.read(at));
         boolean ownLine = key.startsLineOrString();
         if (scalar) {
             int indentation = ownLine ? key.indentation() : 0;
-            return new Secret(at, at, new YamlBlock(indentation, key.level(), false));
+            return new Finding(at, at, new YamlBlock(indentation, key.level(), false));
         }
         int start = text.skipSpace(at);
         boolean list = text.has(start, "- ");
@@ -44,7 +44,9 @@ final class YamlBlock implements Extent {
         }
         int content = list ? start + 2 : start;
         String first = text.unescaped(content, Values.endOfPreview(text, content, block));
-        return Harmless.is(key, first) || Harmless.isSentence(first) ? null : new Secret(content, content, block);
+        return FalsePositives.matches(key, first) || FalsePositives.isSentence(first)
+                ? null
+                : new Finding(content, content, block);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package dev.agenttools.internal.redaction;
 
-import static dev.agenttools.internal.redaction.Table.assertRedacted;
+import static dev.agenttools.internal.redaction.RedactionAssertions.assertRedacted;
 
 import dev.agenttools.RedactionRule;
 import org.junit.jupiter.api.Test;

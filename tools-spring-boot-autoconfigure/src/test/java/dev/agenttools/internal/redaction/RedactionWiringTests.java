@@ -9,16 +9,19 @@ import dev.agenttools.RedactionRule;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolHandler;
+import dev.agenttools.ToolRedactor;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
 import java.io.StringReader;
 import java.net.URLEncoder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.util.TestPropertyValues;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.env.MapPropertySource;
@@ -99,6 +102,25 @@ class RedactionWiringTests {
         withProperties(properties)
                 .run(context -> assertThat(returned(context, new StringReader(properties.values() + "")))
                         .isEqualTo(List.of(MARK, MARK, MARK, MARK, MARK).toString()));
+    }
+
+    @Test
+    void ownSecretIsKnownAfterARefreshAndSoIsTheOneItReplaced() {
+        Map<String, Object> vault = new HashMap<>(Map.of("db.password", "${vault.a}", "vault.a", Samples.random(20)));
+        withProperties(vault).run(context -> {
+            vault.put("vault.a", Samples.random(21));
+            assertThat(returned(context, Samples.random(21))).isEqualTo(MARK);
+            TestPropertyValues.of("mail.password=" + Samples.random(22)).applyTo(context.getEnvironment());
+            assertThat(returned(context, new StringReader(Samples.random(22)))).isEqualTo(MARK);
+            assertThat(returned(context, Samples.random(20))).isEqualTo(MARK);
+        });
+    }
+
+    @Test
+    void applicationCanRedactItsOwnText() {
+        withProperties(Map.of("db.password", Samples.random(20)))
+                .run(context -> assertThat(context.getBean(ToolRedactor.class).redact(TOKEN + " " + Samples.random(20)))
+                        .isEqualTo(MARK + " " + MARK));
     }
 
     @Test

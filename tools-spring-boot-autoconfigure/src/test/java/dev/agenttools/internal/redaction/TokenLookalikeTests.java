@@ -1,8 +1,8 @@
 package dev.agenttools.internal.redaction;
 
+import static dev.agenttools.internal.redaction.RedactionAssertions.assertRedacted;
 import static dev.agenttools.internal.redaction.Samples.base64;
 import static dev.agenttools.internal.redaction.Samples.random;
-import static dev.agenttools.internal.redaction.Table.assertRedacted;
 
 import org.junit.jupiter.api.Test;
 

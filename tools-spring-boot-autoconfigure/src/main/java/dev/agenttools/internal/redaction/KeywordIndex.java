@@ -9,26 +9,26 @@ import java.util.Map;
  * Finds the few places in a text at which a rule is worth asking. This is the hot loop: it hashes the last three
  * characters and looks them up in one table, so its cost does not depend on the number of rules.
  */
-final class Anchors {
+final class KeywordIndex {
 
     static final int SHORTEST = 3;
 
     private static final int BITS = 14;
 
-    /** A rule and one of its anchors. */
-    record Entry(String anchor, Rule rule) {}
+    /** A rule and one of its keywords. */
+    record Entry(String keyword, Rule rule) {}
 
     /** For each hash, its place in {@link #entries}. The place 0 is empty. */
     private final char[] table = new char[1 << BITS];
 
     private final Entry[][] entries;
 
-    Anchors(List<Rule> rules) {
+    KeywordIndex(List<Rule> rules) {
         Map<Integer, List<Entry>> byHash = new HashMap<>();
         for (Rule rule : rules) {
-            for (String anchor : rule.anchors()) {
-                byHash.computeIfAbsent(hashAt(anchor, 0), hash -> new ArrayList<>())
-                        .add(new Entry(anchor, rule));
+            for (String keyword : rule.keywords()) {
+                byHash.computeIfAbsent(hashAt(keyword, 0), hash -> new ArrayList<>())
+                        .add(new Entry(keyword, rule));
             }
         }
         entries = new Entry[byHash.size() + 1][0];
@@ -39,7 +39,7 @@ final class Anchors {
         }
     }
 
-    /** The first position in {@code [from, to)} at which an anchor may start, or {@code to}. */
+    /** The first position in {@code [from, to)} at which a keyword may start, or {@code to}. */
     int next(String text, int from, int to) {
         int end = Math.min(text.length() - 2, to) + 2;
         if (from + 2 >= end) {
@@ -56,7 +56,7 @@ final class Anchors {
         return to;
     }
 
-    /** The anchors that may start at a position that {@link #next} gave. */
+    /** The keywords that may start at a position that {@link #next} gave. */
     Entry[] candidates(String text, int at) {
         return entries[table[hashAt(text, at)]];
     }

@@ -3,29 +3,30 @@ package dev.agenttools.internal.redaction;
 import org.jspecify.annotations.Nullable;
 
 /** A stretch of text to replace, whose end may not be known yet. */
-final class Secret {
+final class Finding {
 
-    static final String MARK = "[REDACTED]";
+    static final String MASK = "[REDACTED]";
 
     private int start;
     private int end;
     private @Nullable Extent rest;
-    private String replacement = MARK;
+    private String replacement = MASK;
+    private boolean mandatory;
 
     /** A secret whose end is known. */
-    Secret(int start, int end) {
+    Finding(int start, int end) {
         this(start, end, null);
     }
 
     /** A secret that reaches at least {@code end}, and goes on as far as {@code rest} says. */
-    Secret(int start, int end, @Nullable Extent rest) {
+    Finding(int start, int end, @Nullable Extent rest) {
         this.start = start;
         this.end = end;
         this.rest = rest;
     }
 
     /** A match that knows nothing of its surroundings. If it lies in a JSON number, the number becomes a string. */
-    static Secret anywhere(Text text, int start, int end) {
+    static Finding anywhere(Text text, int start, int end) {
         int first = start;
         while (start - first < Text.NEAR && isNumeric(text.at(first - 1))) {
             first--;
@@ -37,20 +38,34 @@ final class Secret {
         int colon = text.blanksBefore(first) - 1;
         if (last >= end && text.at(colon) == ':' && text.read(text.previous(colon)) == '"') {
             if (Text.isOneOf(text.read(text.skipSpace(last)), ",}")) {
-                return new Secret(first, last).quoted(text.slice(text.previous(colon), colon));
+                return new Finding(first, last).quoted(text.slice(text.previous(colon), colon));
             }
         }
-        return new Secret(start, end);
+        return new Finding(start, end);
     }
 
     private static boolean isNumeric(char c) {
         return Text.isDigit(c) || c == '.' || c == '-';
     }
 
-    /** Puts the mark in quotes, spelled as the surrounding JSON spells them. */
-    Secret quoted(String quote) {
-        replacement = quote + MARK + quote;
+    /** Puts the mask in quotes, spelled as the surrounding JSON spells them. */
+    Finding quoted(String quote) {
+        return replacedBy(quote + MASK + quote);
+    }
+
+    Finding replacedBy(String text) {
+        replacement = text;
         return this;
+    }
+
+    /** Makes the finding hold even inside a value that a tool keeps. */
+    Finding mandatory() {
+        mandatory = true;
+        return this;
+    }
+
+    boolean isMandatory() {
+        return mandatory;
     }
 
     /** Follows the secret until it ends or has reached {@code limit}. */

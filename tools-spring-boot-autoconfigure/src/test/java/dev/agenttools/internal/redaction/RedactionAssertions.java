@@ -3,9 +3,9 @@ package dev.agenttools.internal.redaction;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 
 /** Checks samples, one a line, in the notation of {@link Samples}. */
-final class Table {
+final class RedactionAssertions {
 
-    private Table() {}
+    private RedactionAssertions() {}
 
     static void assertRedacted(String table) {
         assertRedacted(Redactor.standard(), table);

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Recognizes what stands after a secret's name and is no secret: a placeholder, a setting, a sentence. */
-final class Harmless {
+final class FalsePositives {
 
     private static final Set<String> LITERALS = Set.of(("null nil none undefined true false yes no on off n/a unset"
                     + " required optional missing invalid expired incorrect empty hidden redacted enabled disabled"
@@ -44,10 +44,10 @@ final class Harmless {
 
     private static final Pattern EXCEPTION = Pattern.compile("[A-Za-z.$]+(?:Exception|Error)(?::.*)?");
 
-    private Harmless() {}
+    private FalsePositives() {}
 
     static boolean isPlaceholder(String value) {
-        return value.startsWith(Secret.MARK) || PLACEHOLDER.matcher(value).matches();
+        return value.startsWith(Finding.MASK) || PLACEHOLDER.matcher(value).matches();
     }
 
     /** Whether this is what a validator says about a field. */
@@ -60,31 +60,33 @@ final class Harmless {
     }
 
     /** Whether the value is harmless however it is written. */
-    static boolean is(Key key, String value) {
+    static boolean matches(Key key, String value) {
         return LITERALS.contains(value.toLowerCase(Locale.ROOT))
                 || isPlaceholder(NamedValues.SCHEME.matcher(value).replaceFirst(""))
                 || (value.length() < 3 && value.chars().noneMatch(Character::isLetterOrDigit))
                 || isMessage(value)
                 || VERSION.matcher(value).matches()
                 || (key.kind() != Kind.PASSWORD && REFERENCE.matcher(value).matches())
-                || (key.kind() != Kind.PASSWORD && value.endsWith(Secret.MARK))
+                || (key.kind() != Kind.PASSWORD && value.endsWith(Finding.MASK))
                 || (key.name().equalsIgnoreCase("pwd")
                         && DIRECTORY.matcher(value).matches());
     }
 
     /** Whether a value without quotes is harmless. */
-    static boolean isBare(Key key, Joint joint, int start, String whole) {
+    static boolean matchesUnquoted(Key key, Separator separator, int start, String whole) {
         String value = whole.endsWith(",") || whole.endsWith(";") ? whole.substring(0, whole.length() - 1) : whole;
-        if (value.isEmpty() || is(key, value)) {
+        if (value.isEmpty() || matches(key, value)) {
             return true;
         }
-        if (joint == Joint.BLANK) {
+        if (separator == Separator.BLANK) {
             return AFTER_A_FLAG.matcher(value).matches();
         }
-        if (joint == Joint.EQUALS && (Text.isOneOf(key.before(), "?&;") || SecretNames.isVariable(key.name()))) {
+        if (separator == Separator.EQUALS
+                && (Text.isOneOf(key.before(), "?&;") || SecretNames.isVariable(key.name()))) {
             return false;
         }
-        return SourceCode.is(key, joint, start, value) || (joint == Joint.COLON && isProse(key, start, value));
+        return SourceCode.is(key, separator, start, value)
+                || (separator == Separator.COLON && isProse(key, start, value));
     }
 
     private static boolean isProse(Key key, int start, String value) {

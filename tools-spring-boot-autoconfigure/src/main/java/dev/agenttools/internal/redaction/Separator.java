@@ -1,7 +1,7 @@
 package dev.agenttools.internal.redaction;
 
 /** What stands between a key and its value. */
-enum Joint {
+enum Separator {
     /** {@code key: value}, as in JSON, YAML, headers and sentences. */
     COLON,
     /** {@code key=value}, as in variables, properties, queries and logs. */
