@@ -5,7 +5,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
-import dev.agenttools.internal.langchain4j.Specifications;
+import dev.agenttools.internal.langchain4j.ToolSpecifications;
 import dev.agenttools.internal.langchain4j.ToolboxExecutor;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
@@ -37,7 +37,7 @@ public final class LangChain4jTools {
         return request -> {
             ToolExecutor executor = new ToolboxExecutor(toolbox, context, request.invocationContext());
             ToolProviderResult.Builder tools = ToolProviderResult.builder();
-            toolbox.tools().forEach(tool -> tools.add(Specifications.of(tool), executor));
+            toolbox.tools().forEach(tool -> tools.add(ToolSpecifications.of(tool), executor));
             return tools.build();
         };
     }

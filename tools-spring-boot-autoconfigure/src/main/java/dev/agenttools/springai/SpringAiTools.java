@@ -58,8 +58,4 @@ public final class SpringAiTools {
                 .metadata(RETURN_DIRECT, callback.getToolMetadata().returnDirect())
                 .handler(new CallbackHandler(callback));
     }
-
-    public static boolean returnsDirect(ToolDefinition tool) {
-        return tool.metadata().get(RETURN_DIRECT) instanceof Boolean direct && direct;
-    }
 }

@@ -6,7 +6,7 @@ import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.springai.LoopRun;
 import dev.agenttools.internal.springai.LoopSettings;
-import dev.agenttools.internal.springai.Transcript;
+import dev.agenttools.internal.springai.MessageHistory;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,7 @@ public final class ToolLoop {
      */
     public Result run(List<? extends Message> messages, Toolbox toolbox, ToolExecutionContext context) {
         Assert.notEmpty(messages, "'messages' must not be empty");
-        return new LoopRun(settings, new Transcript(messages), toolbox, context).toEnd();
+        return new LoopRun(settings, new MessageHistory(messages), toolbox, context, AbortedException::new).toEnd();
     }
 
     /** Why a run ended. */
@@ -115,7 +115,7 @@ public final class ToolLoop {
 
         private final transient List<Message> messages;
 
-        public AbortedException(String message, @Nullable Throwable cause, List<Message> messages) {
+        private AbortedException(String message, @Nullable Throwable cause, List<Message> messages) {
             super(message, cause);
             this.messages = messages;
         }

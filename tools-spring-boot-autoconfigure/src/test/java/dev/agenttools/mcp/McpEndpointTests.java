@@ -8,7 +8,7 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolset;
 import dev.agenttools.internal.mcp.McpEndpoint;
 import dev.agenttools.internal.mcp.McpJson;
-import dev.agenttools.internal.mcp.Origins;
+import dev.agenttools.internal.mcp.OriginValidator;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,7 +70,7 @@ class McpEndpointTests {
         HttpHeaders rebound = new HttpHeaders();
         rebound.set("Host", "evil.example:8080");
         rebound.set("Origin", "http://evil.example:8080");
-        assertThat(new Origins(List.of()).allow(rebound)).isFalse();
+        assertThat(new OriginValidator(List.of()).allow(rebound)).isFalse();
     }
 
     @Test

@@ -21,9 +21,9 @@ final class StrictRewriter {
     private static final int OPENAI_LEVELS = 10;
 
     /** Bounds the stack, and the copies that inlining shared definitions makes. */
-    private static final int MOST_LEVELS = 100;
+    private static final int MAX_LEVELS = 100;
 
-    private static final int MOST_SCHEMAS = 20_000;
+    private static final int MAX_SCHEMAS = 20_000;
 
     private final ObjectNode root;
     private final StrictMode mode;
@@ -50,13 +50,13 @@ final class StrictRewriter {
             StrictSize size = StrictSize.of(strict);
             require(mode != StrictMode.OPENAI || size.isWithinOpenAiLimits());
             return new StrictSchema(strict.toString(), size);
-        } catch (Inexpressible ex) {
+        } catch (UnsupportedSchemaException ex) {
             return null;
         }
     }
 
     private ObjectNode schema(JsonNode given) {
-        require(given.isObject() && ++schemas <= MOST_SCHEMAS && ++levels <= MOST_LEVELS);
+        require(given.isObject() && ++schemas <= MAX_SCHEMAS && ++levels <= MAX_LEVELS);
         ObjectNode source = Json.object().setAll((ObjectNode) given);
         if (source.path("allOf").size() == 1 && source.path("allOf").get(0) instanceof ObjectNode only) {
             source.remove("allOf");
@@ -216,13 +216,13 @@ final class StrictRewriter {
 
     private static void require(boolean expressible) {
         if (!expressible) {
-            throw new Inexpressible();
+            throw new UnsupportedSchemaException();
         }
     }
 
-    private static final class Inexpressible extends RuntimeException {
+    private static final class UnsupportedSchemaException extends RuntimeException {
 
-        Inexpressible() {
+        UnsupportedSchemaException() {
             super(null, null, false, false);
         }
     }

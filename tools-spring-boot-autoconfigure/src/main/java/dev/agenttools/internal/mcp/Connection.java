@@ -31,9 +31,9 @@ import reactor.core.scheduler.Schedulers;
 /** One session with a server. It starts when its tools are first listed, and once it is broken it stays so. */
 final class Connection {
 
-    private static final int MOST_TOOLS = 10_000;
+    private static final int MAX_TOOLS = 10_000;
 
-    private final WatchedTransport transport;
+    private final ClientTransportAdapter transport;
     private final McpSyncClient client;
     private final McpToolFilter filter;
     private final Set<Object> calls = ConcurrentHashMap.newKeySet();
@@ -45,22 +45,22 @@ final class Connection {
             Function<McpClientTransport, McpSyncClient> clients,
             McpToolFilter filter,
             Runnable onToolsChanged,
-            Runnable onTrouble,
+            Runnable onTransportError,
             Redactor redactor) {
-        this.transport = new WatchedTransport(transport, onToolsChanged, redactor);
+        this.transport = new ClientTransportAdapter(transport, onToolsChanged, redactor);
         this.client = clients.apply(this.transport);
         this.filter = filter;
         transport.setExceptionHandler(failure -> {
-            if (this.transport.isShut()) {
+            if (this.transport.isClosed()) {
                 return;
             }
-            if (failure instanceof StdioTransport.Ended) {
+            if (failure instanceof StdioTransport.ProcessExitedException) {
                 close(failure);
             } else if (failure instanceof McpTransportSessionNotFoundException) {
-                // Not closed yet, so that the call which was turned away learns that it never ran.
+                // Closing here would fail the rejected call before it learns that it never ran.
                 broken.compareAndSet(null, failure);
             }
-            onTrouble.run();
+            onTransportError.run();
         });
     }
 
@@ -118,7 +118,7 @@ final class Connection {
     /** Fails the calls that are waiting, and stops the server's process if it has one. */
     void close(Throwable reason) {
         broken.compareAndSet(null, reason);
-        transport.shut();
+        transport.markClosed();
         client.close();
     }
 
@@ -132,7 +132,7 @@ final class Connection {
         do {
             ListToolsResult page = client.listTools(cursor);
             tools.addAll(page.tools());
-            Assert.state(tools.size() <= MOST_TOOLS, "The server lists more than " + MOST_TOOLS + " tools");
+            Assert.state(tools.size() <= MAX_TOOLS, "The server lists more than " + MAX_TOOLS + " tools");
             cursor = page.nextCursor();
         } while (StringUtils.hasLength(cursor));
         McpConnectionInfo info = new McpConnectionInfo(client.getClientCapabilities(), client.getClientInfo(), server);

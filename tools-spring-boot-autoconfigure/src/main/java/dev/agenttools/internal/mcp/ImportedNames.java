@@ -14,14 +14,14 @@ import org.springframework.util.DigestUtils;
 /** Gives a server's tools names that every provider accepts. A name does not depend on the order of the list. */
 public final class ImportedNames {
 
-    private static final Pattern FOREIGN = Pattern.compile("[^a-zA-Z0-9_-]");
-    private static final int LONGEST = 64;
+    private static final Pattern ILLEGAL_CHARACTER = Pattern.compile("[^a-zA-Z0-9_-]");
+    private static final int MAX_LENGTH = 64;
     private static final int DIGITS = 8;
 
     private final String prefix;
 
     public ImportedNames(String prefix) {
-        String clean = FOREIGN.matcher(prefix.strip()).replaceAll("_");
+        String clean = ILLEGAL_CHARACTER.matcher(prefix.strip()).replaceAll("_");
         this.prefix = (clean.matches("[0-9-].*") ? "_" : "") + clean + (clean.endsWith("_") ? "" : "_");
     }
 
@@ -43,12 +43,13 @@ public final class ImportedNames {
                     List<String> claims = alike.size() == 1
                             ? alike
                             : alike.stream()
-                                    .filter(name -> !FOREIGN.matcher(name).find())
+                                    .filter(name ->
+                                            !ILLEGAL_CHARACTER.matcher(name).find())
                                     .toList();
                     for (String name : alike) {
                         boolean keeps = claims.equals(List.of(name))
                                 && !taken.contains(folded)
-                                && plain(name).length() <= LONGEST;
+                                && plain(name).length() <= MAX_LENGTH;
                         names.put(name, keeps ? plain(name) : marked(name));
                     }
                 });
@@ -57,12 +58,13 @@ public final class ImportedNames {
 
     /** The name that a tool has unless it needs a digest. */
     String plain(String remote) {
-        return prefix + FOREIGN.matcher(remote).replaceAll("_");
+        return prefix + ILLEGAL_CHARACTER.matcher(remote).replaceAll("_");
     }
 
     private String marked(String remote) {
         String plain = plain(remote);
         String digest = DigestUtils.md5DigestAsHex((prefix + remote).getBytes(StandardCharsets.UTF_8));
-        return plain.substring(0, Math.min(plain.length(), LONGEST - DIGITS - 1)) + "_" + digest.substring(0, DIGITS);
+        return plain.substring(0, Math.min(plain.length(), MAX_LENGTH - DIGITS - 1)) + "_"
+                + digest.substring(0, DIGITS);
     }
 }

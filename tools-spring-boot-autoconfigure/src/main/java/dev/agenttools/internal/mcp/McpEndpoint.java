@@ -28,7 +28,7 @@ import org.springframework.web.servlet.function.HandlerFunction;
 import org.springframework.web.servlet.function.ServerRequest;
 import org.springframework.web.servlet.function.ServerResponse;
 
-/** Stands before the HTTP transport: checks a request's origin and size, finds its caller, and ties sessions to it. */
+/** Filters the HTTP transport: checks a request's origin and size, finds its caller, and ties sessions to it. */
 public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, ServerResponse>, SmartLifecycle {
 
     private static final String SESSION_ID = "Mcp-Session-Id";
@@ -40,16 +40,16 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
     private final Cache<String, Session> sessions =
             Caffeine.newBuilder().expireAfterAccess(IDLE_SESSION).build();
     private final ListeningStreams streams = new ListeningStreams();
-    private final Origins origins;
+    private final OriginValidator origins;
     private final McpCallerResolver callers;
-    private final int largestBody;
+    private final int maxBodyBytes;
     private volatile boolean running;
 
     public McpEndpoint(ToolConfig config, McpCallerResolver callers) {
-        this.origins = new Origins(config.mcp().allowedOrigins());
+        this.origins = new OriginValidator(config.mcp().allowedOrigins());
         this.callers = callers;
         // A client that escapes all but ASCII triples the size of the arguments.
-        this.largestBody = (int) Math.min(3 * config.arguments().maxSize().toBytes() + 65_536, Integer.MAX_VALUE - 16);
+        this.maxBodyBytes = (int) Math.min(3 * config.arguments().maxSize().toBytes() + 65_536, Integer.MAX_VALUE - 16);
     }
 
     /** Starts a transport that keeps arguments as they were sent, and forgets idle sessions. */
@@ -99,11 +99,11 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
             streams.watch(request.servletRequest());
             return transport.handle(request);
         }
-        byte[] body = request.servletRequest().getInputStream().readNBytes(largestBody + 1);
-        if (body.length > largestBody) {
-            return refusal(HttpStatus.CONTENT_TOO_LARGE, "The request is larger than " + largestBody + " bytes.");
+        byte[] body = request.servletRequest().getInputStream().readNBytes(maxBodyBytes + 1);
+        if (body.length > maxBodyBytes) {
+            return refusal(HttpStatus.CONTENT_TOO_LARGE, "The request is larger than " + maxBodyBytes + " bytes.");
         }
-        Object id = MisshapenCall.idOf(body);
+        Object id = NonObjectArguments.idOf(body);
         if (id != null) {
             Map<String, Object> error =
                     Map.of("code", ErrorCodes.INVALID_PARAMS, "message", "'arguments' must be a JSON object.");

@@ -38,7 +38,7 @@ public final class McpImporter implements InitializingBean, SmartInitializingSin
             FailureLog log) {
         checkPositive("connect-timeout", settings.connectTimeout());
         checkPositive("refresh-interval", settings.refreshInterval());
-        Connections connections = new Connections(beans);
+        ConnectionFactory connections = new ConnectionFactory(beans);
         Map<String, McpSettings.Server> configured = byFoldedName(settings, connections.names());
         Map<String, String> prefixes = new HashMap<>();
         for (String name : connections.names()) {

@@ -25,7 +25,7 @@ import org.springframework.context.event.EventListener;
 public final class McpPublisher implements SmartLifecycle {
 
     private final Toolbox tools;
-    private final Exposure exposure;
+    private final ExposedTools exposure;
     private final Supplier<McpSyncServer> server;
     private final Predicate<String> comesLater;
     private final Map<String, ToolDefinition> published = new ConcurrentHashMap<>();
@@ -39,7 +39,7 @@ public final class McpPublisher implements SmartLifecycle {
     public McpPublisher(
             Toolbox tools, ToolConfig config, Supplier<McpSyncServer> server, Predicate<String> comesLater) {
         this.tools = tools;
-        this.exposure = new Exposure(config);
+        this.exposure = new ExposedTools(config);
         this.server = server;
         this.comesLater = comesLater;
     }
@@ -50,7 +50,7 @@ public final class McpPublisher implements SmartLifecycle {
         specification
                 .immediateExecution(true)
                 .jsonMapper(McpJson.SDK)
-                .jsonSchemaValidator(new OwnSchemas())
+                .jsonSchemaValidator(new PublishedSchemaValidator())
                 .addToolFilter((transport, tool) -> isListed(tool.name()));
     }
 
@@ -107,7 +107,7 @@ public final class McpPublisher implements SmartLifecycle {
 
     /** There is no output schema, because a result that was cut could not conform to it. */
     private static Tool describe(ToolDefinition tool) {
-        return Tool.builder(tool.name(), OwnSchemas.read(tool.inputSchema()))
+        return Tool.builder(tool.name(), PublishedSchemaValidator.read(tool.inputSchema()))
                 .description(tool.description())
                 .annotations(ToolAnnotations.builder()
                         .readOnlyHint(tool.readOnly())

@@ -38,10 +38,10 @@ final class RemoteServer {
     /** Servers announce a change once for each tool. */
     private static final Duration AFTER_CHANGE = Duration.ofMillis(50);
 
-    private static final Duration AFTER_TROUBLE = Duration.ofSeconds(1);
+    private static final Duration AFTER_ERROR = Duration.ofSeconds(1);
 
     private final String name;
-    private final Connections connections;
+    private final ConnectionFactory connections;
     private final McpSettings.Client settings;
     private final FailureLog log;
     private final ScheduledThreadPoolExecutor thread;
@@ -50,12 +50,12 @@ final class RemoteServer {
     private @Nullable ScheduledFuture<?> next;
     private volatile int failures;
 
-    RemoteServer(String name, Connections connections, McpSettings.Client settings, FailureLog log) {
+    RemoteServer(String name, ConnectionFactory connections, McpSettings.Client settings, FailureLog log) {
         this.name = name;
         this.connections = connections;
         this.settings = settings;
         this.log = log;
-        this.thread = new ScheduledThreadPoolExecutor(1, Connections.threads(name));
+        this.thread = new ScheduledThreadPoolExecutor(1, ConnectionFactory.threads(name));
         this.thread.setRemoveOnCancelPolicy(true);
         this.connection = newConnection();
     }
@@ -69,7 +69,7 @@ final class RemoteServer {
     CallToolResult call(CallToolRequest request) throws InterruptedException {
         try {
             return send(request);
-        } catch (SessionLost ex) {
+        } catch (SessionLostException ex) {
             // The server was restarted and turned the request away unread, so this is no second run.
             return send(request);
         }
@@ -90,15 +90,15 @@ final class RemoteServer {
             refreshWithin(Duration.ZERO);
             throw ex;
         } catch (RuntimeException ex) {
-            boolean undelivered = ex instanceof WatchedTransport.Undelivered;
+            boolean undelivered = ex instanceof ClientTransportAdapter.SendFailedException;
             if (undelivered && ex.getCause() instanceof McpTransportSessionNotFoundException) {
-                throw new SessionLost(unavailable("does not accept the session, so the tool did not run."));
+                throw new SessionLostException(unavailable("does not accept the session, so the tool did not run."));
             }
             if (!undelivered && current.failure() == null) {
                 throw ex;
             }
             if (undelivered && ex.getCause() instanceof IOException) {
-                // Closed here and not by the next refresh, which could otherwise end a later call.
+                // We close now, because the next refresh would do it while a later call is in flight.
                 current.close(ex);
             }
             refreshWithin(Duration.ZERO);
@@ -154,7 +154,7 @@ final class RemoteServer {
                         "MCP server '" + name + "' is not available, and will be tried again.",
                         Objects.requireNonNullElse(connection.failure(), ex));
             }
-            Duration backOff = AFTER_TROUBLE.multipliedBy(1L << Math.min(failures, 5));
+            Duration backOff = AFTER_ERROR.multipliedBy(1L << Math.min(failures, 5));
             failures = Math.min(failures, 5) + 1;
             pause = backOff.compareTo(pause) < 0 ? backOff : pause;
         } finally {
@@ -172,7 +172,7 @@ final class RemoteServer {
             connection = newConnection();
         }
         try {
-            // Closing may have come too early to see the new connection.
+            // close() may have run before the new connection existed, and would then leave it open.
             Assert.state(!thread.isShutdown(), "The application is stopping");
             return connection.list(settings.connectTimeout());
         } catch (RuntimeException ex) {
@@ -187,13 +187,13 @@ final class RemoteServer {
     }
 
     private Connection newConnection() {
-        return connections.create(name, () -> refreshWithin(AFTER_CHANGE), this::onTrouble);
+        return connections.create(name, () -> refreshWithin(AFTER_CHANGE), this::onTransportError);
     }
 
     /** While the server is known to be down, the back-off decides. */
-    private void onTrouble() {
+    private void onTransportError() {
         if (failures == 0) {
-            refreshWithin(AFTER_TROUBLE);
+            refreshWithin(AFTER_ERROR);
         }
     }
 
@@ -203,11 +203,11 @@ final class RemoteServer {
                 "The server '" + name + "' " + what + " Go on with other tools, or try again later.");
     }
 
-    private static final class SessionLost extends ToolException {
+    private static final class SessionLostException extends ToolException {
 
         private static final long serialVersionUID = 1L;
 
-        SessionLost(ToolError error) {
+        SessionLostException(ToolError error) {
             super(error);
         }
     }

@@ -75,7 +75,7 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
         return wrapped || holdsMedia || isSameJson(text, json);
     }
 
-    /** By doubles, since the transport may have rounded the numbers of the structured content. */
+    /** We compare numbers as doubles, because the transport may have rounded those of the structured content. */
     private static boolean isSameJson(String text, String json) {
         try {
             return JsonMapper.shared().readTree(text).equals(JsonMapper.shared().readTree(json));

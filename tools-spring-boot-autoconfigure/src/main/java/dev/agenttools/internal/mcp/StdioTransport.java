@@ -29,15 +29,15 @@ import reactor.core.publisher.Mono;
 final class StdioTransport implements McpClientTransport {
 
     /** What the SDK's HTTP transports accept. */
-    private static final int LARGEST_MESSAGE = 16 * 1024 * 1024;
+    private static final int MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
-    private static final int COMPLAINTS_KEPT = 20;
-    private static final int LONGEST_COMPLAINT = 10_000;
+    private static final int STDERR_LINES_KEPT = 20;
+    private static final int MAX_STDERR_LINE = 10_000;
 
     private final ProcessBuilder command;
     private final ThreadFactory threads;
     private final ExecutorService writer;
-    private final Deque<String> complaints = new ConcurrentLinkedDeque<>();
+    private final Deque<String> stderrLines = new ConcurrentLinkedDeque<>();
     private volatile Consumer<Throwable> onEnd = failure -> {};
     private volatile @Nullable Process process;
     private volatile @Nullable IOException notStarted;
@@ -62,7 +62,7 @@ final class StdioTransport implements McpClientTransport {
             if (!writer.isShutdown()) {
                 Process started = command.start();
                 process = started;
-                Thread errors = threads.newThread(() -> keepComplaints(started.getErrorStream()));
+                Thread errors = threads.newThread(() -> readStderr(started.getErrorStream()));
                 errors.start();
                 threads.newThread(() -> receive(started, errors, handler)).start();
             }
@@ -76,7 +76,7 @@ final class StdioTransport implements McpClientTransport {
     public Mono<Void> sendMessage(JSONRPCMessage message) {
         Process running = process;
         if (running == null) {
-            return Mono.error(new Ended("The process could not be started.", notStarted));
+            return Mono.error(new ProcessExitedException("The process could not be started.", notStarted));
         }
         // A write blocks while the server does not read, and ignores interrupts.
         return Mono.create(sent -> writer.execute(() -> {
@@ -120,19 +120,20 @@ final class StdioTransport implements McpClientTransport {
     private void receive(Process from, Thread errors, Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
         Exception cause = null;
         try (InputStream in = from.getInputStream()) {
-            Lines lines = new Lines(in, LARGEST_MESSAGE);
+            BoundedLineReader lines = new BoundedLineReader(in, MAX_MESSAGE_BYTES);
             for (String line = lines.next(); line != null; line = lines.next()) {
                 JSONRPCMessage message = parse(line);
                 if (message != null) {
                     handler.apply(Mono.just(message)).subscribe();
                 }
             }
-            // Its last words are the likeliest to tell why it ended.
+            // The end of stderr usually says why the process exited, so we wait briefly for it.
             errors.join(200);
         } catch (IOException | InterruptedException ex) {
             cause = ex;
         }
-        onEnd.accept(new Ended("The process is gone. It last wrote:\n" + String.join("\n", complaints), cause));
+        onEnd.accept(new ProcessExitedException(
+                "The process is gone. It last wrote:\n" + String.join("\n", stderrLines), cause));
     }
 
     /** Servers are known to print banners and logs between their messages. */
@@ -144,14 +145,14 @@ final class StdioTransport implements McpClientTransport {
         }
     }
 
-    private void keepComplaints(InputStream errors) {
+    private void readStderr(InputStream errors) {
         try (errors) {
-            Lines lines = new Lines(errors, LONGEST_COMPLAINT);
+            BoundedLineReader lines = new BoundedLineReader(errors, MAX_STDERR_LINE);
             try {
                 for (String line = lines.next(); line != null; line = lines.next()) {
-                    complaints.add(line);
-                    if (complaints.size() > COMPLAINTS_KEPT) {
-                        complaints.poll();
+                    stderrLines.add(line);
+                    if (stderrLines.size() > STDERR_LINES_KEPT) {
+                        stderrLines.poll();
                     }
                 }
             } finally {
@@ -159,16 +160,16 @@ final class StdioTransport implements McpClientTransport {
                 errors.transferTo(OutputStream.nullOutputStream());
             }
         } catch (IOException ex) {
-            complaints.add("(the rest was not kept)");
+            stderrLines.add("(the rest was not kept)");
         }
     }
 
     /** The process is no longer there to answer. */
-    static final class Ended extends IOException {
+    static final class ProcessExitedException extends IOException {
 
         private static final long serialVersionUID = 1L;
 
-        Ended(String message, @Nullable Throwable cause) {
+        ProcessExitedException(String message, @Nullable Throwable cause) {
             super(message, cause);
         }
     }

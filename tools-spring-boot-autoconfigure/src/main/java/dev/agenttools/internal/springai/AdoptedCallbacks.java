@@ -23,12 +23,12 @@ record AdoptedCallbacks(ConfigurableListableBeanFactory beans, boolean adopts) {
             return callbacks;
         }
         ToolRegistry registry = beans.getBean(ToolRegistry.class);
-        Offer offer = new Offer(registry, ToolExecutionContext.empty(), Requester.CALLING_THREAD);
+        BoundToolbox bound = new BoundToolbox(registry, ToolExecutionContext.empty(), Requester.CALLING_THREAD);
         List<ToolCallback> replaced = callbacks.stream()
                 .map(callback -> callback instanceof MethodToolCallback && callsSingleton(callback)
                         ? registry.find(callback.getToolDefinition().name())
                                 .filter(tool -> tool.source() == ToolSource.SPRING_AI)
-                                .<ToolCallback>map(tool -> new ToolboxCallback(offer, tool))
+                                .<ToolCallback>map(tool -> new ToolboxCallback(bound, tool))
                                 .orElse(callback)
                         : callback)
                 .toList();
@@ -39,14 +39,14 @@ record AdoptedCallbacks(ConfigurableListableBeanFactory beans, boolean adopts) {
         List<String> names = replaced.stream()
                 .map(callback -> callback.getToolDefinition().name())
                 .toList();
-        Stream<ToolCallback> builtIn = offer.narrowedTo(List.of()).callbacks().stream()
+        Stream<ToolCallback> builtIn = bound.narrowedTo(List.of()).callbacks().stream()
                 .filter(callback -> !names.contains(callback.getToolDefinition().name()));
         return Stream.concat(replaced.stream(), builtIn).toList();
     }
 
     /** Answers any name as unknown. */
-    Offer nothing() {
-        return new Offer(
+    BoundToolbox nothing() {
+        return new BoundToolbox(
                 beans.getBean(ToolRegistry.class).named(), ToolExecutionContext.empty(), Requester.CALLING_THREAD);
     }
 

@@ -27,9 +27,9 @@ public record BatchingManager(ToolCallingManager delegate, AdoptedCallbacks adop
     @Override
     public ToolExecutionResult executeToolCalls(Prompt prompt, ChatResponse response) {
         if (prompt.getOptions() instanceof ToolCallingChatOptions options && response.hasToolCalls()) {
-            OfferedTools tools = new OfferedTools(callbacksOf(options), resolvable, adopted::nothing);
-            if (tools.includeOurs()) {
-                return new ManagedBatch(delegate, tools, prompt.getInstructions(), options, response).run();
+            RequestTools tools = new RequestTools(callbacksOf(options), resolvable, adopted::nothing);
+            if (tools.includesToolbox()) {
+                return new ToolCallBatch(delegate, tools, prompt.getInstructions(), options, response).run();
             }
         }
         return delegate.executeToolCalls(prompt, response);

@@ -12,7 +12,7 @@ public record CallbackHandler(ToolCallback callback) implements ToolHandler<Json
     @Override
     public Object handle(JsonNode arguments, ToolExecutionContext context) throws Exception {
         try {
-            return JsonText.unquote(callback.call(arguments.toString(), ToolContexts.applicationsPart(context)));
+            return JsonText.unquote(callback.call(arguments.toString(), ToolContexts.toSpringAi(context)));
         } catch (ToolExecutionException wrapper) {
             // The cause decides whether the model may read the message, and whether the call is retried.
             if (wrapper.getCause() instanceof Error error) {

@@ -19,6 +19,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.chat.prompt.Prompt;
@@ -30,33 +31,40 @@ public final class LoopRun {
     private static final Log logger = LogFactory.getLog(ToolLoop.class);
 
     private final LoopSettings settings;
-    private final Transcript transcript;
-    private final Offer offer;
-    private final RepeatedFailures failures = new RepeatedFailures();
+    private final AbortFactory abort;
+    private final MessageHistory history;
+    private final BoundToolbox bound;
+    private final FailureCounter failures = new FailureCounter();
     private final List<ToolResult> results = new ArrayList<>();
     private int turns;
     private boolean cutOff;
 
-    public LoopRun(LoopSettings settings, Transcript transcript, Toolbox toolbox, ToolExecutionContext context) {
+    public LoopRun(
+            LoopSettings settings,
+            MessageHistory history,
+            Toolbox toolbox,
+            ToolExecutionContext context,
+            AbortFactory abort) {
         this.settings = settings;
-        this.transcript = transcript;
-        this.offer = new Offer(toolbox, context, Requester.CALLING_THREAD);
+        this.abort = abort;
+        this.history = history;
+        this.bound = new BoundToolbox(toolbox, context, Requester.CALLING_THREAD);
     }
 
     public Result toEnd() {
         Result result = runOpenCalls();
         while (result == null) {
             if (Thread.currentThread().isInterrupted()) {
-                throw new AbortedException("The run was interrupted", null, transcript.messages());
+                throw abort.create("The run was interrupted", null, history.messages());
             }
             if (turns == settings.maxTurns()) {
-                return finish(Status.TURN_LIMIT_REACHED, transcript.lastWords(), List.of());
+                return finish(Status.TURN_LIMIT_REACHED, history.lastReplyText(), List.of());
             }
             if (!askModel()) {
                 return finish(Status.COMPLETED, "", List.of());
             }
-            result = transcript.openCalls().isEmpty()
-                    ? finish(Status.COMPLETED, transcript.lastWords(), List.of())
+            result = history.openCalls().isEmpty()
+                    ? finish(Status.COMPLETED, history.lastReplyText(), List.of())
                     : runOpenCalls();
         }
         return result;
@@ -64,60 +72,60 @@ public final class LoopRun {
 
     /** Returns false if the model, having its results, has nothing more to say. */
     private boolean askModel() {
-        Prompt prompt = new Prompt(transcript.messages(), options());
+        Prompt prompt = new Prompt(history.messages(), options());
         ChatResponse response;
         try {
             response = settings.model().call(prompt);
         } catch (RuntimeException ex) {
-            throw new AbortedException("The model failed in turn " + (turns + 1), ex, transcript.messages());
+            throw abort.create("The model failed in turn " + (turns + 1), ex, history.messages());
         }
         turns++;
-        cutOff = Replies.isCutOff(response);
+        cutOff = ChatResponses.isCutOff(response);
         if (response.getResults().isEmpty()) {
             if (!results.isEmpty()) {
                 return false;
             }
-            throw new AbortedException("The model gave no reply in turn " + turns, null, transcript.messages());
+            throw abort.create("The model gave no reply in turn " + turns, null, history.messages());
         }
-        transcript.add(Replies.messageOf(response));
-        tell(listener -> listener.onModelResponse(turns, response));
+        history.add(ChatResponses.messageOf(response));
+        notifyListeners(listener -> listener.onModelResponse(turns, response));
         return true;
     }
 
     /** Runs the calls that lack an answer, and gives the run's result if they end it. */
     private @Nullable Result runOpenCalls() {
-        List<ToolCall> calls = transcript.openCalls();
+        List<ToolCall> calls = history.openCalls();
         if (calls.isEmpty()) {
             return null;
         }
-        calls.forEach(call -> tell(listener -> listener.onToolCall(call)));
+        calls.forEach(call -> notifyListeners(listener -> listener.onToolCall(call)));
         Map<String, Object> entries = Objects.requireNonNullElse(options().getToolContext(), Map.of());
-        List<ToolResult> batch =
-                offer.callAll(cutOff ? Replies.withLastCutOff(calls) : calls, ToolContexts.withoutOurs(entries));
+        List<ToolResult> batch = bound.callAll(
+                cutOff ? ChatResponses.withLastCutOff(calls) : calls, ToolContexts.withoutExecutionContext(entries));
         results.addAll(batch);
-        boolean isWholeBatch = transcript.answer(batch);
+        boolean isWholeBatch = history.answer(batch);
         for (int i = 0; i < calls.size(); i++) {
             ToolCall call = calls.get(i);
             ToolResult result = batch.get(i);
-            tell(listener -> listener.onToolResult(call, result));
+            notifyListeners(listener -> listener.onToolResult(call, result));
         }
         List<String> approvals = batch.stream()
-                .flatMap(result -> Transcript.approvalOf(result).stream())
+                .flatMap(result -> MessageHistory.approvalOf(result).stream())
                 .distinct()
                 .toList();
         if (!approvals.isEmpty()) {
-            return finish(Status.WAITING_FOR_APPROVAL, transcript.lastWords(), approvals);
+            return finish(Status.WAITING_FOR_APPROVAL, history.lastReplyText(), approvals);
         }
-        if (isWholeBatch && batch.stream().allMatch(offer::endsChat)) {
+        if (isWholeBatch && batch.stream().allMatch(bound::returnsDirect)) {
             String text = batch.stream().map(ToolResult::content).collect(Collectors.joining("\n"));
             return finish(Status.COMPLETED, text, List.of());
         }
         return failures.record(calls, batch) >= settings.maxRepeatedFailures()
-                ? finish(Status.REPEATED_FAILURE, transcript.lastWords(), List.of())
+                ? finish(Status.REPEATED_FAILURE, history.lastReplyText(), List.of())
                 : null;
     }
 
-    /** Built for each turn, since a call may have changed the toolbox. */
+    /** We build the options for each turn, because a call may have changed the toolbox. */
     private ToolCallingChatOptions options() {
         // A model client accepts only its own type of options.
         ChatOptions.Builder<?> own = settings.model().getOptions().mutate();
@@ -127,16 +135,16 @@ public final class LoopRun {
         if (settings.options() != null) {
             builder.combineWith(settings.options());
         }
-        return builder.toolCallbacks(offer.callbacks()).build();
+        return builder.toolCallbacks(bound.callbacks()).build();
     }
 
     private Result finish(Status status, String text, List<String> approvals) {
-        Result result = new Result(status, text, transcript.messages(), List.copyOf(results), approvals, turns);
-        tell(listener -> listener.onFinish(result));
+        Result result = new Result(status, text, history.messages(), List.copyOf(results), approvals, turns);
+        notifyListeners(listener -> listener.onFinish(result));
         return result;
     }
 
-    private void tell(Consumer<Listener> step) {
+    private void notifyListeners(Consumer<Listener> step) {
         for (Listener listener : settings.listeners()) {
             try {
                 step.accept(listener);
@@ -146,5 +154,12 @@ public final class LoopRun {
                         + ex.getClass().getName() + ". The run goes on.");
             }
         }
+    }
+
+    /** Creates the loop's exception, whose constructor is not public. */
+    @FunctionalInterface
+    public interface AbortFactory {
+
+        AbortedException create(String message, @Nullable Throwable cause, List<Message> messages);
     }
 }

@@ -71,10 +71,10 @@ public record SpringAiConvention(boolean adopts) implements MethodConvention, Ar
 
     @Override
     public @Nullable Function<ToolExecutionContext, Object> injector(Class<?> parameterType) {
-        return injects(parameterType) ? ToolContexts::applicationsPart : null;
+        return injects(parameterType) ? ToolContexts::toSpringAi : null;
     }
 
-    /** By name, since a trimmed runtime has no desktop module. */
+    /** We compare names, because a trimmed runtime has no {@code java.desktop} module. */
     private static boolean isImage(Class<?> type) {
         return ClassUtils.getAllInterfacesForClassAsSet(type).stream()
                 .anyMatch(candidate -> candidate.getName().endsWith("RenderedImage"));

@@ -41,7 +41,7 @@ public final class ToolCallingManagerPostProcessor implements BeanPostProcessor 
         return new BatchingManager(manager, new AdoptedCallbacks(beans, convention.adopts()), resolvable);
     }
 
-    /** Otherwise other beans may inject it by its class. */
+    /** Other beans may inject a manager that is declared by its class, and a wrapper would break them. */
     private boolean isDeclaredByInterface(String name) {
         return beans.containsBeanDefinition(name)
                 && beans.getMergedBeanDefinition(name).getResolvableType().toClass() == ToolCallingManager.class;

@@ -16,7 +16,7 @@ public final class ToolContexts {
     private ToolContexts() {}
 
     /** A request's entries without our context, since an MCP callback sends on whatever it gets. */
-    static Map<String, Object> withoutOurs(Map<String, Object> entries) {
+    static Map<String, Object> withoutExecutionContext(Map<String, Object> entries) {
         Map<String, Object> others = new LinkedHashMap<>(entries);
         others.values().removeIf(ToolExecutionContext.class::isInstance);
         return others;
@@ -24,13 +24,13 @@ public final class ToolContexts {
 
     /** Adds a request's other entries to a context, and that results go out as JSON. */
     static ToolExecutionContext withEntries(ToolExecutionContext context, Map<String, Object> entries) {
-        Map<String, Object> others = withoutOurs(entries);
+        Map<String, Object> others = withoutExecutionContext(entries);
         ToolExecutionContext.Builder builder = context.toBuilder().attribute(Encoding.class, Encoding.JSON);
         return (others.isEmpty() ? builder : builder.attribute(new Entries(others))).build();
     }
 
     /** What a tool that was written for Spring AI gets. */
-    static ToolContext applicationsPart(ToolExecutionContext context) {
+    static ToolContext toSpringAi(ToolExecutionContext context) {
         Entries entries = context.get(Entries.class);
         return entries != null ? new ToolContext(entries.values()) : NONE;
     }

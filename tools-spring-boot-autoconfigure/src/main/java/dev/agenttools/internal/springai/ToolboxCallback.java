@@ -1,7 +1,6 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
-import dev.agenttools.springai.SpringAiTools;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +12,12 @@ import org.springframework.ai.tool.metadata.ToolMetadata;
 /** One tool of a toolbox, as Spring AI calls it. */
 final class ToolboxCallback implements ToolCallback {
 
-    private final Offer offer;
+    private final BoundToolbox bound;
     private final ToolDefinition definition;
     private final ToolMetadata metadata;
 
-    ToolboxCallback(Offer offer, dev.agenttools.ToolDefinition tool) {
-        this.offer = offer;
+    ToolboxCallback(BoundToolbox bound, dev.agenttools.ToolDefinition tool) {
+        this.bound = bound;
         this.definition = ToolDefinition.builder()
                 .name(tool.name())
                 // Spring AI refuses a tool that has no description.
@@ -26,12 +25,12 @@ final class ToolboxCallback implements ToolCallback {
                 .inputSchema(tool.inputSchema())
                 .build();
         this.metadata = ToolMetadata.builder()
-                .returnDirect(SpringAiTools.returnsDirect(tool))
+                .returnDirect(BoundToolbox.returnsDirect(tool))
                 .build();
     }
 
-    Offer offer() {
-        return offer;
+    BoundToolbox bound() {
+        return bound;
     }
 
     @Override
@@ -53,7 +52,7 @@ final class ToolboxCallback implements ToolCallback {
     public String call(String toolInput, @Nullable ToolContext toolContext) {
         Map<String, Object> entries = toolContext == null ? Map.of() : toolContext.getContext();
         ToolCall call = new ToolCall("", definition.name(), toolInput);
-        return JsonText.of(offer.callAll(List.of(call), entries).get(0).content());
+        return JsonText.of(bound.callAll(List.of(call), entries).get(0).content());
     }
 
     @Override

@@ -18,7 +18,7 @@ public record ToolboxProvider(Toolbox toolbox, ToolExecutionContext context) imp
                 .walk(frames -> frames.skip(1).findFirst())
                 .filter(caller -> caller.getClassName().equals(REQUEST_BUILDER))
                 .isPresent();
-        return new Offer(toolbox, context, forOneRequest ? Requester.capture() : Requester.CALLING_THREAD)
+        return new BoundToolbox(toolbox, context, forOneRequest ? Requester.capture() : Requester.CALLING_THREAD)
                 .callbacks()
                 .toArray(ToolCallback[]::new);
     }

@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /** Reads lines of UTF-8 from a buffered stream, and unlike a reader refuses one that would fill the heap. */
-record Lines(InputStream in, int mostBytes) {
+record BoundedLineReader(InputStream in, int maxBytes) {
 
     /** The next line, or null at the end. */
     @Nullable
@@ -17,8 +17,8 @@ record Lines(InputStream in, int mostBytes) {
             if (next < 0) {
                 return line.size() == 0 ? null : line.toString(StandardCharsets.UTF_8);
             }
-            if (line.size() == mostBytes) {
-                throw new IOException("A line is longer than " + mostBytes + " bytes");
+            if (line.size() == maxBytes) {
+                throw new IOException("A line is longer than " + maxBytes + " bytes");
             }
             line.write(next);
         }

@@ -9,11 +9,11 @@ import org.springframework.ai.tool.metadata.ToolMetadata;
  * Learns whether Spring AI's manager would run a call, for which it has no API. The manager touches a callback only
  * once the call is within its limits, and this one then throws, before a call that never ran is observed.
  */
-record LimitProbe(String name) implements ToolCallback, ToolDefinition {
+record CallLimitCheck(String name) implements ToolCallback, ToolDefinition {
 
     static ToolCallingChatOptions optionsFor(String name) {
         return ToolCallingChatOptions.builder()
-                .toolCallbacks(new LimitProbe(name))
+                .toolCallbacks(new CallLimitCheck(name))
                 .build();
     }
 
@@ -34,20 +34,20 @@ record LimitProbe(String name) implements ToolCallback, ToolDefinition {
 
     @Override
     public ToolMetadata getToolMetadata() {
-        throw new WithinLimits();
+        throw new WithinLimitsSignal();
     }
 
     @Override
     public String call(String toolInput) {
-        throw new WithinLimits();
+        throw new WithinLimitsSignal();
     }
 
     /** The manager was about to run the call. */
-    static final class WithinLimits extends RuntimeException {
+    static final class WithinLimitsSignal extends RuntimeException {
 
         private static final long serialVersionUID = 1L;
 
-        WithinLimits() {
+        WithinLimitsSignal() {
             super(null, null, false, false);
         }
     }

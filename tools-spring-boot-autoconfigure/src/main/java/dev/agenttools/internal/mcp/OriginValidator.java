@@ -7,13 +7,13 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.web.cors.CorsConfiguration;
 
 /** Decides which web pages may call the server. A client that is no browser sends no origin, and is let through. */
-public final class Origins {
+public final class OriginValidator {
 
     private static final Pattern LOOPBACK = Pattern.compile("https?://(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
 
     private final CorsConfiguration allowed = new CorsConfiguration();
 
-    public Origins(List<String> patterns) {
+    public OriginValidator(List<String> patterns) {
         patterns.forEach(pattern -> allowed.addAllowedOriginPattern(pattern.toLowerCase(Locale.ROOT)));
     }
 

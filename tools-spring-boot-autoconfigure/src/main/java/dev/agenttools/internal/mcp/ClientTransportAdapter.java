@@ -24,10 +24,10 @@ import reactor.core.publisher.Mono;
 import reactor.util.context.ContextView;
 
 /**
- * Does between the SDK's client and a transport what the client does not: it cancels calls, marks a failure to send,
+ * Adds what the SDK's client lacks between it and its transport: it cancels calls, marks a failure to send,
  * and keeps one malformed tool from spoiling a list. The transport's own failures do not reach the client.
  */
-final class WatchedTransport implements McpClientTransport {
+final class ClientTransportAdapter implements McpClientTransport {
 
     private static final Log logger = LogFactory.getLog(McpImporter.class);
     private static final TypeRef<Tool> TOOL = new TypeRef<>() {};
@@ -37,21 +37,21 @@ final class WatchedTransport implements McpClientTransport {
     private final Redactor redactor;
     private final Map<CallToolRequest, Sent> calls = Collections.synchronizedMap(new IdentityHashMap<>());
     private volatile Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> client = Function.identity();
-    private volatile boolean shut;
+    private volatile boolean closed;
 
-    WatchedTransport(McpClientTransport transport, Runnable onToolsChanged, Redactor redactor) {
+    ClientTransportAdapter(McpClientTransport transport, Runnable onToolsChanged, Redactor redactor) {
         this.redactor = redactor;
         this.transport = transport;
         this.onToolsChanged = onToolsChanged;
     }
 
     /** Refuses further messages. A client that is used after it was closed would otherwise connect anew. */
-    void shut() {
-        shut = true;
+    void markClosed() {
+        closed = true;
     }
 
-    boolean isShut() {
-        return shut;
+    boolean isClosed() {
+        return closed;
     }
 
     /** Ends the record of a call, and tells the server to stop if nobody waited for its answer. */
@@ -70,7 +70,7 @@ final class WatchedTransport implements McpClientTransport {
     @Override
     public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
         client = handler;
-        return shut
+        return closed
                 ? Mono.empty()
                 : transport.connect(incoming ->
                         handler.apply(incoming.filter(this::isForClient).map(this::withErrorRedacted)));
@@ -79,7 +79,7 @@ final class WatchedTransport implements McpClientTransport {
     @Override
     public Mono<Void> sendMessage(JSONRPCMessage message) {
         return Mono.deferContextual(context -> {
-                    if (shut) {
+                    if (closed) {
                         return Mono.<Void>error(new IllegalStateException("The connection is closed"));
                     }
                     if (message instanceof JSONRPCRequest request && request.params() instanceof CallToolRequest call) {
@@ -87,7 +87,7 @@ final class WatchedTransport implements McpClientTransport {
                     }
                     return transport.sendMessage(message);
                 })
-                .onErrorMap(Undelivered::new);
+                .onErrorMap(SendFailedException::new);
     }
 
     @Override
@@ -109,7 +109,7 @@ final class WatchedTransport implements McpClientTransport {
 
     @Override
     public Mono<Void> closeGracefully() {
-        // Saying goodbye to a server that is gone fails, and that is no news.
+        // Ending the session fails when the server is down, which RemoteServer has already logged.
         return transport.closeGracefully().onErrorComplete();
     }
 
@@ -146,11 +146,11 @@ final class WatchedTransport implements McpClientTransport {
     private record Sent(Object id, ContextView context) {}
 
     /** A message was not sent, or the transport refused its answer. */
-    static final class Undelivered extends RuntimeException {
+    static final class SendFailedException extends RuntimeException {
 
         private static final long serialVersionUID = 1L;
 
-        Undelivered(Throwable cause) {
+        SendFailedException(Throwable cause) {
             super(cause);
         }
     }

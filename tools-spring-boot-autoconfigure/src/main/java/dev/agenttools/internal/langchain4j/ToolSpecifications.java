@@ -19,15 +19,15 @@ import tools.jackson.databind.node.ObjectNode;
  * Describes tools in LangChain4j's terms. Its root schema is a fixed set of fields, so any other constraint on the whole
  * arguments object goes into the tool's description.
  */
-public final class Specifications {
+public final class ToolSpecifications {
 
     private static final JsonMapper JSON = JsonMapper.shared();
     private static final List<String> NO_CONSTRAINT =
             List.of("type", "$schema", "$id", "$comment", "title", "default", "examples");
     private static final LoadingCache<ToolDefinition, ToolSpecification> KNOWN =
-            Caffeine.newBuilder().weakKeys().build(Specifications::create);
+            Caffeine.newBuilder().weakKeys().build(ToolSpecifications::create);
 
-    private Specifications() {}
+    private ToolSpecifications() {}
 
     public static ToolSpecification of(ToolDefinition tool) {
         return KNOWN.get(tool);
@@ -71,7 +71,7 @@ public final class Specifications {
         if (node instanceof ObjectNode object && object.path("$ref").isString()) {
             object.put("$ref", object.path("$ref").asString().replaceFirst("^#/definitions/", "#/\\$defs/"));
         }
-        node.forEach(Specifications::redirect);
+        node.forEach(ToolSpecifications::redirect);
     }
 
     private static Map<String, JsonSchemaElement> elements(JsonNode schemas) {

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
@@ -10,8 +11,12 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.ai.tool.ToolCallback;
 
-/** A toolbox as it was offered to a model, with whom its calls are for. */
-record Offer(Toolbox toolbox, ToolExecutionContext context, Requester requester) {
+/** A toolbox that is bound to the caller for whom its tools run. */
+record BoundToolbox(Toolbox toolbox, ToolExecutionContext context, Requester requester) {
+
+    static boolean returnsDirect(ToolDefinition tool) {
+        return tool.metadata().get(SpringAiTools.RETURN_DIRECT) instanceof Boolean direct && direct;
+    }
 
     List<ToolCallback> callbacks() {
         return toolbox.tools().stream()
@@ -19,8 +24,8 @@ record Offer(Toolbox toolbox, ToolExecutionContext context, Requester requester)
                 .toList();
     }
 
-    Offer narrowedTo(List<String> names) {
-        return new Offer(toolbox.named(names.toArray(String[]::new)), context, requester);
+    BoundToolbox narrowedTo(List<String> names) {
+        return new BoundToolbox(toolbox.named(names.toArray(String[]::new)), context, requester);
     }
 
     /** Runs a batch for a request whose tool context has these entries. */
@@ -30,10 +35,10 @@ record Offer(Toolbox toolbox, ToolExecutionContext context, Requester requester)
     }
 
     /** Whether a result is for the user. A failure goes back to the model, which may be able to correct the call. */
-    boolean endsChat(ToolResult result) {
+    boolean returnsDirect(ToolResult result) {
         return !result.isError()
                 && toolbox.find(result.toolName())
-                        .filter(SpringAiTools::returnsDirect)
+                        .filter(tool -> returnsDirect(tool))
                         .isPresent();
     }
 }

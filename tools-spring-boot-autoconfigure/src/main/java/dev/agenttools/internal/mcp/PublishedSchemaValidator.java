@@ -9,13 +9,13 @@ import java.util.Map;
  * Keeps the SDK from validating our tools' arguments, which would refuse what binding repairs and answer in other
  * words. The server's other tools are validated as before.
  */
-final class OwnSchemas implements JsonSchemaValidator {
+final class PublishedSchemaValidator implements JsonSchemaValidator {
 
     private final JsonSchemaValidator others = McpJsonDefaults.getSchemaValidator();
 
     /** Reads a schema into a map that this validator will know again. */
     static Map<String, Object> read(String schema) {
-        Own own = McpJson.MAPPER.readValue(schema, Own.class);
+        PublishedSchema own = McpJson.MAPPER.readValue(schema, PublishedSchema.class);
         // The protocol demands it, and the official client rejects the whole list over one tool that lacks it.
         own.put("type", "object");
         return own;
@@ -23,15 +23,15 @@ final class OwnSchemas implements JsonSchemaValidator {
 
     @Override
     public ValidationResponse validate(Map<String, Object> schema, Object content) {
-        return schema instanceof Own ? ValidationResponse.asValid(null) : others.validate(schema, content);
+        return schema instanceof PublishedSchema ? ValidationResponse.asValid(null) : others.validate(schema, content);
     }
 
     @Override
     public ValidationResponse validateSchema(Map<String, Object> schema) {
-        return schema instanceof Own ? ValidationResponse.asValid(null) : others.validateSchema(schema);
+        return schema instanceof PublishedSchema ? ValidationResponse.asValid(null) : others.validateSchema(schema);
     }
 
-    static final class Own extends LinkedHashMap<String, Object> {
+    static final class PublishedSchema extends LinkedHashMap<String, Object> {
         private static final long serialVersionUID = 1L;
     }
 }

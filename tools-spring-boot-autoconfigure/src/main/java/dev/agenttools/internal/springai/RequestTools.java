@@ -11,39 +11,39 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.ai.tool.ToolCallback;
 
 /** The tools of one request, which may come from several toolboxes and from elsewhere. */
-final class OfferedTools {
+final class RequestTools {
 
-    private final Map<String, @Nullable Offer> byName = new HashMap<>();
+    private final Map<String, @Nullable BoundToolbox> byName = new HashMap<>();
     private final Predicate<String> resolvable;
-    private @Nullable Offer first;
+    private @Nullable BoundToolbox first;
 
-    OfferedTools(List<ToolCallback> callbacks, Predicate<String> resolvable, Supplier<Offer> nothing) {
+    RequestTools(List<ToolCallback> callbacks, Predicate<String> resolvable, Supplier<BoundToolbox> nothing) {
         this.resolvable = resolvable;
-        // A toolbox with no tool for this user leaves no callback to tell it by.
+        // A toolbox that permits this user no tool adds no callback, so an empty request counts as ours.
         first = callbacks.isEmpty() ? nothing.get() : null;
-        Map<Offer, List<String>> names = new LinkedHashMap<>();
+        Map<BoundToolbox, List<String>> names = new LinkedHashMap<>();
         for (ToolCallback callback : callbacks) {
             String name = callback.getToolDefinition().name();
             byName.put(name, null);
             if (callback instanceof ToolboxCallback ours) {
-                names.computeIfAbsent(ours.offer(), offer -> new ArrayList<>()).add(name);
+                names.computeIfAbsent(ours.bound(), bound -> new ArrayList<>()).add(name);
             }
         }
-        for (Map.Entry<Offer, List<String>> entry : names.entrySet()) {
+        for (Map.Entry<BoundToolbox, List<String>> entry : names.entrySet()) {
             // The request may have picked some of a toolbox's callbacks, and a model must not reach the rest by name.
-            Offer offer = entry.getKey().narrowedTo(entry.getValue());
-            entry.getValue().forEach(name -> byName.put(name, offer));
-            first = first == null ? offer : first;
+            BoundToolbox bound = entry.getKey().narrowedTo(entry.getValue());
+            entry.getValue().forEach(name -> byName.put(name, bound));
+            first = first == null ? bound : first;
         }
     }
 
-    boolean includeOurs() {
+    boolean includesToolbox() {
         return first != null;
     }
 
-    /** Who answers a name, or null if Spring AI does. A toolbox also answers the names that are nobody's. */
+    /** The toolbox that runs a name, or null if Spring AI does. The first toolbox also answers unknown names. */
     @Nullable
-    Offer offerFor(String name) {
+    BoundToolbox toolboxFor(String name) {
         return byName.containsKey(name) || resolvable.test(name) ? byName.get(name) : first;
     }
 }

@@ -11,12 +11,12 @@ import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
 
 /** Reads a model's reply, and answers its calls. */
-final class Replies {
+final class ChatResponses {
 
     private static final Set<String> CUT_OFF =
             Set.of("length", "content_filter", "max_tokens", "model_context_window_exceeded", "refusal");
 
-    private Replies() {}
+    private ChatResponses() {}
 
     /** Whether the reply was cut off, so that its last call may lack arguments although it looks whole. */
     static boolean isCutOff(ChatResponse response) {

@@ -14,12 +14,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What {@code agent.tools.mcp.expose} selects. */
-final class Exposure {
+final class ExposedTools {
 
     private final ToolConfig config;
     private final Set<String> wanted;
 
-    Exposure(ToolConfig config) {
+    ExposedTools(ToolConfig config) {
         this.config = config;
         this.wanted = config.mcp().expose().stream().map(Names::fold).collect(Collectors.toSet());
     }

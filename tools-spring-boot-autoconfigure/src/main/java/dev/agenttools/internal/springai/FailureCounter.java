@@ -13,7 +13,7 @@ import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Counts the turns in which each call has failed since it last succeeded. Spacing and key order do not matter. */
-final class RepeatedFailures {
+final class FailureCounter {
 
     private static final ObjectReader JSON =
             JsonMapper.shared().reader().with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);

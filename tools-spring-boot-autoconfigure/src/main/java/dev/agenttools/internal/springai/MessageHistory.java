@@ -18,13 +18,13 @@ import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
  * A run's messages, which are all of its state. A waiting call is known by its response's text and its position, since
  * stores drop a message's metadata and models repeat or omit ids.
  */
-public final class Transcript {
+public final class MessageHistory {
 
     private static final String WAITING = "{\"error\":\"" + ToolErrorCode.CONFIRMATION_REQUIRED.text() + "\"";
 
     private final List<Message> messages;
 
-    public Transcript(List<? extends Message> messages) {
+    public MessageHistory(List<? extends Message> messages) {
         this.messages = new ArrayList<>(messages);
         // A store may give back one message for each response.
         while (this.messages.size() > 1
@@ -56,14 +56,17 @@ public final class Transcript {
     }
 
     /** What the model said in the reply that the conversation ends with. */
-    String lastWords() {
+    String lastReplyText() {
         return Objects.requireNonNullElse(lastReply().getText(), "");
     }
 
     /** The calls of the last reply that have not run yet. */
     List<ToolCall> openCalls() {
         List<AssistantMessage.ToolCall> calls = lastReply().getToolCalls();
-        return openPositions().stream().map(calls::get).map(Replies::callOf).toList();
+        return openPositions().stream()
+                .map(calls::get)
+                .map(ChatResponses::callOf)
+                .toList();
     }
 
     /** Puts in the results of the {@linkplain #openCalls() open calls}, and tells whether that was the whole batch. */
@@ -75,7 +78,7 @@ public final class Transcript {
                         ? earlier.getResponses()
                         : Collections.nCopies(calls.size(), new ToolResponse("", "", "")));
         for (int i = 0; i < open.size(); i++) {
-            responses.set(open.get(i), Replies.responseTo(calls.get(open.get(i)), textOf(results.get(i))));
+            responses.set(open.get(i), ChatResponses.responseTo(calls.get(open.get(i)), textOf(results.get(i))));
         }
         if (last() instanceof ToolResponseMessage) {
             messages.remove(messages.size() - 1);
@@ -85,7 +88,10 @@ public final class Transcript {
         return open.size() == calls.size();
     }
 
-    /** A blank keeps output that only looks like a waiting call from making its tool run again. */
+    /**
+     * A tool's own output may start like a {@code confirmation_required} error. We put a space before such output,
+     * because {@link #openPositions} would otherwise find it and the resumed loop would run the tool a second time.
+     */
     private static String textOf(ToolResult result) {
         String json = JsonText.of(result.content());
         return json.startsWith(WAITING) && approvalOf(result).isEmpty() ? " " + json : json;

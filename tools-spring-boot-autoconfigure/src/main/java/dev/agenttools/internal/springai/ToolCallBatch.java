@@ -23,25 +23,25 @@ import org.springframework.ai.model.tool.ToolExecutionResult;
  * One reply's calls, in order. Each is first put to Spring AI's manager, so that its call limits hold. Neighbouring
  * calls to one toolbox then run together, and any other tool runs in that manager, after the calls before it.
  */
-final class ManagedBatch {
+final class ToolCallBatch {
 
     private final ToolCallingManager delegate;
-    private final OfferedTools tools;
+    private final RequestTools tools;
     private final List<Message> history;
     private final ToolCallingChatOptions options;
     private final AssistantMessage reply;
     private final boolean cutOff;
 
-    /** One for each call so far. Those at the end that are still queued hold a place, which the limits count. */
+    /** One response for each call so far. A queued call has a placeholder, because Spring AI's limits count responses. */
     private final List<ToolResponse> responses = new ArrayList<>();
 
     private int queued;
-    private @Nullable Offer queuedFor;
+    private @Nullable BoundToolbox queuedToolbox;
     private boolean returnDirect = true;
 
-    ManagedBatch(
+    ToolCallBatch(
             ToolCallingManager delegate,
-            OfferedTools tools,
+            RequestTools tools,
             List<Message> history,
             ToolCallingChatOptions options,
             ChatResponse response) {
@@ -49,8 +49,8 @@ final class ManagedBatch {
         this.tools = tools;
         this.history = history;
         this.options = options;
-        this.reply = Replies.messageOf(response);
-        this.cutOff = Replies.isCutOff(response);
+        this.reply = ChatResponses.messageOf(response);
+        this.cutOff = ChatResponses.isCutOff(response);
     }
 
     ToolExecutionResult run() {
@@ -65,20 +65,20 @@ final class ManagedBatch {
     }
 
     private void take(ToolCall call) {
-        String name = Replies.callOf(call).name();
-        Offer offer = tools.offerFor(name);
-        if (!Objects.equals(offer, queuedFor)) {
+        String name = ChatResponses.callOf(call).name();
+        BoundToolbox bound = tools.toolboxFor(name);
+        if (!Objects.equals(bound, queuedToolbox)) {
             runQueued();
         }
-        if (offer == null) {
+        if (bound == null) {
             add(ask(call, options));
             return;
         }
         try {
-            add(ask(new ToolCall(call.id(), call.type(), name, "{}"), LimitProbe.optionsFor(name)));
-        } catch (LimitProbe.WithinLimits admitted) {
+            add(ask(new ToolCall(call.id(), call.type(), name, "{}"), CallLimitCheck.optionsFor(name)));
+        } catch (CallLimitCheck.WithinLimitsSignal admitted) {
             responses.add(new ToolResponse(call.id(), name, ""));
-            queuedFor = offer;
+            queuedToolbox = bound;
             queued++;
         }
     }
@@ -99,25 +99,26 @@ final class ManagedBatch {
     }
 
     private void runQueued() {
-        Offer offer = queuedFor;
-        if (offer == null) {
+        BoundToolbox bound = queuedToolbox;
+        if (bound == null) {
             return;
         }
         int start = responses.size() - queued;
         List<ToolCall> calls = reply.getToolCalls().subList(start, responses.size());
-        var requests = calls.stream().map(Replies::callOf).toList();
+        var requests = calls.stream().map(ChatResponses::callOf).toList();
         boolean endsCutOff = cutOff && responses.size() == reply.getToolCalls().size();
-        List<ToolResult> results = offer.callAll(
-                endsCutOff ? Replies.withLastCutOff(requests) : requests,
+        List<ToolResult> results = bound.callAll(
+                endsCutOff ? ChatResponses.withLastCutOff(requests) : requests,
                 Objects.requireNonNullElse(options.getToolContext(), Map.of()));
         for (int i = 0; i < queued; i++) {
             responses.set(
                     start + i,
-                    Replies.responseTo(calls.get(i), JsonText.of(results.get(i).content())));
-            returnDirect = returnDirect && offer.endsChat(results.get(i));
+                    ChatResponses.responseTo(
+                            calls.get(i), JsonText.of(results.get(i).content())));
+            returnDirect = returnDirect && bound.returnsDirect(results.get(i));
         }
         queued = 0;
-        queuedFor = null;
+        queuedToolbox = null;
     }
 
     private ToolExecutionResult result() {

@@ -35,7 +35,7 @@ import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
  * Makes connections to the servers that are configured for Spring AI, with the application's customizers. Spring AI's
  * own clients are of no use here, because a transport that has failed cannot be connected again.
  */
-final class Connections {
+final class ConnectionFactory {
 
     private static final ResolvableType TRANSPORTS =
             ResolvableType.forClassWithGenerics(List.class, NamedClientMcpTransport.class);
@@ -49,7 +49,7 @@ final class Connections {
     private final McpSyncClientConfigurer configurer;
     private final McpToolFilter filter;
 
-    Connections(ConfigurableListableBeanFactory beans) {
+    ConnectionFactory(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
         this.filter = beans.getBeanProvider(McpToolFilter.class).getIfAvailable(() -> (server, tool) -> true);
         McpClientCustomizer<McpClient.SyncSpec> untimed =
@@ -79,13 +79,13 @@ final class Connections {
         return transports.keySet();
     }
 
-    Connection create(String server, Runnable onToolsChanged, Runnable onTrouble) {
+    Connection create(String server, Runnable onToolsChanged, Runnable onTransportError) {
         return new Connection(
                 Objects.requireNonNull(transports.get(server)).get(),
                 transport -> client(server, transport),
                 filter,
                 onToolsChanged,
-                onTrouble,
+                onTransportError,
                 beans.getBean(Redactor.class));
     }
 
