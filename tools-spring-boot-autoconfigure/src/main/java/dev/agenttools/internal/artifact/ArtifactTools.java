@@ -13,7 +13,7 @@ import java.util.Optional;
 public final class ArtifactTools {
 
     private static final String ID = "The artifact's id, from the result that was truncated";
-    private static final int MOST_CONTEXT = 100;
+    private static final int MAX_CONTEXT_LINES = 100;
 
     private ArtifactTools() {}
 
@@ -60,26 +60,27 @@ public final class ArtifactTools {
             throw invalid("'start_line' cannot be combined with 'offset' or 'pointer'. Leave one of them out.");
         }
         Artifact artifact = artifacts.require(arguments.id(), context);
-        return new Page(artifacts, (room, attempt) -> {
-            Reading reading = new Reading(artifact, room, count, attempt);
+        return new Page(artifacts, (budget, attempt) -> {
+            PageReader reader = new PageReader(artifact, budget, count, attempt);
             if (pointer.isPresent()) {
-                return reading.value(pointer.get(), offset);
+                return reader.value(pointer.get(), offset);
             }
-            return arguments.startLine().isPresent() && offset == 0 ? reading.fromLine(line) : reading.from(offset);
+            return arguments.startLine().isPresent() && offset == 0 ? reader.fromLine(line) : reader.from(offset);
         });
     }
 
     private static Page search(Artifacts artifacts, SearchArguments arguments, ToolExecutionContext context) {
         long offset = atLeast(0, "offset", arguments.offset());
         int around = arguments.contextLines();
-        if (around < 0 || around > MOST_CONTEXT) {
-            throw invalid("'context_lines' must be between 0 and " + MOST_CONTEXT + ".");
+        if (around < 0 || around > MAX_CONTEXT_LINES) {
+            throw invalid("'context_lines' must be between 0 and " + MAX_CONTEXT_LINES + ".");
         }
         var pattern = SearchPattern.compile(arguments.pattern());
         Artifact artifact = artifacts.require(arguments.id(), context);
         return new Page(
                 artifacts,
-                (room, attempt) -> new Search(pattern, offset, new Hits(room, around), attempt).in(artifact));
+                (budget, attempt) ->
+                        new LineSearch(pattern, offset, new SearchResults(budget, around), attempt).in(artifact));
     }
 
     private static long atLeast(long least, String name, long value) {

@@ -9,6 +9,7 @@ import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.support.Keys;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Instant;
@@ -22,7 +23,7 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
-/** The rules above any {@link ArtifactStore}: ids, owners, retention and the total size. */
+/** Adds ids, owner checks, retention and a limit on the total size to an {@link ArtifactStore}. */
 public final class Artifacts implements AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(Artifacts.class);
@@ -35,7 +36,7 @@ public final class Artifacts implements AutoCloseable {
     private final UnaryOperator<String> redaction;
     private final Sweeper sweeper;
 
-    /** Creates the rules. The redaction is for the log, since a store's failure may quote its credentials. */
+    /** The redaction is applied to log lines, because a store's failure may quote its credentials. */
     public Artifacts(ArtifactStore store, ToolConfig.Artifacts settings, Clock clock, UnaryOperator<String> redaction) {
         this.store = store;
         this.settings = settings;
@@ -55,8 +56,18 @@ public final class Artifacts implements AutoCloseable {
     }
 
     /** Starts an artifact for the context's owner. */
-    public Spill spill(ToolExecutionContext context) {
-        return new Spill(ownerOf(context));
+    public PendingArtifact create(ToolExecutionContext context) {
+        return new PendingArtifact(ownerOf(context));
+    }
+
+    /** Stores a text that is already redacted for the context's owner. Returns its id, or null if the store failed. */
+    public @Nullable String store(String redacted, ToolExecutionContext context) {
+        byte[] bytes = redacted.getBytes(StandardCharsets.UTF_8);
+        try (PendingArtifact artifact = create(context)) {
+            artifact.write(bytes, 0, bytes.length);
+            boolean lastLineOpen = !redacted.isEmpty() && !redacted.endsWith("\n");
+            return artifact.commit(Utf8.lineFeeds(bytes, 0, bytes.length) + (lastLineOpen ? 1L : 0L));
+        }
     }
 
     /** Finds an artifact. One that is expired or another's gets the same answer as one that never existed. */
@@ -70,7 +81,7 @@ public final class Artifacts implements AutoCloseable {
                         + " result that named it. If it is right, the artifact has expired: call that tool again."));
     }
 
-    /** Logs a store's failure to read, and words it for a model. */
+    /** Logs a store's failure to read, and returns the error for the model. */
     ToolException unavailable(Exception failure) {
         warn("Could not read an artifact", failure);
         return new ToolException(new ToolError(
@@ -88,7 +99,8 @@ public final class Artifacts implements AutoCloseable {
     private void sweep() {
         try {
             store.sweep(oldestKept(), settings.maxTotalSize().toBytes());
-        } catch (IOException | RuntimeException ex) {
+        } catch (Throwable ex) {
+            // The executor would swallow an Error and cancel every later sweep.
             warn("Could not sweep the artifact store", ex);
         }
     }
@@ -101,20 +113,20 @@ public final class Artifacts implements AutoCloseable {
         return Keys.of(context);
     }
 
-    private void warn(String what, Exception failure) {
+    private void warn(String what, Throwable failure) {
         Throwable root = NestedExceptionUtils.getRootCause(failure);
         logger.warn(redaction.apply(what + ": " + failure + (root == null ? "" : ", caused by " + root)));
     }
 
     /** An artifact that is being written. It never throws: after a failure it ignores the rest and yields no id. */
-    public final class Spill implements AutoCloseable {
+    public final class PendingArtifact implements AutoCloseable {
 
         private final String id;
         private final String owner;
         private ArtifactStore.@Nullable Draft draft;
         private long size;
 
-        private Spill(String owner) {
+        private PendingArtifact(String owner) {
             byte[] bits = new byte[16];
             random.nextBytes(bits);
             this.id = HexFormat.of().formatHex(bits);
@@ -134,7 +146,7 @@ public final class Artifacts implements AutoCloseable {
             size += length;
             try {
                 if (size > settings.maxTotalSize().toBytes()) {
-                    // Kept, it would push out every other artifact and then itself.
+                    // The next sweep would remove every other artifact, and then this one.
                     throw new IOException("It is larger than agent.tools.artifacts.max-total-size");
                 }
                 draft.write(bytes, offset, length);

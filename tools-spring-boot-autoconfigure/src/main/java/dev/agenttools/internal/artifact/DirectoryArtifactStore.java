@@ -6,28 +6,19 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The default store: one file per artifact, named by a digest of its id and renamed into place when complete. */
 public final class DirectoryArtifactStore implements ArtifactStore {
 
+    static final String DRAFT = ".draft";
+
     private static final String COMPLETE = ".artifact";
-    private static final String DRAFT = ".draft";
-    private static final Pattern NAME = Pattern.compile("[0-9a-f]{64}\\.(artifact|draft)");
-    private static final Duration ABANDONED_AFTER = Duration.ofHours(1);
 
     private final PrivateDirectory directory;
 
@@ -83,57 +74,12 @@ public final class DirectoryArtifactStore implements ArtifactStore {
 
     @Override
     public void sweep(Instant createdBefore, long maxTotalSize) throws IOException {
-        List<Stored> artifacts = new ArrayList<>();
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(
-                directory.get(),
-                file -> NAME.matcher(file.getFileName().toString()).matches())) {
-            for (Path file : files) {
-                inspect(file).ifPresent(artifacts::add);
-            }
-        }
-        artifacts.sort(Comparator.comparing(Stored::created).thenComparing(Stored::written));
-        long total = artifacts.stream().mapToLong(Stored::size).sum();
-        for (Stored artifact : artifacts) {
-            if (total > maxTotalSize || artifact.created().isBefore(createdBefore)) {
-                Files.deleteIfExists(artifact.file());
-                total -= artifact.size();
-            }
-        }
-    }
-
-    /** Describes a file that counts as an artifact, and removes one that is an abandoned draft. */
-    private static Optional<Stored> inspect(Path file) throws IOException {
-        try {
-            BasicFileAttributes found =
-                    Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-            if (!found.isRegularFile() || !Files.isReadable(file)) {
-                return Optional.empty();
-            }
-            Instant written = found.lastModifiedTime().toInstant();
-            if (file.toString().endsWith(DRAFT)) {
-                // File times come from the system's clock, whichever clock the application has.
-                if (written.isBefore(Instant.now().minus(ABANDONED_AFTER))
-                        && (found.size() == 0 || ArtifactFile.isSigned(file))) {
-                    Files.deleteIfExists(file);
-                }
-                return Optional.empty();
-            }
-            Optional<Instant> created = ArtifactFile.metadata(file).map(Metadata::created);
-            return created.isPresent() || ArtifactFile.isSigned(file)
-                    ? Optional.of(
-                            new Stored(file, created.orElse(written), written, found.size() - ArtifactFile.HEADER_SIZE))
-                    : Optional.empty();
-        } catch (NoSuchFileException ex) {
-            // It was committed, or another sweep came first.
-            return Optional.empty();
-        }
+        DirectorySweep.run(directory.get(), createdBefore, maxTotalSize);
     }
 
     private Path fileOf(String id) throws IOException {
         return directory.get().resolve(Keys.of(id) + COMPLETE);
     }
-
-    private record Stored(Path file, Instant created, Instant written, long size) {}
 
     private static final class FileDraft implements Draft {
 

@@ -22,7 +22,7 @@ public final class Page {
     /** Reads the page, and gives up with a {@link CancellationException} once nobody waits for it. */
     public String read(int bytes, int lines, ToolExecutionContext context) {
         try {
-            return source.read(new Room(bytes, lines), context);
+            return source.read(new PageBudget(bytes, lines), context);
         } catch (ToolException | CancellationException ex) {
             throw ex;
         } catch (IOException | RuntimeException ex) {
@@ -33,6 +33,6 @@ public final class Page {
     @FunctionalInterface
     interface Source {
 
-        String read(Room room, ToolExecutionContext context) throws IOException;
+        String read(PageBudget budget, ToolExecutionContext context) throws IOException;
     }
 }

@@ -9,8 +9,8 @@ import java.util.Deque;
 /** Compiles a model's pattern. RE2/J matches in linear time, but puts no bound on the time or memory of compiling. */
 final class SearchPattern {
 
-    private static final int LONGEST = 1000;
-    private static final int MOST_STEPS = 2000;
+    private static final int MAX_LENGTH = 1000;
+    private static final int MAX_STEPS = 2000;
 
     /** A quoted run, an escape, a character class, flags, a count, or any other character. */
     private static final Pattern TOKEN = Pattern.compile(
@@ -30,8 +30,8 @@ final class SearchPattern {
         if (pattern.isEmpty()) {
             throw ArtifactTools.invalid("'pattern' is empty. To see every line, call read_artifact.");
         }
-        if (pattern.length() > LONGEST || steps(pattern) > MOST_STEPS) {
-            throw ArtifactTools.invalid("'pattern' is too large. Use at most " + LONGEST
+        if (pattern.length() > MAX_LENGTH || steps(pattern) > MAX_STEPS) {
+            throw ArtifactTools.invalid("'pattern' is too large. Use at most " + MAX_LENGTH
                     + " characters, and * or + in place of large counts in braces.");
         }
         if (IGNORES_CASE.matcher(pattern).find() && isUnfoldable(pattern)) {
@@ -53,7 +53,7 @@ final class SearchPattern {
         Deque<Long> groupStarts = new ArrayDeque<>();
         long total = 0;
         long last = 1;
-        for (Matcher token = TOKEN.matcher(pattern); token.find() && total <= MOST_STEPS; ) {
+        for (Matcher token = TOKEN.matcher(pattern); token.find() && total <= MAX_STEPS; ) {
             String text = token.group();
             if (token.group(1) != null) {
                 String most = token.group(2) == null || token.group(2).isEmpty() ? token.group(1) : token.group(2);

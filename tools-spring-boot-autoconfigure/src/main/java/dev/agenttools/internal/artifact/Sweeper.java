@@ -25,7 +25,7 @@ final class Sweeper {
         this.settings = settings;
         CustomizableThreadFactory threads = new CustomizableThreadFactory("agent-tools-sweep-");
         threads.setDaemon(true);
-        // Calls that end during shutdown still report what they wrote.
+        // A call that ends during shutdown may request a sweep, and must not fail when the executor rejects it.
         this.executor = new ScheduledThreadPoolExecutor(1, threads, new ThreadPoolExecutor.DiscardPolicy());
     }
 
@@ -47,7 +47,7 @@ final class Sweeper {
     }
 
     private void run() {
-        // Reset first, so that an artifact which this sweep does not see asks for the next.
+        // The counters are reset first, so that an artifact committed during this sweep counts towards the next.
         unswept.set(0);
         requested.set(false);
         sweep.run();

@@ -20,20 +20,20 @@ final class ErrorJson {
     private ErrorJson() {}
 
     static String write(String toolName, ToolError error, int limit, Supplier<ObjectWriter> json) {
-        int room = limit - object(error, "", "", "").length();
-        String name = escape(toolName, Math.min(LONGEST_NAME, room / 2));
-        room -= size(name);
+        int remaining = limit - object(error, "", "", "").length();
+        String name = escape(toolName, Math.min(LONGEST_NAME, remaining / 2));
+        remaining -= size(name);
         // A detail such as an approval's id is of no use in part, while the start of a message is.
-        int reserved = size(escape(error.message(), room / 3));
+        int reserved = size(escape(error.message(), remaining / 3));
         StringBuilder details = new StringBuilder();
         for (Map.Entry<String, Object> detail : error.details().entrySet()) {
             String member = member(detail, json.get());
-            if (size(member) <= room - reserved) {
+            if (size(member) <= remaining - reserved) {
                 details.append(member);
-                room -= size(member);
+                remaining -= size(member);
             }
         }
-        return object(error, escape(error.message(), room), name, details.toString());
+        return object(error, escape(error.message(), remaining), name, details.toString());
     }
 
     private static String object(ToolError error, String message, String name, String details) {
@@ -55,18 +55,18 @@ final class ErrorJson {
     }
 
     /** The inside of a JSON string for the longest start of a text that fits. */
-    private static String escape(String text, int room) {
-        if (text.length() <= room) {
+    private static String escape(String text, int remaining) {
+        if (text.length() <= remaining) {
             String whole = escape(text);
-            if (size(whole) <= room) {
+            if (size(whole) <= remaining) {
                 return whole;
             }
         }
-        if (room < ELLIPSIS.length()) {
+        if (remaining < ELLIPSIS.length()) {
             return "";
         }
         StringBuilder start = new StringBuilder();
-        int left = room - ELLIPSIS.length();
+        int left = remaining - ELLIPSIS.length();
         for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
             String character = escape(Character.toString(text.codePointAt(i)));
             left -= size(character);

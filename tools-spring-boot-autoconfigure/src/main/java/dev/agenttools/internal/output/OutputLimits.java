@@ -1,6 +1,8 @@
 package dev.agenttools.internal.output;
 
 import dev.agenttools.ToolConfig;
+import dev.agenttools.internal.redaction.Redactor;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
 /**
@@ -9,8 +11,13 @@ import org.springframework.util.Assert;
  * @param bytes the largest size in UTF-8, at least {@link #SMALLEST}
  * @param lines the most lines, or {@link Integer#MAX_VALUE} for no limit
  * @param direction which part of a longer result is kept
+ * @param redactor the tool's own redactor, or null for the general one
  */
-public record OutputLimits(int bytes, int lines, ToolConfig.Direction direction) {
+public record OutputLimits(
+        int bytes,
+        int lines,
+        ToolConfig.Direction direction,
+        @Nullable Redactor redactor) {
 
     /** The smallest byte limit that holds the shortest marker and the shortest failure. */
     public static final int SMALLEST = 64;
@@ -18,5 +25,9 @@ public record OutputLimits(int bytes, int lines, ToolConfig.Direction direction)
     public OutputLimits {
         Assert.isTrue(bytes >= SMALLEST, "'bytes' must be at least " + SMALLEST);
         Assert.isTrue(lines >= 1, "'lines' must be at least 1");
+    }
+
+    public OutputLimits(int bytes, int lines, ToolConfig.Direction direction) {
+        this(bytes, lines, direction, null);
     }
 }

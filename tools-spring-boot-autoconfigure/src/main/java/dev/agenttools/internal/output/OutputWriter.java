@@ -5,7 +5,9 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.artifact.Artifacts;
 import dev.agenttools.internal.artifact.Page;
 import dev.agenttools.internal.redaction.Redactor;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +51,7 @@ public final class OutputWriter {
     /** Whether a value's content is still to be read, so that {@link #write} may block and works only once. */
     public static boolean isStreamed(@Nullable Object value) {
         Object content = unwrap(value);
-        return content != null && Streamed.is(content);
+        return content != null && StreamedResults.is(content);
     }
 
     /**
@@ -59,7 +61,7 @@ public final class OutputWriter {
     public static void discard(@Nullable Object value) {
         Object content = unwrap(value);
         if (content != null) {
-            Streamed.close(content);
+            StreamedResults.close(content);
         }
     }
 
@@ -81,40 +83,44 @@ public final class OutputWriter {
             return new Output(
                     Encoding.of(context).fit(limits.bytes(), bytes -> page.read(bytes, limits.lines(), context)), null);
         }
-        TextSink sink = new TextSink(redactor, limits, cap, artifacts, context);
+        TextSink sink =
+                new TextSink(Objects.requireNonNullElse(limits.redactor(), redactor), limits, cap, artifacts, context);
         try {
-            Output output = content instanceof CharSequence text
+            Output output = content instanceof CharSequence text && text.length() <= TextSink.MAX_BUFFERED
                     ? sink.finish(text.toString())
-                    : new Rendering(json.obtain(), sink, cap).render(content);
+                    : new ValueRenderer(json::obtain, sink, cap).render(content);
             if (output.content().isBlank()) {
                 return output.content().isEmpty() ? EMPTY : BLANK;
             }
             return output;
         } finally {
             sink.release();
-            Streamed.close(content);
+            StreamedResults.close(content);
         }
     }
 
-    /** Redacts a failure's message and details. Details that cannot be checked are dropped. */
+    /** Redacts a failure, and shortens a huge message. A detail that is huge or cannot be serialized is dropped. */
     public ToolError redact(ToolError error) {
-        return new ToolError(error.code(), redactor.redact(error.message()), redact(error.details()));
+        return new ToolError(
+                error.code(), BoundedText.redactedStart(error.message(), redactor), redact(error.details()));
     }
 
     /** Writes a redacted failure as valid JSON within the limits. The name may be any text, and is redacted here. */
     public String writeError(String toolName, ToolError redacted, OutputLimits limits) {
-        return ErrorJson.write(redactor.redact(toolName), redacted, limits.bytes(), json::obtain);
+        return ErrorJson.write(BoundedText.redactedStart(toolName, redactor), redacted, limits.bytes(), json::obtain);
     }
 
     private Map<String, Object> redact(Map<String, Object> details) {
         if (details.isEmpty()) {
             return details;
         }
+        Map<String, Object> kept = new LinkedHashMap<>(details);
+        kept.values().removeIf(detail -> !BoundedText.holds(detail, json.obtain()));
         try {
-            // As JSON, a value stands beside its key, which may be all that marks it as a secret.
-            String text = json.obtain().writeValueAsString(details);
+            // The details are redacted as JSON, because only its key may show that a value is a secret.
+            String text = json.obtain().writeValueAsString(kept);
             String redacted = redactor.redact(text);
-            return redacted.equals(text) ? details : JsonMapper.shared().readValue(redacted, new TypeReference<>() {});
+            return redacted.equals(text) ? kept : JsonMapper.shared().readValue(redacted, new TypeReference<>() {});
         } catch (JacksonException ex) {
             return Map.of();
         }

@@ -31,14 +31,14 @@ final class Publishers {
 
     /** Hands over each item on the calling thread, and cancels the subscription however that ends. */
     static void forEach(Object publisher, Consumer<Object> action) {
-        Reading reading = new Reading(action);
+        ItemSubscriber subscriber = new ItemSubscriber(action);
         try {
             Flux.from((Publisher<?>) publisher)
                     .doOnDiscard(DataBuffer.class, DataBufferUtils::release)
-                    .subscribe(reading);
-            reading.drain();
+                    .subscribe(subscriber);
+            subscriber.drain();
         } finally {
-            reading.close();
+            subscriber.close();
         }
     }
 
@@ -46,14 +46,14 @@ final class Publishers {
      * Takes an item at once if it comes on the reading thread. A producer that loops inside {@code subscribe}, as one
      * from {@code Flux.create} may, would otherwise have all its items buffered before the first is read.
      */
-    private static final class Reading extends BaseSubscriber<Object> {
+    private static final class ItemSubscriber extends BaseSubscriber<Object> {
 
         private final Thread reader = Thread.currentThread();
         private final BlockingQueue<Signal<Object>> signals = new LinkedBlockingQueue<>();
         private final Consumer<Object> action;
         private volatile boolean closed;
 
-        Reading(Consumer<Object> action) {
+        ItemSubscriber(Consumer<Object> action) {
             this.action = action;
         }
 

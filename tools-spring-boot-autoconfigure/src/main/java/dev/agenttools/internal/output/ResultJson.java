@@ -13,7 +13,7 @@ import tools.jackson.databind.ser.bean.BeanSerializerBase;
 import tools.jackson.databind.ser.impl.UnsupportedTypeSerializer;
 import tools.jackson.databind.util.StdDateFormat;
 
-/** How JSON for a model differs from the application's: compact, with ISO times, and never hollow. */
+/** Derives the writer of results from the application's mapper: compact, with ISO times, and failing on unreadable objects. */
 final class ResultJson {
 
     private ResultJson() {}
@@ -29,7 +29,9 @@ final class ResultJson {
                 .disable(SerializationFeature.INDENT_OUTPUT, SerializationFeature.WRAP_ROOT_VALUE)
                 // Otherwise an object without getters would reach the model as "{}", which looks like an answer.
                 .enable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
-                .addModule(new SimpleModule(ResultJson.class.getName()).setSerializerModifier(new RefusePending()))
+                .addModule(new SimpleModule(ResultJson.class.getName())
+                        .setSerializers(new ForeignJsonTrees())
+                        .setSerializerModifier(new RefusePending()))
                 .build()
                 .writer();
     }
@@ -42,7 +44,7 @@ final class ResultJson {
         @Override
         public ValueSerializer<?> modifySerializer(
                 SerializationConfig config, BeanDescription.Supplier bean, ValueSerializer<?> serializer) {
-            if (serializer instanceof BeanSerializerBase && Streamed.isPending(bean.getBeanClass())) {
+            if (serializer instanceof BeanSerializerBase && StreamedResults.isPending(bean.getBeanClass())) {
                 return new UnsupportedTypeSerializer(
                         bean.getType(),
                         "A " + bean.getBeanClass().getName() + " is read only as a tool's whole result, not inside it");

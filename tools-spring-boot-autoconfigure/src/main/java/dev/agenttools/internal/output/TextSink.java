@@ -16,12 +16,13 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one result's text is written. Short text is gathered and redacted in one piece; once it grows, it flows
- * through redaction into a {@link Capture}. A write throws to stop the producer at the cap or when time is up.
+ * Where one result's text is written. Short text is buffered and redacted in one piece; once it grows, it flows
+ * through redaction into a {@link OutputLimiter}. A write throws to stop the producer at the cap or when time is up.
  */
 final class TextSink extends Writer {
 
-    private static final int GATHERED = 32 * 1024;
+    static final int MAX_BUFFERED = 32 * 1024;
+
     private static final long READ_AHEAD = 1024 * 1024;
 
     private final Redactor redactor;
@@ -30,11 +31,11 @@ final class TextSink extends Writer {
     private final @Nullable Artifacts artifacts;
     private final ToolExecutionContext context;
 
-    private @Nullable StringBuilder gathered;
-    private @Nullable Capture capture;
+    private @Nullable StringBuilder buffered;
+    private @Nullable OutputLimiter limiter;
     private @Nullable Writer encoding;
     private @Nullable Writer redacting;
-    private long taken;
+    private long received;
     private boolean stopped;
 
     TextSink(
@@ -53,22 +54,35 @@ final class TextSink extends Writer {
     @Override
     public void write(char[] chars, int offset, int length) throws IOException {
         checkCancelled();
-        if (redacting == null && taken + length <= GATHERED) {
-            gathered = (gathered == null ? new StringBuilder(length) : gathered).append(chars, offset, length);
-            taken += length;
+        if (redacting == null && received + length <= MAX_BUFFERED) {
+            buffered = (buffered == null ? new StringBuilder(length) : buffered).append(chars, offset, length);
+            received += length;
             return;
         }
-        // Redaction may swallow an endless value, so what goes in is capped as well, but loosely.
-        stopped = stopped || capture().isCapped() || taken / 2 - READ_AHEAD > cap;
+        // The input has a loose cap too, because redaction may replace an endless value with one short mask.
+        stopped = stopped || limiter().isCapped() || received / 2 - READ_AHEAD > cap;
         if (stopped) {
             throw new IOException("The output has reached its cap");
         }
-        taken += length;
+        received += length;
         if (redacting == null) {
             redacting = new BufferedWriter(redactor.redacting(encoding()));
-            redacting.append(gathered == null ? "" : gathered);
+            redacting.append(buffered == null ? "" : buffered);
         }
         redacting.write(chars, offset, length);
+    }
+
+    @Override
+    public void write(String text, int offset, int length) throws IOException {
+        writeInBlocks(text, offset, offset + length);
+    }
+
+    /** Writes a part of a text without copying all of it, as the methods of {@link Writer} would. */
+    void writeInBlocks(CharSequence text, int from, int to) throws IOException {
+        for (int start = from, end; start < to; start = end) {
+            end = start + Math.min(ByteSink.BLOCK, to - start);
+            write(text.subSequence(start, end).toString().toCharArray(), 0, end - start);
+        }
     }
 
     /** Joins text items into this sink. */
@@ -90,21 +104,20 @@ final class TextSink extends Writer {
     /** Ends the text that was written. */
     Output finish() throws IOException {
         if (redacting == null) {
-            return finish(gathered == null ? "" : gathered.toString());
+            return finish(buffered == null ? "" : buffered.toString());
         }
         // After a stop, what redaction holds back may be the first half of a secret.
         (stopped ? encoding() : redacting).close();
         return captured();
     }
 
-    /** Ends with this as the whole text. Clean text within the limits is returned as it is. */
+    /** Writes a short text as the whole result. Clean text within the limits is returned as it is. */
     Output finish(String text) throws IOException {
         String redacted = redactor.redact(text);
         if (fits(redacted) && Encoding.of(context).keepsWithin(limits.bytes(), redacted)) {
             return new Output(redacted, null);
         }
-        // The buffer keeps the encoder from copying the whole text.
-        try (Writer out = new BufferedWriter(encoding())) {
+        try (Writer out = encoding()) {
             out.write(redacted);
         }
         return captured();
@@ -112,8 +125,8 @@ final class TextSink extends Writer {
 
     /** Discards an artifact that was not finished. */
     void release() {
-        if (capture != null) {
-            capture.release();
+        if (limiter != null) {
+            limiter.release();
         }
     }
 
@@ -126,14 +139,14 @@ final class TextSink extends Writer {
 
     private Output captured() {
         checkCancelled();
-        return capture().finish(!stopped);
+        return limiter().finish(!stopped);
     }
 
-    private Capture capture() {
-        if (capture == null) {
-            capture = new Capture(limits, cap, artifacts, context);
+    private OutputLimiter limiter() {
+        if (limiter == null) {
+            limiter = new OutputLimiter(limits, cap, artifacts, context);
         }
-        return capture;
+        return limiter;
     }
 
     private Writer encoding() {
@@ -141,7 +154,7 @@ final class TextSink extends Writer {
             CharsetEncoder encoder = UTF_8.newEncoder()
                     .onMalformedInput(CodingErrorAction.REPLACE)
                     .replaceWith("\uFFFD".getBytes(UTF_8));
-            encoding = new OutputStreamWriter(capture(), encoder);
+            encoding = new OutputStreamWriter(limiter(), encoder);
         }
         return encoding;
     }

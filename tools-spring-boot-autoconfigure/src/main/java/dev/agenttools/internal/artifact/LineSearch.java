@@ -6,7 +6,7 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolExecutionContext;
-import dev.agenttools.internal.artifact.Windows.Window;
+import dev.agenttools.internal.artifact.LineScanner.Window;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -15,12 +15,12 @@ import java.time.Duration;
  * One scan of an artifact for a page of matches. It starts at the top, to know line numbers and context. When half of
  * its time is used it ends the page, so that an artifact too large for one timeout is searched over several.
  */
-final class Search {
+final class LineSearch {
 
     private static final int CLOCK_INTERVAL = 64 * 1024;
 
     private final Matcher matcher;
-    private final Hits hits;
+    private final SearchResults results;
     private final ToolExecutionContext context;
 
     private final Duration reserve;
@@ -29,11 +29,11 @@ final class Search {
     private long clockReadAt;
     private long shownUntil = -1;
 
-    Search(Pattern pattern, long offset, Hits hits, ToolExecutionContext context) {
+    LineSearch(Pattern pattern, long offset, SearchResults results, ToolExecutionContext context) {
         this.matcher = pattern.matcher(new byte[0]);
         this.searchFrom = offset;
         this.clockReadAt = offset;
-        this.hits = hits;
+        this.results = results;
         this.context = context;
         this.reserve = remaining().dividedBy(2);
     }
@@ -44,26 +44,27 @@ final class Search {
             throw ArtifactTools.invalid("'offset' is past the end: there are " + size + " bytes.");
         }
         try (InputStream in = artifact.open(0, context)) {
-            Windows windows = new Windows(in, size);
+            LineScanner scanner = new LineScanner(in, size);
             byte[] opening = new byte[0];
-            for (Window window = windows.next(); window != null && !hits.isFull(); window = windows.next()) {
+            for (Window window = scanner.next(); window != null && !results.isFull(); window = scanner.next()) {
                 long position = window.offset() + window.from();
                 if (isShortOfTime(position)) {
-                    hits.endAt(Math.max(position, searchFrom));
+                    results.endAt(Math.max(position, searchFrom));
                     break;
                 }
                 if (window.startsLine()) {
-                    opening = window.text().length <= hits.width()
+                    opening = window.text().length <= results.width()
                             ? window.text()
-                            : excerpt(window, 0, end(window, 0, hits.width())).getBytes(UTF_8);
+                            : excerpt(window, 0, end(window, 0, results.width()))
+                                    .getBytes(UTF_8);
                 }
                 search(window);
                 if (window.endsLine()) {
-                    hits.lineEnded(window.line(), opening);
+                    results.lineEnded(window.line(), opening);
                 }
             }
         }
-        return hits.page();
+        return results.page();
     }
 
     private boolean isShortOfTime(long position) {
@@ -81,7 +82,7 @@ final class Search {
     private void search(Window window) {
         byte[] text = window.text();
         matcher.reset(text);
-        while (!hits.isFull() && searchFrom - window.offset() < window.until()) {
+        while (!results.isFull() && searchFrom - window.offset() < window.until()) {
             Artifact.stopIfCancelled(context);
             int from = (int) Math.max(window.from(), searchFrom - window.offset());
             while (from < text.length && Utf8.continues(text[from])) {
@@ -92,8 +93,8 @@ final class Search {
             }
             long start = window.offset() + matcher.start();
             long end = window.offset() + matcher.end();
-            if (window.startsLine() && text.length <= hits.width()) {
-                hits.add(window.line(), start, window.line() + ":" + new String(text, UTF_8));
+            if (window.startsLine() && text.length <= results.width()) {
+                results.add(window.line(), start, window.line() + ":" + new String(text, UTF_8));
                 return;
             }
             if (end > shownUntil) {
@@ -104,10 +105,10 @@ final class Search {
     }
 
     private void addExcerpt(Window window, int match) {
-        int from = Utf8.floor(window.text(), Math.max(0, match - hits.width() / 4));
+        int from = Utf8.floor(window.text(), Math.max(0, match - results.width() / 4));
         String label = window.line() + "@" + (window.offset() + from) + ":";
-        int to = end(window, from, hits.widthAfter(label));
-        hits.add(window.line(), window.offset() + match, label + excerpt(window, from, to));
+        int to = end(window, from, results.widthAfter(label));
+        results.add(window.line(), window.offset() + match, label + excerpt(window, from, to));
         shownUntil = window.offset() + to;
     }
 
@@ -117,6 +118,6 @@ final class Search {
 
     private static String excerpt(Window window, int from, int to) {
         String text = new String(window.text(), from, to - from, UTF_8);
-        return to < window.text().length ? text + Hits.ELLIPSIS : text;
+        return to < window.text().length ? text + SearchResults.ELLIPSIS : text;
     }
 }

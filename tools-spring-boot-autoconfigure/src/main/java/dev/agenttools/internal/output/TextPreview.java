@@ -6,13 +6,13 @@ import dev.agenttools.ToolConfig.Direction;
 import dev.agenttools.internal.artifact.Utf8;
 
 /** Lays out the kept ends of a text and the marker between them, within the limits. */
-final class Preview {
+final class TextPreview {
 
-    private Preview() {}
+    private TextPreview() {}
 
     /** Each end holds the whole text, or at least as many bytes of it as the limit. */
-    static String of(byte[] head, byte[] tail, Marker marker, OutputLimits limits) {
-        Marker.Form form = marker.formFor(limits.bytes());
+    static String of(byte[] head, byte[] tail, TruncationMarker marker, OutputLimits limits) {
+        TruncationMarker.Form form = marker.formFor(limits.bytes());
         int bytes = limits.bytes() - marker.longest(form) - 2;
         // With fewer than three lines, a line for the marker would leave none for one of the ends.
         boolean ownLine = limits.lines() >= 3;

@@ -15,7 +15,7 @@ import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.json.JsonFactory;
 
 /** Where one value lies in JSON text, in bytes. It is found without holding any value in memory. */
-record JsonValue(long start, long size) {
+record JsonSpan(long start, long size) {
 
     private static final int KEYS_SHOWN = 500;
     private static final JsonFactory JSON = JsonFactory.builder()
@@ -24,7 +24,7 @@ record JsonValue(long start, long size) {
                     .build())
             .build();
 
-    static JsonValue locate(InputStream in, String pointer) throws IOException {
+    static JsonSpan locate(InputStream in, String pointer) throws IOException {
         try (JsonParser parser = JSON.createParser(ObjectReadContext.empty(), in)) {
             JsonToken root = parser.nextToken();
             if (root == null || !root.isStructStart()) {
@@ -34,7 +34,7 @@ record JsonValue(long start, long size) {
             for (JsonPointer rest = compile(pointer); !rest.matches(); rest = rest.tail()) {
                 enter(parser, rest, step++);
             }
-            JsonValue value = measure(parser);
+            JsonSpan value = measure(parser);
             // A log that starts with "[2024-01-01]" reads as JSON up to here.
             parser.nextToken();
             return value;
@@ -80,16 +80,16 @@ record JsonValue(long start, long size) {
         throw missing(step, "a value that is neither an object nor an array");
     }
 
-    private static JsonValue measure(JsonParser parser) {
+    private static JsonSpan measure(JsonParser parser) {
         long start = parser.currentTokenLocation().getByteOffset();
         if (parser.currentToken() == JsonToken.VALUE_STRING) {
             parser.readString(Writer.nullWriter());
         } else if (parser.currentToken().isStructStart()) {
             parser.skipChildren();
         } else {
-            return new JsonValue(start, parser.getStringLength());
+            return new JsonSpan(start, parser.getStringLength());
         }
-        return new JsonValue(start, parser.currentLocation().getByteOffset() - start);
+        return new JsonSpan(start, parser.currentLocation().getByteOffset() - start);
     }
 
     private static ToolException missing(int step, String parent) {

@@ -1,7 +1,7 @@
 package dev.agenttools.internal.artifact;
 
 /** The limits of a page, which is a heading in brackets, one separating character, and a body. */
-record Room(int bytes, int lines) {
+record PageBudget(int bytes, int lines) {
 
     /** What the longest headings take, with room to spare for large numbers. */
     private static final int FULL_HEADING = 240;
@@ -9,12 +9,12 @@ record Room(int bytes, int lines) {
     private static final int SHORT_HEADING = 32;
 
     /** Whether a heading says only where the next page starts. */
-    boolean isTight() {
+    boolean isSmall() {
         return bytes < 2 * FULL_HEADING;
     }
 
     int bodyBytes() {
-        return bytes - (isTight() ? SHORT_HEADING : FULL_HEADING);
+        return bytes - (isSmall() ? SHORT_HEADING : FULL_HEADING);
     }
 
     int bodyLines() {

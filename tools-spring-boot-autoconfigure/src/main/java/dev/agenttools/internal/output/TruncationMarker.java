@@ -1,9 +1,10 @@
 package dev.agenttools.internal.output;
 
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The note that stands for what was cut. It is ASCII, so its length is its size.
+ * The note that replaces the part of a text that was cut. It is ASCII, so its length is its size.
  *
  * @param size the bytes that were read
  * @param lines the lines that were read
@@ -11,8 +12,21 @@ import org.jspecify.annotations.Nullable;
  * @param artifactId where all that was read is stored
  * @param lost whether it should have been stored and was not
  */
-record Marker(
+public record TruncationMarker(
         long size, long lines, boolean capped, @Nullable String artifactId, boolean lost) {
+
+    private static final Pattern ANY = Pattern.compile("\\[(?:Output truncated: \\d"
+            + "|(?:capped; )?(?:truncated \\d+ of \\d|\\d+ bytes cut[];]|read_artifact id=[0-9a-f]{32})"
+            + "|Reading stopped here, at the size cap]"
+            + "|Binary output(?: of \\d+ bytes)?, not shown"
+            + "|(?:Lines \\d+-\\d+ of \\d+\\. )?(?:Bytes|Matches) \\d+-\\d+ of \\d+(?: of the value)?\\. (?:For|This)"
+            + "|\\d+ match(?:es)?(?: on this page\\. For the next page|\\. This is the end)"
+            + "|next (?:offset|start_line)=\\d+])");
+
+    /** Whether a text holds any marker of a cut: in plain text, inside JSON, or as the heading of an artifact's page. */
+    public static boolean occursIn(CharSequence text) {
+        return ANY.matcher(text).find();
+    }
 
     /** How much a marker says. */
     enum Form {
@@ -21,7 +35,7 @@ record Marker(
         SHORTEST
     }
 
-    /** The fullest form for a limit. The full one gives way early, so as not to crowd out the output. */
+    /** Chooses the longest form that fits. The full form may take only half of the limit, to leave space for output. */
     Form formFor(int limit) {
         if (longest(Form.FULL) <= limit / 2) {
             return Form.FULL;

@@ -9,19 +9,19 @@ import java.io.InputStream;
 import java.util.Arrays;
 
 /** Reads one page of an artifact. Its body is the artifact's bytes exactly, so the pages add up to the whole. */
-final class Reading {
+final class PageReader {
 
     private static final int LONGEST_CHARACTER = 4;
 
     private final Artifact artifact;
-    private final Room room;
+    private final PageBudget budget;
     private final long lines;
     private final ToolExecutionContext context;
 
-    Reading(Artifact artifact, Room room, long lines, ToolExecutionContext context) {
+    PageReader(Artifact artifact, PageBudget budget, long lines, ToolExecutionContext context) {
         this.artifact = artifact;
-        this.room = room;
-        this.lines = Math.min(lines, room.bodyLines());
+        this.budget = budget;
+        this.lines = Math.min(lines, budget.bodyLines());
         this.context = context;
     }
 
@@ -43,9 +43,9 @@ final class Reading {
     }
 
     String value(String pointer, long offset) throws IOException {
-        JsonValue value;
+        JsonSpan value;
         try (InputStream in = artifact.open(0, context)) {
-            value = JsonValue.locate(in, pointer);
+            value = JsonSpan.locate(in, pointer);
         }
         Slice slice = slice(value.start(), value.size(), offset);
         return page(slice, slice.range() + " of the value", "offset=" + slice.end(), false);
@@ -54,14 +54,14 @@ final class Reading {
     private String page(Slice slice, String range, String next, boolean insteadOfLine) {
         String heading;
         if (slice.end() == slice.total()) {
-            heading = room.isTight() ? "end" : range + ". This is the end.";
-        } else if (room.isTight()) {
+            heading = budget.isSmall() ? "end" : range + ". This is the end.";
+        } else if (budget.isSmall()) {
             heading = "next " + next;
         } else {
             heading = range + ". For the next page, call again with " + next
                     + (insteadOfLine ? " and no start_line." : ".");
         }
-        return room.page(heading, slice.text());
+        return budget.page(heading, slice.text());
     }
 
     /** Reads as much as fits of the part that has this base and size, from the character at an offset within it. */
@@ -70,7 +70,7 @@ final class Reading {
             throw ArtifactTools.invalid("'offset' is past the end: there are " + size + " bytes.");
         }
         long from = Math.max(0, offset - LONGEST_CHARACTER);
-        int wanted = (int) Math.min(size - from, room.bodyBytes() + 2L * LONGEST_CHARACTER);
+        int wanted = (int) Math.min(size - from, budget.bodyBytes() + 2L * LONGEST_CHARACTER);
         byte[] read;
         try (InputStream in = artifact.open(base + from, context)) {
             read = in.readNBytes(wanted);
@@ -80,7 +80,7 @@ final class Reading {
         }
         int start = Utf8.floor(read, (int) (offset - from));
         byte[] text = Arrays.copyOfRange(read, start, read.length);
-        int length = Utf8.head(text, room.bodyBytes(), lines);
+        int length = Utf8.head(text, budget.bodyBytes(), lines);
         return new Slice(new String(text, 0, length, UTF_8), from + start, from + start + length, size);
     }
 

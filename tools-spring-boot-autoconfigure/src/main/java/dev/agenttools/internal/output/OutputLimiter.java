@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Takes redacted UTF-8 of any length, in whole characters. It keeps the two ends, counts the rest, and sends all of it
  * to an artifact from the moment that it is over the limits.
  */
-final class Capture extends OutputStream {
+final class OutputLimiter extends OutputStream {
 
     private final OutputLimits limits;
     private final long cap;
@@ -24,13 +24,13 @@ final class Capture extends OutputStream {
 
     private int recentLength;
     private byte @Nullable [] head;
-    private Artifacts.@Nullable Spill spill;
+    private Artifacts.@Nullable PendingArtifact artifact;
     private boolean over;
     private boolean capped;
     private long size;
     private long lineFeeds;
 
-    Capture(OutputLimits limits, long cap, @Nullable Artifacts artifacts, ToolExecutionContext context) {
+    OutputLimiter(OutputLimits limits, long cap, @Nullable Artifacts artifacts, ToolExecutionContext context) {
         this.limits = limits;
         this.cap = cap;
         this.artifacts = artifacts;
@@ -55,8 +55,8 @@ final class Capture extends OutputStream {
         size += length;
         lineFeeds += Utf8.lineFeeds(bytes, offset, offset + length);
         remember(bytes, offset, length);
-        if (spill != null) {
-            spill.write(bytes, offset, length);
+        if (artifact != null) {
+            artifact.write(bytes, offset, length);
         } else if (size > limits.bytes() || lines() > limits.lines()) {
             overflow();
         }
@@ -77,29 +77,30 @@ final class Capture extends OutputStream {
         }
         overflow();
         long stored = lines();
-        if (spill != null && (capped || !complete)) {
-            // Otherwise the last page would read as the end of the output.
+        if (artifact != null && (capped || !complete)) {
+            // Without this note, a model would take the last page for the end of the output.
             byte[] note = ((stored > lineFeeds ? "\n" : "") + "[Reading stopped here, at the size cap]")
                     .getBytes(StandardCharsets.UTF_8);
-            spill.write(note, 0, note.length);
+            artifact.write(note, 0, note.length);
             stored++;
         }
-        String id = spill == null ? null : spill.commit(stored);
-        Marker marker = new Marker(size, lines(), capped || !complete, id, spill != null && id == null);
+        String id = artifact == null ? null : artifact.commit(stored);
+        TruncationMarker marker =
+                new TruncationMarker(size, lines(), capped || !complete, id, artifact != null && id == null);
         byte[] tail = Arrays.copyOf(recent, recentLength);
         byte[] start = head != null ? head : tail;
         String preview = Encoding.of(context)
                 .fit(
                         limits.bytes(),
-                        bytes -> Preview.of(
+                        bytes -> TextPreview.of(
                                 start, tail, marker, new OutputLimits(bytes, limits.lines(), limits.direction())));
         return new Output(preview, id);
     }
 
     /** Discards an artifact that was not committed. */
     void release() {
-        if (spill != null) {
-            spill.close();
+        if (artifact != null) {
+            artifact.close();
         }
     }
 
@@ -109,15 +110,15 @@ final class Capture extends OutputStream {
 
     private void overflow() {
         if (!over && artifacts != null) {
-            spill = artifacts.spill(context);
-            spill.write(recent, 0, recentLength);
+            artifact = artifacts.create(context);
+            artifact.write(recent, 0, recentLength);
         }
         over = true;
     }
 
     private void remember(byte[] bytes, int offset, int length) {
         int shown = limits.bytes();
-        // Sliding only at twice the limit moves each byte once at most.
+        // The buffer slides only when it holds twice the limit, so that no byte is moved more than once.
         if (recentLength / 2 >= shown && length > 0) {
             if (head == null) {
                 head = Arrays.copyOf(recent, shown);

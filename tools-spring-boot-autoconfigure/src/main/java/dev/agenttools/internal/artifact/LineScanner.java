@@ -6,7 +6,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text into its lines, and a very long line into windows that overlap, so that memory stays constant. */
-final class Windows {
+final class LineScanner {
 
     private static final int SIZE = 512 * 1024;
     private static final int OVERLAP = 64 * 1024;
@@ -22,7 +22,7 @@ final class Windows {
     private long offset;
     private long line = 1;
 
-    Windows(InputStream in, long size) {
+    LineScanner(InputStream in, long size) {
         this.in = in;
         this.buffer = new byte[(int) Math.min(SIZE, size + 1)];
     }

@@ -12,14 +12,14 @@ import org.springframework.core.io.InputStreamSource;
 import org.springframework.core.io.Resource;
 import org.springframework.util.ClassUtils;
 
-/** Results whose content is still to be read when the tool returns. */
-final class Streamed {
+/** Recognizes and closes results whose content is still to be read when the tool returns. */
+final class StreamedResults {
 
-    private static final Log logger = LogFactory.getLog(Streamed.class);
+    private static final Log logger = LogFactory.getLog(StreamedResults.class);
     private static final boolean REACTOR =
-            ClassUtils.isPresent("reactor.core.publisher.Flux", Streamed.class.getClassLoader());
+            ClassUtils.isPresent("reactor.core.publisher.Flux", StreamedResults.class.getClassLoader());
 
-    private Streamed() {}
+    private StreamedResults() {}
 
     static boolean is(Object value) {
         return !(value instanceof String)
@@ -41,7 +41,7 @@ final class Streamed {
                 || (REACTOR && Publishers.isPublisher(type));
     }
 
-    /** Closes a value if it is streamed. What was read stands even if this fails. */
+    /** Closes a value if it is streamed. A failure to close is only logged, because the content has been read. */
     static void close(Object value) {
         if (!is(value)) {
             return;

@@ -8,13 +8,13 @@ import java.util.Deque;
 import java.util.List;
 
 /** One page of matches. A match whose context does not fit moves to the next page, unless it is the page's first. */
-final class Hits {
+final class SearchResults {
 
     static final String ELLIPSIS = "...";
 
-    private static final int WIDEST = 500;
+    private static final int MAX_LINE_WIDTH = 500;
 
-    private final Room room;
+    private final PageBudget budget;
     private final int context;
     private final List<String> rows = new ArrayList<>();
     private final Deque<Context> before = new ArrayDeque<>();
@@ -27,27 +27,27 @@ final class Hits {
     private boolean closed;
     private long next = -1;
 
-    Hits(Room room, int context) {
-        this.room = room;
+    SearchResults(PageBudget budget, int context) {
+        this.budget = budget;
         this.context = context;
     }
 
     /** The most bytes that are shown of one line. */
     int width() {
-        return Math.min(WIDEST, room.bodyBytes() / 2);
+        return Math.min(MAX_LINE_WIDTH, budget.bodyBytes() / 2);
     }
 
-    /** The same behind a label, which on a very small page takes from it. */
+    /** The most bytes that are shown after a label. On a very small page, the label reduces them. */
     int widthAfter(String label) {
-        return Math.max(0, Math.min(width(), room.bodyBytes() - label.length() - ELLIPSIS.length()));
+        return Math.max(0, Math.min(width(), budget.bodyBytes() - label.length() - ELLIPSIS.length()));
     }
 
-    /** Ends the page, with the rest from an offset on still to be searched. */
+    /** Ends the page. The next page searches from the offset. */
     void endAt(long offset) {
         next = offset;
     }
 
-    /** Whether the next page has begun. */
+    /** Whether the page has ended before the artifact has. */
     boolean isFull() {
         return next >= 0;
     }
@@ -96,13 +96,13 @@ final class Hits {
         String found = count == 0 ? "No matches" : count == 1 ? "1 match" : count + " matches";
         String heading;
         if (isFull()) {
-            heading = room.isTight()
+            heading = budget.isSmall()
                     ? "next offset=" + next
                     : found + " on this page. For the next page, call again with offset=" + next + ".";
         } else {
-            heading = count == 0 ? found : room.isTight() ? "end" : found + ". This is the end.";
+            heading = count == 0 ? found : budget.isSmall() ? "end" : found + ". This is the end.";
         }
-        return room.page(heading, String.join("\n", rows));
+        return budget.page(heading, String.join("\n", rows));
     }
 
     private boolean append(List<String> group) {
@@ -116,7 +116,7 @@ final class Hits {
 
     private boolean fits(List<String> group) {
         // The last row has no line feed.
-        return rows.size() + group.size() <= room.bodyLines() && bytes + size(group) - 1 <= room.bodyBytes();
+        return rows.size() + group.size() <= budget.bodyLines() && bytes + size(group) - 1 <= budget.bodyBytes();
     }
 
     private static long size(List<String> group) {

@@ -7,6 +7,7 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Iterator;
+import java.util.function.Supplier;
 import java.util.stream.BaseStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.InputStreamSource;
@@ -15,7 +16,7 @@ import org.springframework.core.io.buffer.DataBufferUtils;
 import tools.jackson.databind.ObjectWriter;
 
 /** Writes one value to a sink: characters as they are, bytes as UTF-8, items one to a line, and the rest as JSON. */
-final class Rendering {
+final class ValueRenderer {
 
     /** How the items of a stream are written, which its first item decides. */
     private enum Items {
@@ -24,7 +25,7 @@ final class Rendering {
         ARRAY
     }
 
-    private final ObjectWriter json;
+    private final Supplier<ObjectWriter> json;
     private final TextSink text;
     private final long cap;
 
@@ -32,7 +33,7 @@ final class Rendering {
     private @Nullable Items items;
     private @Nullable ItemJoiner lines;
 
-    Rendering(ObjectWriter json, TextSink text, long cap) {
+    ValueRenderer(Supplier<ObjectWriter> json, TextSink text, long cap) {
         this.json = json;
         this.text = text;
         this.cap = cap;
@@ -54,10 +55,12 @@ final class Rendering {
     }
 
     private void write(Object value) throws IOException {
-        if (isBytes(value)) {
+        if (value instanceof CharSequence chars) {
+            text.writeInBlocks(chars, 0, chars.length());
+        } else if (isBytes(value)) {
             writeBytes(value);
-        } else if (!Streamed.is(value)) {
-            json.writeValue(text, value);
+        } else if (!StreamedResults.is(value)) {
+            json.get().writeValue(text, value);
         } else if (value instanceof InputStream in) {
             read(in);
         } else if (value instanceof InputStreamSource source) {
@@ -126,13 +129,16 @@ final class Rendering {
         text.checkCancelled();
         if (items == Items.ARRAY) {
             text.write(first ? "[" : ",\n");
-            json.writeValue(text, item);
+            json.get().writeValue(text, item);
             return;
         }
         if (lines == null) {
             lines = text.lines();
         }
-        lines.add(item instanceof CharSequence chars ? chars.toString() : json.writeValueAsString(item));
+        lines.add(
+                item instanceof CharSequence chars
+                        ? chars.toString()
+                        : json.get().writeValueAsString(item));
     }
 
     private static boolean isBytes(@Nullable Object value) {
