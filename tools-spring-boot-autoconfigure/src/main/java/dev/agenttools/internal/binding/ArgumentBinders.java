@@ -3,6 +3,7 @@ package dev.agenttools.internal.binding;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
+import dev.agenttools.internal.repair.Limits;
 import dev.agenttools.internal.schema.ArgumentConvention;
 import dev.agenttools.internal.schema.Arguments;
 import dev.agenttools.internal.schema.Conventions;

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.binding;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
+import dev.agenttools.internal.repair.MemoryBudget;
 import dev.agenttools.internal.schema.Conventions;
 import dev.agenttools.internal.schema.Shape;
 import java.util.LinkedHashSet;
@@ -56,6 +57,7 @@ public final class BindingMapper {
                 .disable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, MapperFeature.USE_GETTERS_AS_SETTERS)
                 .changeDefaultNullHandling(unused -> JsonSetter.Value.empty())
                 .defaultMergeable(null)
+                .nodeFactory(MemoryBudget.NODES)
                 .deactivateDefaultTyping()
                 .clearProblemHandlers()
                 .addModule(new Strictness(conventions, shapes))
@@ -102,7 +104,7 @@ public final class BindingMapper {
             super.setupModule(context);
             context.addDeserializers(scalars);
             context.addKeyDeserializers(scalars);
-            context.addValueInstantiators(new QuickConstructors());
+
             context.appendAnnotationIntrospector(new ArgumentIntrospector.Hierarchies());
             context.insertAnnotationIntrospector(new ArgumentIntrospector(conventions));
         }

@@ -2,216 +2,241 @@ package dev.agenttools.internal.binding;
 
 import dev.agenttools.internal.schema.Signature;
 import dev.agenttools.internal.schema.TextFormat;
+import java.io.StringWriter;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
+import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.StringNode;
 import tools.jackson.databind.type.TypeFactory;
 
 /**
  * Writes bound values so that different ones never give the same text. It reads fields and not Jackson's view, which
  * may hide or mask a value. A class that the declaration does not imply is named under {@code @type}.
+ *
+ * <p>Stored approvals hold a digest of this text, so it must not change between releases.
  */
 final class CanonicalJson {
 
-    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+    private static final JsonMapper JSON = JsonMapper.builder().build();
     private static final TypeFactory TYPES = TypeFactory.createDefaultInstance();
     private static final JavaType UNKNOWN = TypeFactory.unknownType();
 
     private final Function<Field, String> keys;
-    private final IdentityHashMap<Object, Integer> open = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Integer> ancestors = new IdentityHashMap<>();
+
+    private record Typed(@Nullable Object value, JavaType declared) {}
 
     CanonicalJson(Function<Field, String> keys) {
         this.keys = keys;
     }
 
+    /** The tree with sorted keys. */
+    static String ofTree(JsonNode tree) {
+        return print(out -> writeTree(out, tree));
+    }
+
     String ofArguments(Signature signature, @Nullable Object[] arguments) {
-        Map<String, JsonNode> entries = new TreeMap<>();
+        Map<String, Typed> entries = new TreeMap<>();
         for (int i = 0; i < arguments.length; i++) {
             String key = signature.keys()[i];
             if (key != null && key.isEmpty()) {
-                return print(write(arguments[i], signature.types().get(i)));
+                return print(arguments[i], signature.types().get(i));
             }
             if (key != null) {
-                entries.put(key, write(arguments[i], signature.types().get(i)));
+                entries.put(key, new Typed(arguments[i], signature.types().get(i)));
             }
         }
-        return print(NODES.objectNode().setAll(entries));
+        return print(out -> writeObject(out, entries));
     }
 
-    /** The tree with sorted keys. */
-    static String ofTree(JsonNode tree) {
-        return print(sorted(tree));
+    private String print(@Nullable Object value, JavaType declared) {
+        return print(out -> write(out, value, declared));
     }
 
-    /** A lone surrogate is escaped, since UTF-8 would turn each into the same "?". */
-    private static String print(JsonNode sorted) {
-        String json = sorted.toString();
-        if (!hasSurrogate(json)) {
-            return json;
+    private static String print(Consumer<JsonGenerator> content) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = JSON.createGenerator(text)) {
+            content.accept(out);
         }
-        StringBuilder escaped = new StringBuilder(json.length());
-        json.codePoints().forEach(c -> {
-            if (Character.getType(c) == Character.SURROGATE) {
-                escaped.append("\\u").append(Integer.toHexString(c));
-            } else {
-                escaped.appendCodePoint(c);
-            }
-        });
-        return escaped.toString();
+        return escapeLoneSurrogates(text.toString());
     }
 
-    private static boolean hasSurrogate(String text) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i))) {
-                return true;
+    /** UTF-8 would turn each of them into the same "?". */
+    private static String escapeLoneSurrogates(String json) {
+        StringBuilder escaped = new StringBuilder();
+        int copied = 0;
+        for (int i = 0; i < json.length(); i++) {
+            if (Character.isSurrogate(json.charAt(i))) {
+                if (Character.isSupplementaryCodePoint(json.codePointAt(i))) {
+                    i++;
+                } else {
+                    escaped.append(json, copied, i).append("\\u").append(Integer.toHexString(json.charAt(i)));
+                    copied = i + 1;
+                }
             }
         }
-        return false;
+        return copied == 0 ? json : escaped.append(json, copied, json.length()).toString();
     }
 
-    private static JsonNode sorted(JsonNode node) {
+    private static void writeTree(JsonGenerator out, JsonNode node) {
         if (node.isArray()) {
-            return NODES.arrayNode()
-                    .addAll(node.valueStream().map(CanonicalJson::sorted).toList());
+            out.writeStartArray();
+            node.forEach(item -> writeTree(out, item));
+            out.writeEndArray();
+        } else if (node.isObject()) {
+            out.writeStartObject();
+            node.propertyNames().stream().sorted().forEach(name -> writeTree(out.writeName(name), node.get(name)));
+            out.writeEndObject();
+        } else {
+            out.writeTree(node);
         }
-        if (!node.isObject()) {
-            return node;
-        }
-        Map<String, JsonNode> entries = new TreeMap<>();
-        node.properties().forEach(entry -> entries.put(entry.getKey(), sorted(entry.getValue())));
-        return NODES.objectNode().setAll(entries);
     }
 
-    private JsonNode write(@Nullable Object given, JavaType declared) {
+    private void write(JsonGenerator out, @Nullable Object given, JavaType declared) {
         Object value = TypedBinder.unwrap(given);
         JavaType type = declared.isReferenceType() ? declared.getContentType() : declared;
-        if (value == null) {
-            return NODES.nullNode();
+        JsonNode node = value == null ? NullNode.getInstance() : asNode(value);
+        if (value == null || node != null) {
+            writeTree(out, Objects.requireNonNull(node));
+        } else if (value instanceof Enum<?> constant) {
+            writeText(out, constant.name(), constant.getDeclaringClass(), type);
+        } else if (value instanceof byte[] || (!isContainer(value) && Fields.isPlatform(value.getClass()))) {
+            writeText(out, TextFormat.print(value), value.getClass(), type);
+        } else {
+            writeComposite(out, value, type);
         }
-        JsonNode natural = natural(value);
-        if (natural != null) {
-            return natural;
-        }
-        if (value instanceof Enum<?> constant) {
-            return scalar(constant.name(), constant.getDeclaringClass(), type);
-        }
-        boolean isContainer = value instanceof Map
-                || value instanceof Collection
-                || value.getClass().isArray();
-        if (value instanceof byte[] || (!isContainer && Fields.isPlatform(value.getClass()))) {
-            return scalar(TextFormat.print(value), value.getClass(), type);
-        }
-        Integer level = open.putIfAbsent(value, open.size());
-        if (level != null) {
-            return NODES.objectNode().put("@cycle", level);
-        }
-        JsonNode written = isContainer ? container(value, type) : bean(value, type);
-        open.remove(value);
-        return written;
     }
 
-    private static @Nullable JsonNode natural(Object value) {
+    /** The node for a value that JSON has a type for, or null. */
+    private static @Nullable JsonNode asNode(Object value) {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
         if (value instanceof String text) {
-            return NODES.stringNode(text);
+            return nodes.stringNode(text);
         }
         if (value instanceof Integer || value instanceof Long || value instanceof Short || value instanceof Byte) {
-            return NODES.numberNode(((Number) value).longValue());
+            return nodes.numberNode(((Number) value).longValue());
         }
         if (value instanceof Double number && Double.isFinite(number)) {
-            return NODES.numberNode(number);
+            return nodes.numberNode(number);
         }
         if (value instanceof Float number && Float.isFinite(number)) {
-            return NODES.numberNode(number);
+            return nodes.numberNode(number);
         }
         if (value instanceof BigDecimal number) {
-            return NODES.numberNode(number);
+            return nodes.numberNode(number);
         }
         if (value instanceof BigInteger number) {
-            return NODES.numberNode(number);
+            return nodes.numberNode(number);
         }
         if (value instanceof Boolean flag) {
-            return NODES.booleanNode(flag);
+            return nodes.booleanNode(flag);
         }
-        return value instanceof JsonNode node ? sorted(node) : null;
+        return value instanceof JsonNode node ? node : null;
     }
 
-    private static JsonNode scalar(String text, Class<?> actual, JavaType declared) {
+    private static boolean isContainer(Object value) {
+        return value instanceof Map
+                || value instanceof Collection
+                || value.getClass().isArray();
+    }
+
+    private static void writeText(JsonGenerator out, String text, Class<?> actual, JavaType declared) {
         boolean implied = ClassUtils.resolvePrimitiveIfNecessary(declared.getRawClass()) == actual
                 || (TextFormat.of(declared.getRawClass()) != null && TextFormat.of(actual) == null);
-        return implied
-                ? NODES.stringNode(text)
-                : NODES.objectNode().put("@type", actual.getName()).put("value", text);
+        if (implied) {
+            out.writeString(text);
+        } else {
+            out.writeStartObject()
+                    .writeStringProperty("@type", actual.getName())
+                    .writeStringProperty("value", text)
+                    .writeEndObject();
+        }
     }
 
-    private JsonNode container(Object value, JavaType declared) {
-        JavaType content = declared.getContentType() != null ? declared.getContentType() : UNKNOWN;
-        if (value instanceof Map<?, ?> map) {
-            JavaType keyType = declared.getKeyType() != null ? declared.getKeyType() : UNKNOWN;
-            Map<String, JsonNode> entries = new TreeMap<>();
-            map.forEach((key, entry) -> put(entries, key(key, keyType), write(entry, content)));
-            return NODES.objectNode().setAll(entries);
+    private void writeComposite(JsonGenerator out, Object value, JavaType declared) {
+        Integer depth = ancestors.putIfAbsent(value, ancestors.size());
+        if (depth != null) {
+            out.writeStartObject().writeNumberProperty("@cycle", depth).writeEndObject();
+            return;
         }
-        List<JsonNode> items = new ArrayList<>();
-        if (value instanceof Collection<?> collection) {
-            collection.forEach(item -> items.add(write(item, content)));
+        JavaType content = Objects.requireNonNullElse(declared.getContentType(), UNKNOWN);
+        if (value instanceof Map<?, ?> map) {
+            JavaType keyType = Objects.requireNonNullElse(declared.getKeyType(), UNKNOWN);
+            Map<String, Typed> entries = new TreeMap<>();
+            map.forEach((key, entry) -> put(entries, keyOf(key, keyType), new Typed(entry, content)));
+            writeObject(out, entries);
+        } else if (isContainer(value)) {
+            writeItems(out, value, content);
         } else {
-            for (int i = 0; i < Array.getLength(value); i++) {
-                items.add(write(Array.get(value, i), content));
+            writeObject(out, fieldsOf(value, declared));
+        }
+        ancestors.remove(value);
+    }
+
+    private void writeItems(JsonGenerator out, Object container, JavaType content) {
+        out.writeStartArray();
+        if (container instanceof Set<?> set) {
+            set.stream().map(item -> print(item, content)).sorted().forEach(out::writeRawValue);
+        } else if (container instanceof Collection<?> collection) {
+            collection.forEach(item -> write(out, item, content));
+        } else {
+            for (int i = 0; i < Array.getLength(container); i++) {
+                write(out, Array.get(container, i), content);
             }
         }
-        if (value instanceof Set) {
-            return NODES.arrayNode()
-                    .addAll(items.stream()
-                            .map(item -> Map.entry(print(item), item))
-                            .sorted(Comparator.comparing(Map.Entry::getKey))
-                            .map(Map.Entry::getValue)
-                            .toList());
-        }
-        return NODES.arrayNode().addAll(items);
+        out.writeEndArray();
     }
 
-    /** A single "@" is kept for the keys that this class makes up. */
-    private String key(@Nullable Object key, JavaType declared) {
-        JsonNode written = write(key, declared);
-        if (written.isString() || (written.isNumber() && declared.isFinal())) {
-            return written.asString().startsWith("@") ? "@" + written.asString() : written.asString();
-        }
-        return "@=" + print(written);
+    private void writeObject(JsonGenerator out, Map<String, Typed> entries) {
+        out.writeStartObject();
+        entries.forEach((key, entry) -> write(out.writeName(key), entry.value(), entry.declared()));
+        out.writeEndObject();
     }
 
-    private JsonNode bean(Object value, JavaType declared) {
-        Map<String, JsonNode> entries = new TreeMap<>();
-        boolean implied = declared.hasRawClass(value.getClass());
+    /** Only the keys that this class adds start with a single "@", so a map's own key gets a second one. */
+    private String keyOf(@Nullable Object key, JavaType declared) {
+        JsonNode written = key instanceof String text ? StringNode.valueOf(text) : JSON.readTree(print(key, declared));
+        if (written.isString()) {
+            return written.stringValue().startsWith("@") ? "@" + written.stringValue() : written.stringValue();
+        }
+        return (written.isNumber() && declared.isFinal() ? "" : "@=") + print(key, declared);
+    }
+
+    private Map<String, Typed> fieldsOf(Object bean, JavaType declared) {
+        Map<String, Typed> entries = new TreeMap<>();
+        boolean implied = declared.hasRawClass(bean.getClass());
         if (!implied) {
-            entries.put("@type", NODES.stringNode(value.getClass().getName()));
+            entries.put("@type", new Typed(bean.getClass().getName(), UNKNOWN));
         }
-        JavaType actual = implied ? declared : TYPES.constructType(value.getClass());
-        for (Field field : Fields.of(value.getClass())) {
+        JavaType actual = implied ? declared : TYPES.constructType(bean.getClass());
+        for (Field field : Fields.of(bean.getClass())) {
             JavaType type = TYPES.resolveMemberType(
                     field.getGenericType(),
                     actual.findSuperType(field.getDeclaringClass()).getBindings());
-            put(entries, keys.apply(field), write(Fields.read(field, value), type));
+            put(entries, keys.apply(field), new Typed(Fields.read(field, bean), type));
         }
-        return NODES.objectNode().setAll(entries);
+        return entries;
     }
 
     /** Keeps both values where two keys collide, as when a field hides its superclass's. */
-    private static void put(Map<String, JsonNode> entries, String key, JsonNode value) {
+    private static void put(Map<String, Typed> entries, String key, Typed value) {
         String free = key;
         while (entries.putIfAbsent(free, value) != null) {
             free = "@+" + free;

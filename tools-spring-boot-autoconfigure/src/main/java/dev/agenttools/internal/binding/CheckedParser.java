@@ -1,5 +1,8 @@
 package dev.agenttools.internal.binding;
 
+import dev.agenttools.internal.repair.Limits;
+import dev.agenttools.internal.repair.MemoryBudget;
+import dev.agenttools.internal.repair.StepBudget;
 import dev.agenttools.internal.repair.Unreadable;
 import dev.agenttools.internal.schema.Slot;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +26,15 @@ final class CheckedParser extends JsonParserDelegate {
 
     private final JsonParser source;
     private final int maxDepth;
+    private final StepBudget steps = StepBudget.unlimited();
     private Level level;
     private int depthInDefaults;
 
-    CheckedParser(JsonParser source, Slot root, int maxDepth) {
+    CheckedParser(JsonParser source, Slot root, Limits limits) {
         super(source);
         this.source = source;
-        this.maxDepth = maxDepth;
-        this.level = new Level(root);
+        this.maxDepth = limits.maxDepth();
+        this.level = new Level(root, new MemoryBudget(limits, false));
     }
 
     /** Checks that the root value has been read to its end, and that nothing follows it. */
@@ -42,6 +46,7 @@ final class CheckedParser extends JsonParserDelegate {
 
     @Override
     public @Nullable JsonToken nextToken() {
+        steps.step();
         JsonToken token = advance();
         if (token == null) {
             throw Level.mismatch();

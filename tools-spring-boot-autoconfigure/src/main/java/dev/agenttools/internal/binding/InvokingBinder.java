@@ -1,5 +1,6 @@
 package dev.agenttools.internal.binding;
 
+import dev.agenttools.internal.repair.Limits;
 import dev.agenttools.internal.schema.KotlinSupport;
 import dev.agenttools.internal.schema.Signature;
 import dev.agenttools.internal.schema.TypeShapes;

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.binding;
 
+import dev.agenttools.internal.repair.MemoryBudget;
 import dev.agenttools.internal.repair.Numerals;
 import dev.agenttools.internal.repair.ObjectRepair;
 import dev.agenttools.internal.repair.Place;
@@ -31,20 +32,23 @@ final class Level {
 
     private final @Nullable Level parent;
     private final int depth;
+    private final MemoryBudget memory;
     private @Nullable Level child;
 
     private Slot next;
+    private boolean inSet;
     private ObjectShape object = ObjectShape.OF_ANYTHING;
     private Union.@Nullable Tag awaitedTag;
     private boolean[] seen = NONE;
     private int seenCount;
     private @Nullable Set<String> otherKeys;
 
-    Level(Slot root) {
-        this(null, 0, root);
+    Level(Slot root, MemoryBudget memory) {
+        this(null, 0, root, memory);
     }
 
-    private Level(@Nullable Level parent, int depth, Slot next) {
+    private Level(@Nullable Level parent, int depth, Slot next, MemoryBudget memory) {
+        this.memory = memory;
         this.parent = parent;
         this.depth = depth;
         this.next = next;
@@ -105,6 +109,7 @@ final class Level {
                 throw mismatch();
             }
         }
+        memory.addEntry(key);
         next = others.values();
     }
 
@@ -114,15 +119,18 @@ final class Level {
             onTag(awaitedTag, token == JsonToken.VALUE_STRING ? parser.getString() : null);
             return this;
         }
+        if (inSet) {
+            memory.addSetEntry();
+        }
         Slot slot = next;
         if (token == JsonToken.VALUE_NULL && slot.nullable()) {
+            memory.addToken(token, parser, Plain.NULL);
             return this;
         }
-        if (token == JsonToken.VALUE_STRING && slot.shape() == Plain.TEXT) {
-            if (!slot.patterns().isEmpty() && !slot.isQuickToValidate(parser.getString())) {
-                throw mismatch();
-            }
-            return this;
+        if (token == JsonToken.VALUE_STRING
+                && !slot.patterns().isEmpty()
+                && !slot.isQuickToValidate(parser.getString())) {
+            throw mismatch();
         }
         // The application's mapper may allow numbers that take minutes to parse.
         boolean tooLong = token.isNumeric() && parser.getStringLength() > Numerals.MAX_LENGTH;
@@ -130,6 +138,7 @@ final class Level {
         if (shape == null) {
             throw mismatch();
         }
+        memory.addToken(token, parser, shape);
         return token.isStructStart() ? open(shape) : this;
     }
 
@@ -144,8 +153,9 @@ final class Level {
 
     private Level open(Shape shape) {
         if (child == null) {
-            child = new Level(this, depth + 1, Slot.ANY);
+            child = new Level(this, depth + 1, Slot.ANY, memory);
         }
+        child.inSet = shape instanceof ListShape list && list.linked();
         if (shape instanceof ObjectShape opened) {
             child.start(opened);
         } else if (shape instanceof ListShape list) {
@@ -158,6 +168,7 @@ final class Level {
 
     private void start(ObjectShape shape) {
         int size = shape.size();
+        memory.addProperties(size);
         if (seen.length < size) {
             seen = new boolean[size];
         } else {
@@ -186,6 +197,7 @@ final class Level {
             if (!seen[i] && fallback != null) {
                 defaults = defaults != null ? defaults : JsonNodeFactory.instance.objectNode();
                 defaults.set(property.name(), fallback.get());
+                memory.addTree(fallback.get());
             }
         }
         return defaults;

@@ -1,6 +1,8 @@
 package dev.agenttools.internal.binding;
 
 import dev.agenttools.internal.repair.Envelope;
+import dev.agenttools.internal.repair.Limits;
+import dev.agenttools.internal.repair.MemoryBudget;
 import dev.agenttools.internal.repair.Place;
 import dev.agenttools.internal.repair.Unreadable;
 import dev.agenttools.internal.schema.Mistake;
@@ -9,10 +11,8 @@ import dev.agenttools.internal.schema.RawShapes;
 import dev.agenttools.internal.schema.Shape;
 import dev.agenttools.internal.schema.Slot;
 import dev.agenttools.internal.schema.Union;
-import dev.agenttools.internal.validation.RawSchemas;
 import dev.agenttools.internal.validation.SchemaCheck;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +31,7 @@ final class RawBinder implements ArgumentBinder {
 
     private static final JsonMapper EXACT = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .nodeFactory(MemoryBudget.NODES)
             .build();
     private static final Slot ANY_OBJECT = new Slot(ObjectShape.OF_ANYTHING);
 
@@ -45,7 +46,7 @@ final class RawBinder implements ArgumentBinder {
         this.schemaText = schemaText;
         this.limits = limits;
         this.rules = rules;
-        this.check = new SchemaCheck(RawSchemas.compile(schema));
+        this.check = SchemaCheck.of(schema);
         this.shape = SingletonSupplier.of(() -> new RawShapes(schema).root());
     }
 
@@ -91,7 +92,7 @@ final class RawBinder implements ArgumentBinder {
 
     private @Nullable JsonNode readIfValid(String json) {
         try (JsonParser source = EXACT.createParser(json)) {
-            CheckedParser parser = new CheckedParser(source, ANY_OBJECT, limits.maxDepth());
+            CheckedParser parser = new CheckedParser(source, ANY_OBJECT, limits);
             parser.nextToken();
             JsonNode tree = BindingMapper.contextOf(source).readTree(parser);
             parser.finish();
@@ -107,7 +108,7 @@ final class RawBinder implements ArgumentBinder {
     }
 
     private JsonNode repair(String json) {
-        Place at = Place.root(rules, limits.maxDepth(), json.length());
+        Place at = Place.root(rules, limits, json.length(), false);
         JsonNode tree;
         try {
             tree = Envelope.arguments(json, this::names, at);
@@ -134,9 +135,7 @@ final class RawBinder implements ArgumentBinder {
 
     @Override
     public Map<String, @Nullable Object> byName(@Nullable Object[] arguments) {
-        Map<String, @Nullable Object> values = new LinkedHashMap<>();
-        treeOf(arguments).forEachEntry((key, value) -> values.put(key, EXACT.treeToValue(value, Object.class)));
-        return Collections.unmodifiableMap(values);
+        return TreeViews.asMap(treeOf(arguments));
     }
 
     @Override

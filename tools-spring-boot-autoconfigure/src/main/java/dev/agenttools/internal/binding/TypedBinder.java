@@ -1,5 +1,6 @@
 package dev.agenttools.internal.binding;
 
+import dev.agenttools.internal.repair.Limits;
 import dev.agenttools.internal.repair.Place;
 import dev.agenttools.internal.schema.SchemaWriter;
 import dev.agenttools.internal.schema.Signature;

@@ -2,7 +2,9 @@ package dev.agenttools.internal.binding;
 
 import dev.agenttools.ToolException;
 import dev.agenttools.internal.repair.Envelope;
+import dev.agenttools.internal.repair.Limits;
 import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.StepBudget;
 import dev.agenttools.internal.repair.Unreadable;
 import dev.agenttools.internal.schema.ObjectShape;
 import dev.agenttools.internal.schema.Slot;
@@ -10,9 +12,11 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.TreeTraversingParser;
 
 /**
  * Reads a model's text in one checked pass. Only if that fails is the text read again: loosely, into a tree, which is
@@ -54,19 +58,25 @@ public final class TypedReader {
     @Nullable
     Object[] read(String json) {
         limits.checkSize(json, rules);
+        @Nullable Object[] arguments = readIfWellFormed(json);
+        return arguments != null ? arguments : repair(json);
+    }
+
+    /** Returns before repair starts, because the parser and its exception keep the half-read values in memory. */
+    private @Nullable Object @Nullable [] readIfWellFormed(String json) {
         try (JsonParser source = mapper.createParser(json)) {
-            CheckedParser parser = new CheckedParser(source, root, limits.maxDepth());
+            CheckedParser parser = new CheckedParser(source, root, limits);
             parser.nextToken();
             @Nullable Object[] arguments = body.read(parser, BindingMapper.contextOf(source));
             parser.finish();
             return arguments;
         } catch (RuntimeException notWellFormed) {
-            return repair(json);
+            return null;
         }
     }
 
     private @Nullable Object[] repair(String json) {
-        Place at = Place.root(rules, limits.maxDepth(), json.length());
+        Place at = Place.root(rules, limits, json.length(), true);
         JsonNode repaired;
         try {
             repaired = root.repair(Envelope.arguments(json, shape::names, at), at);
@@ -78,11 +88,25 @@ public final class TypedReader {
             throw at.refusal(null);
         }
         at.throwIfRefused();
-        try (JsonParser parser = mapper.treeAsTokens(repaired)) {
+        return bind(repaired);
+    }
+
+    private @Nullable Object[] bind(JsonNode repaired) {
+        StepBudget steps = StepBudget.unlimited();
+        try (JsonParser tokens = mapper.treeAsTokens(repaired)) {
+            DeserializationContext context = BindingMapper.contextOf(tokens);
+            // Filling a set whose items have colliding hash codes is slow, so this pass notices an interrupt too.
+            JsonParser parser = new TreeTraversingParser(repaired, context) {
+                @Override
+                public @Nullable JsonToken nextToken() {
+                    steps.step();
+                    return super.nextToken();
+                }
+            };
             parser.nextToken();
-            return body.read(parser, BindingMapper.contextOf(parser));
+            return body.read(parser, context);
         } catch (RuntimeException ex) {
-            throw rejectedByApplication(ex);
+            throw Thread.currentThread().isInterrupted() ? StepBudget.interrupted() : rejectedByApplication(ex);
         }
     }
 

@@ -81,7 +81,8 @@ public final class JdbcStores implements AutoCloseable {
         try {
             approvals.sweep(clock.instant());
             rateLimits.sweep();
-        } catch (RuntimeException ex) {
+        } catch (RuntimeException | Error ex) {
+            // The executor would silently cancel every later sweep if this one threw.
             if (!sweeper.isShutdown()) {
                 logger.warn(redaction.apply(
                         "Could not sweep the shared store: " + NestedExceptionUtils.getMostSpecificCause(ex)));

@@ -14,7 +14,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class LooseJson {
 
-    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+    private static final JsonNodeFactory NODES = MemoryBudget.NODES;
     private static final Pattern NUMBER = Pattern.compile("-?+(?:0|[1-9]\\d*+)(?:\\.\\d++)?+(?:[eE][+-]?+\\d++)?+");
 
     /** Words, or one token such as a time or an address. With both a blank and a colon, a comma may be missing. */
@@ -53,13 +53,16 @@ public final class LooseJson {
             position++;
             return first == '{' ? object(at) : array(at);
         }
-        return first == '"' || first == '\'' ? NODES.stringNode(quoted()) : unquoted(at, mayBeUnquoted);
+        JsonNode scalar = first == '"' || first == '\'' ? NODES.stringNode(quoted()) : unquoted(at, mayBeUnquoted);
+        at.memory().addNode(scalar);
+        return scalar;
     }
 
     private ObjectNode object(Place at) {
         ObjectNode object = NODES.objectNode();
+        at.memory().addNode(object);
         while (peek() != '}') {
-            String key = key();
+            String key = at.memory().addEntry(key());
             expect(':');
             Place place = at.child(key);
             if (object.replace(key, value(place)) != null) {
@@ -75,6 +78,7 @@ public final class LooseJson {
 
     private ArrayNode array(Place at) {
         ArrayNode array = NODES.arrayNode();
+        at.memory().addNode(array);
         while (peek() != ']') {
             if (current() == '0' && position + 1 < text.length() && Character.isDigit(text.charAt(position + 1))) {
                 throw unexpected("a number without leading zeros or thousands separators");

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -22,7 +21,7 @@ public final class ObjectRepair {
     private final JsonNode given;
     private final Place at;
     private final boolean[] named;
-    private final ObjectNode repaired = JsonNodeFactory.instance.objectNode();
+    private final ObjectNode repaired = MemoryBudget.NODES.objectNode();
     private boolean changed;
 
     public ObjectRepair(ObjectShape shape, JsonNode given, Place at) {
@@ -56,6 +55,7 @@ public final class ObjectRepair {
                                 + property.slot().shape().expected());
             } else if (fallback != null && !repaired.has(property.name())) {
                 repaired.set(property.name(), fallback.get());
+                at.memory().addTree(fallback.get());
                 changed = true;
             }
         }

@@ -2,7 +2,6 @@ package dev.agenttools.internal.repair;
 
 import dev.agenttools.ToolException;
 import dev.agenttools.internal.binding.BindingRules;
-import dev.agenttools.internal.binding.Limits;
 import dev.agenttools.internal.schema.Shape;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,19 +19,8 @@ public final class Place {
     private final Object step;
     private final int depth;
 
-    private static final class Call {
-        final BindingRules rules;
-        final int maxDepth;
-        final int length;
-        long stepsLeft;
-
-        Call(BindingRules rules, int maxDepth, int length) {
-            this.rules = rules;
-            this.maxDepth = maxDepth;
-            this.length = length;
-            this.stepsLeft = Limits.stepsFor(length);
-        }
-    }
+    /** What all positions in one call's arguments share. */
+    private record Call(BindingRules rules, int maxDepth, int length, StepBudget steps, MemoryBudget memory) {}
 
     private Place(Call call, Problems problems, @Nullable Place parent, Object step, int depth) {
         this.call = call;
@@ -42,23 +30,30 @@ public final class Place {
         this.depth = depth;
     }
 
-    /** The arguments object of a text of the given length. */
-    public static Place root(BindingRules rules, int maxDepth, int length) {
-        return new Place(new Call(rules, maxDepth, length), Problems.listed(), null, "", 0);
+    /**
+     * The arguments object of a text of the given length.
+     *
+     * @param typed whether the repaired tree is then bound to Java types
+     */
+    public static Place root(BindingRules rules, Limits limits, int length, boolean typed) {
+        Call call = new Call(rules, limits.maxDepth(), length, new StepBudget(length), new MemoryBudget(limits, typed));
+        return new Place(call, Problems.listed(), null, "", 0);
     }
 
     /** A place for problems with values that are already bound. */
     public static Place root(BindingRules rules) {
-        return root(rules, Integer.MAX_VALUE, Integer.MAX_VALUE);
+        return root(rules, Limits.NONE, Integer.MAX_VALUE, false);
     }
 
     /** The place of a key or, for an {@code Integer}, of an index. */
     public Place child(Object keyOrIndex) {
         // Unions within unions are tried in every combination, which the input's size does not bound.
-        if (--call.stepsLeft < 0) {
-            throw new Unreadable(Limits.TOO_COMPLEX);
-        }
+        call.steps.step();
         return new Place(call, problems, this, keyOrIndex, depth + 1);
+    }
+
+    public MemoryBudget memory() {
+        return call.memory;
     }
 
     BindingRules rules() {

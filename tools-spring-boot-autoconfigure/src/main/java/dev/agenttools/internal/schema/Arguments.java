@@ -1,6 +1,7 @@
 package dev.agenttools.internal.schema;
 
 import dev.agenttools.internal.binding.BindingRules;
+import dev.agenttools.internal.repair.Limits;
 import dev.agenttools.internal.repair.LooseJson;
 import dev.agenttools.internal.repair.Place;
 import dev.agenttools.internal.repair.Unreadable;
@@ -22,7 +23,7 @@ public final class Arguments {
 
     private static final Pattern PORTABLE_KEY = Pattern.compile("[a-zA-Z0-9_.-]{1,64}");
 
-    private static final int DEFAULT_MAX_DEPTH = 32;
+    private static final Limits LIMITS_OF_DEFAULTS = new Limits(Integer.MAX_VALUE, 32);
 
     private Arguments() {}
 
@@ -53,7 +54,7 @@ public final class Arguments {
     }
 
     private static JsonNode parseDefault(String key, String text, Slot slot) {
-        Place at = Place.root(BindingRules.STRICT, DEFAULT_MAX_DEPTH, text.length())
+        Place at = Place.root(BindingRules.STRICT, LIMITS_OF_DEFAULTS, text.length(), false)
                 .child(key);
         JsonNode value = StringNode.valueOf(text);
         try {

@@ -17,8 +17,9 @@ import tools.jackson.databind.node.ObjectNode;
  * A list, set or array.
  *
  * @param leading the first items of a raw schema's tuple
+ * @param linked whether the Java collection has an entry object for each item, as a set has
  */
-public record ListShape(List<Slot> leading, Slot items) implements Shape {
+public record ListShape(List<Slot> leading, Slot items, boolean linked) implements Shape {
 
     static final ListShape OF_ANYTHING = new ListShape(Slot.ANY);
 
@@ -26,7 +27,7 @@ public record ListShape(List<Slot> leading, Slot items) implements Shape {
     private static final Pattern SEPARATOR_OF_DATES = Pattern.compile("[;\\n]");
 
     ListShape(Slot items) {
-        this(List.of(), items);
+        this(List.of(), items, false);
     }
 
     @Override

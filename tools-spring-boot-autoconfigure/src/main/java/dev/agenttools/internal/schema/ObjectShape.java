@@ -24,7 +24,7 @@ public final class ObjectShape implements Shape {
     public static final ObjectShape OF_ANYTHING = new ObjectShape(List.of(), new Others(Plain.TEXT, Slot.ANY, true));
 
     private final List<Property> properties;
-    private final Property[] byPosition;
+
     private final SerializedString[] keys;
     private final @Nullable Others others;
     private final Map<String, Integer> positions = new HashMap<>();
@@ -39,8 +39,8 @@ public final class ObjectShape implements Shape {
 
     ObjectShape(List<Property> properties, @Nullable Others others) {
         this.properties = List.copyOf(properties);
-        this.byPosition = properties.toArray(new Property[0]);
-        this.keys = new SerializedString[byPosition.length];
+
+        this.keys = new SerializedString[properties.size()];
         this.others = others;
         for (int i = 0; i < properties.size(); i++) {
             positions.put(properties.get(i).name(), i);
@@ -77,7 +77,7 @@ public final class ObjectShape implements Shape {
 
     /** As {@link #positionOf(String)}, but quicker if the guess is right. Models mostly keep the schema's order. */
     public int positionOf(String key, int guess) {
-        return guess < byPosition.length && byPosition[guess].name().equals(key) ? guess : positionOf(key);
+        return guess < keys.length && keys[guess].getValue().equals(key) ? guess : positionOf(key);
     }
 
     /** The key at a position, in the form that a parser can compare with its input; null past the last. */
@@ -86,11 +86,11 @@ public final class ObjectShape implements Shape {
     }
 
     public int size() {
-        return byPosition.length;
+        return properties.size();
     }
 
     public Property property(int position) {
-        return byPosition[position];
+        return properties.get(position);
     }
 
     /** The positions of the properties that the key could be a spelling of. */

@@ -1,6 +1,5 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.validation.RawSchemas;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -137,7 +136,7 @@ public final class RawShapes {
         return switch (type) {
             case "string" -> {
                 List<TextFormat> forms =
-                        RawSchemas.FORMATS.get(schema.path("format").asString(""));
+                        TextFormat.BY_SCHEMA_FORMAT.get(schema.path("format").asString(""));
                 yield forms == null ? Plain.TEXT : Union.of(forms);
             }
             case "integer" -> Numeric.BIG_INTEGER;
@@ -157,7 +156,8 @@ public final class RawShapes {
                         .valueStream()
                         .map(item -> new Slot(lazy(item)))
                         .toList(),
-                new Slot(lazy(schema.path(olderTuple ? "additionalItems" : "items"))));
+                new Slot(lazy(schema.path(olderTuple ? "additionalItems" : "items"))),
+                false);
     }
 
     private Shape ofObject(JsonNode schema) {

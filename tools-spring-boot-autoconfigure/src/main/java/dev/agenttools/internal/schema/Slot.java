@@ -52,6 +52,10 @@ public record Slot(
             return value;
         }
         JsonNode repaired = shape.repair(inIsoSpelling(value), at);
+        if (Shape.isMended(value, repaired)) {
+            at.memory().addNode(repaired);
+        }
+        at.memory().addBound(repaired, shape.resolved());
         if (repaired.isString() && !isQuickToValidate(repaired.stringValue())) {
             at.refuse("could not be matched against its pattern in reasonable time; send a shorter value that fits it");
         }

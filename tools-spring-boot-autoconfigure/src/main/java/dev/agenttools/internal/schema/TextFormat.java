@@ -28,6 +28,7 @@ import java.util.Currency;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.IllformedLocaleException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,15 @@ public enum TextFormat implements Shape {
     BYTES(byte[].class, "contentEncoding", "base64", "Base64 text"),
     PATH(Path.class, "description", "A file's path", "a file's path"),
     FILE(File.class, "description", "A file's path", "a file's path");
+
+    /** The formats of a raw schema that are enforced. The others only describe, as the specification allows. */
+    public static final Map<String, List<TextFormat>> BY_SCHEMA_FORMAT = Map.of(
+            "date", List.of(DATE),
+            "date-time", List.of(OFFSET_DATE_TIME),
+            // Many generators write "time" for a local time, although the format has an offset.
+            "time", List.of(TIME, OFFSET_TIME),
+            "duration", List.of(ISO_DURATION),
+            "uuid", List.of(UUID));
 
     private static final Map<Class<?>, TextFormat> BY_TYPE = new HashMap<>();
 
@@ -140,6 +150,11 @@ public enum TextFormat implements Shape {
                 | MalformedURLException ex) {
             return null;
         }
+    }
+
+    /** Whether a parsed value holds several strings of its own, as a URI holds its scheme, host and path. */
+    public boolean hasManyParts() {
+        return this == URI || this == LOCATOR || this == PATH || this == LOCALE;
     }
 
     boolean isTemporal() {

@@ -115,7 +115,8 @@ public final class TypeShapes {
             return shapeOf(type);
         }
         if (type.isArrayType() || type.isTypeOrSubTypeOf(Collection.class)) {
-            return new ListShape(slotOf(type.getContentType(), use.content()));
+            boolean linked = !type.isArrayType() && !type.isTypeOrSuperTypeOf(ArrayList.class);
+            return new ListShape(List.of(), slotOf(type.getContentType(), use.content()), linked);
         }
         if (type.hasRawClass(Iterable.class)) {
             return new ListShape(slotOf(type.containedTypeOrUnknown(0), use.content()));

@@ -58,7 +58,7 @@ public final class ConstraintCheck {
     public void check(@Nullable Object target, @Nullable Object[] arguments, Place root) {
         Set<ConstraintViolation<Object>> ofMethod = method == null || target == null
                 ? Set.of()
-                : validator.forExecutables().validateParameters(target, method, arguments);
+                : BoundedValidation.run(() -> validator.forExecutables().validateParameters(target, method, arguments));
         // What @Valid on a parameter reaches is reported by the visit, with the keys that the model knows.
         report(
                 ofMethod.stream()
@@ -66,7 +66,7 @@ public final class ConstraintCheck {
                         .toList(),
                 root);
         if (!classes.isEmpty()) {
-            Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>(8));
+            Set<Object> visited = Collections.newSetFromMap(new IdentityHashMap<>());
             for (int i = 0; i < keys.length; i++) {
                 String key = keys[i];
                 if (key != null) {
@@ -109,10 +109,8 @@ public final class ConstraintCheck {
 
     private void visitBean(Object bean, Place at, Set<Object> visited) {
         if (ConstraintScan.isConstrained(bean.getClass())) {
-            Set<ConstraintViolation<Object>> violations = validator.validate(bean);
-            if (!violations.isEmpty()) {
-                report(List.copyOf(violations), at);
-            }
+            Set<ConstraintViolation<Object>> violations = BoundedValidation.run(() -> validator.validate(bean));
+            report(List.copyOf(violations), at);
         }
         for (Field field : Fields.of(bean.getClass())) {
             if (!field.getType().isPrimitive() && field.getType() != String.class) {

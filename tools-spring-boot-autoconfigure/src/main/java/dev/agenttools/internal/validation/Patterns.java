@@ -1,6 +1,7 @@
 package dev.agenttools.internal.validation;
 
 import com.google.re2j.PatternSyntaxException;
+import dev.agenttools.internal.repair.StepBudget;
 import dev.agenttools.internal.repair.Unreadable;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -17,7 +18,7 @@ public final class Patterns {
     static Predicate<String> finder(String expression) {
         try {
             com.google.re2j.Pattern linear = com.google.re2j.Pattern.compile(expression);
-            return text -> linear.matcher(text).find();
+            return text -> linear.matcher(new MeteredText(text)).find();
         } catch (PatternSyntaxException beyondRe2) {
             // Java's $ also matches before a final line break, and a schema's does not.
             Pattern pattern = Pattern.compile(expression.replaceFirst("(?<!\\\\)\\$$", "\\\\z"));
@@ -51,6 +52,7 @@ public final class Patterns {
     private static final class MeteredText implements CharSequence {
 
         private final String text;
+        private final StepBudget steps = StepBudget.unlimited();
         private long readsLeft;
 
         MeteredText(String text) {
@@ -63,6 +65,7 @@ public final class Patterns {
             if (--readsLeft < 0) {
                 throw tooSlow();
             }
+            steps.step();
             return text.charAt(index);
         }
 

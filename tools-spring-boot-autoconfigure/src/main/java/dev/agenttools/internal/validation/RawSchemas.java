@@ -18,15 +18,6 @@ import tools.jackson.databind.JsonNode;
 /** Compiles JSON Schemas. It loads nothing from anywhere, and runs patterns in bounded time. */
 public final class RawSchemas {
 
-    /** The formats that are enforced. The others only describe, as the specification has it. */
-    public static final Map<String, List<TextFormat>> FORMATS = Map.of(
-            "date", List.of(TextFormat.DATE),
-            "date-time", List.of(TextFormat.OFFSET_DATE_TIME),
-            // Many generators write "time" for a local time, although the format has an offset.
-            "time", List.of(TextFormat.TIME, TextFormat.OFFSET_TIME),
-            "duration", List.of(TextFormat.ISO_DURATION),
-            "uuid", List.of(TextFormat.UUID));
-
     private static final List<String> TYPES =
             List.of("object", "array", "string", "number", "integer", "boolean", "null");
     private static final Map<String, SchemaRegistry> REGISTRIES = new ConcurrentHashMap<>();
@@ -87,8 +78,9 @@ public final class RawSchemas {
                         })
                 .formats(formats -> {
                     formats.clear();
-                    FORMATS.forEach((name, forms) -> formats.put(name, new Enforced(name, forms)));
+                    TextFormat.BY_SCHEMA_FORMAT.forEach((name, forms) -> formats.put(name, new Enforced(name, forms)));
                 })
+                .keyword(new UniqueItems())
                 .unknownKeywordFactory((keyword, context) -> new AnnotationKeyword(keyword))
                 .build();
         SchemaRegistryConfig config = SchemaRegistryConfig.builder()

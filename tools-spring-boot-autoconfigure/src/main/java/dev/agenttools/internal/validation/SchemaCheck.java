@@ -1,18 +1,13 @@
 package dev.agenttools.internal.validation;
 
 import com.networknt.schema.Error;
-import com.networknt.schema.ExecutionConfig;
-import com.networknt.schema.ExecutionContext;
 import com.networknt.schema.OutputFormat;
 import com.networknt.schema.Schema;
-import com.networknt.schema.ValidationLimitExceededException;
 import com.networknt.schema.path.NodePath;
-import dev.agenttools.internal.binding.Limits;
 import dev.agenttools.internal.repair.Place;
 import dev.agenttools.internal.repair.Unreadable;
 import dev.agenttools.internal.schema.Mistake;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,11 +16,6 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Validates a tree against a JSON Schema, in bounded time, and words the errors without quoting the input. */
 public final class SchemaCheck {
-
-    /** Enough for the deepest arguments, and few enough for a thread's stack. */
-    private static final int MOST_NESTED_SCHEMAS = 400;
-
-    private static final int MOST_ERRORS = 500;
 
     /** Repair reports these, in better words. */
     private static final Set<String> OF_SHAPE =
@@ -36,14 +26,19 @@ public final class SchemaCheck {
 
     private final @Nullable Schema schema;
 
-    public SchemaCheck(@Nullable Schema schema) {
+    private SchemaCheck(@Nullable Schema schema) {
         this.schema = schema;
+    }
+
+    /** A check against a tool's raw schema. */
+    public static SchemaCheck of(JsonNode schema) {
+        return new SchemaCheck(RawSchemas.compile(schema));
     }
 
     /** A check against a generated schema, whose patterns are Java's and may be beyond the validator. */
     public static SchemaCheck ofOwn(String schema) {
         try {
-            return new SchemaCheck(RawSchemas.compile(JsonMapper.shared().readTree(schema)));
+            return of(JsonMapper.shared().readTree(schema));
         } catch (Mistake ex) {
             return new SchemaCheck(null);
         }
@@ -92,18 +87,7 @@ public final class SchemaCheck {
         if (schema == null) {
             return List.of();
         }
-        ExecutionConfig config = ExecutionConfig.builder()
-                .locale(Locale.ROOT)
-                .formatAssertionsEnabled(true)
-                .failFast(firstOnly)
-                .maxEvaluationSteps(Limits.stepsFor(length))
-                .maxEvaluationDepth(MOST_NESTED_SCHEMAS)
-                .build();
-        try {
-            return schema.validate(new FirstErrors(config), tree, OutputFormat.DEFAULT);
-        } catch (ValidationLimitExceededException ex) {
-            throw new Unreadable(Limits.TOO_COMPLEX);
-        }
+        return schema.validate(new BoundedExecution(length, firstOnly), tree, OutputFormat.DEFAULT);
     }
 
     private static boolean isInUnion(Error error) {
@@ -137,29 +121,5 @@ public final class SchemaCheck {
             default -> Objects.requireNonNullElse(error.getMessage(), "");
         };
         return message.isEmpty() || message.length() > 1000 ? "breaks the schema's " + error.getKeyword() : message;
-    }
-
-    /** Megabytes of wrong items would otherwise keep an error object each. */
-    private static final class FirstErrors extends ExecutionContext {
-
-        FirstErrors(ExecutionConfig config) {
-            super(config);
-        }
-
-        /** A union hands its errors up in bulk, after it has put the outer list back. */
-        @Override
-        public void setErrors(List<Error> errors) {
-            if (errors.size() > MOST_ERRORS) {
-                errors.subList(MOST_ERRORS, errors.size()).clear();
-            }
-            super.setErrors(errors);
-        }
-
-        @Override
-        public void addError(Error error) {
-            if (getErrors().size() < MOST_ERRORS) {
-                super.addError(error);
-            }
-        }
     }
 }

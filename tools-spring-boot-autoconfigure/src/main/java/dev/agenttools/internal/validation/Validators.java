@@ -35,7 +35,7 @@ public final class Validators {
 
     private Validators(Validator found) {
         if (found instanceof ValidatorFactory factory) {
-            validator = factory.usingContext()
+            validator = BoundedValidation.install(factory.usingContext())
                     .messageInterpolator(new English(factory.getMessageInterpolator()))
                     .traversableResolver(new NoCascade(factory.getTraversableResolver()))
                     .getValidator();
@@ -120,6 +120,7 @@ public final class Validators {
 
         @Override
         public String interpolate(String template, Context context) {
+            BoundedValidation.countViolation();
             return delegate.interpolate(template, context, Locale.ENGLISH);
         }
 

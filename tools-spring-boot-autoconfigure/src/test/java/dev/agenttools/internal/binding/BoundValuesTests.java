@@ -8,6 +8,7 @@ import dev.agenttools.ToolArg;
 import dev.agenttools.ToolDefinition;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.Date;
 import java.util.List;
@@ -86,6 +87,21 @@ class BoundValuesTests {
         assertThat(values.map(value -> binder.canonicalJson(new Object[] {new Holder(value)}))
                         .map(json -> StandardCharsets.UTF_8.encode(json)))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void canonicalJsonIsTheTextThatStoredApprovalsWereDigestedFrom() {
+        Object value = List.of(
+                Set.of(new Cat("b"), "\ud800\ud83d\ude00\n"),
+                Map.of("@k", 1.5e10, 2, 0.1f, DayOfWeek.MONDAY, new BigDecimal("1E+3")),
+                Calls.JSON.readTree("{\"b\":[null,true],\"a\":1.0}"),
+                new int[] {1});
+
+        assertThat(binderOf(Holder.class).canonicalJson(new Object[] {new Holder(value)}))
+                .isEqualTo("""
+                    {"value":[["\\ud800😀\\n",{"@type":"%s","name":"b"}],\
+                    {"@=2":0.1,"@={\\"@type\\":\\"java.time.DayOfWeek\\",\\"value\\":\\"MONDAY\\"}":1E+3,"@@k":1.5E10},\
+                    {"a":1.0,"b":[null,true]},[1]]}""".formatted(Cat.class.getName()));
     }
 
     @Test

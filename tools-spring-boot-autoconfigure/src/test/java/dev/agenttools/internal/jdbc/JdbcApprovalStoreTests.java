@@ -1,15 +1,23 @@
 package dev.agenttools.internal.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.when;
 
+import dev.agenttools.JdbcSettings;
+import dev.agenttools.JdbcSettings.InitializeSchema;
 import dev.agenttools.PendingApproval;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.approval.ApprovalStore.Decision;
 import dev.agenttools.internal.approval.ApprovalStore.Entry;
 import dev.agenttools.internal.approval.ApprovalStoreContract;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -54,6 +62,17 @@ class JdbcApprovalStoreTests extends ApprovalStoreContract {
 
         assertThat(database.count("agent_tools_approval")).isOne();
         assertThat(store().pending(NOW)).hasSize(1);
+    }
+
+    @Test
+    void sweepThatFailsWithAnErrorDoesNotEndTheSchedule() {
+        Clock broken = mock(Clock.class);
+        when(broken.instant()).thenThrow(new StackOverflowError());
+        JdbcSettings settings = new JdbcSettings(InitializeSchema.ALWAYS, Duration.ofSeconds(30));
+        JdbcStores stores =
+                database.closeLater(new JdbcStores(database.pool(1), settings, broken, UnaryOperator.identity()));
+
+        assertThatNoException().isThrownBy(stores::sweep);
     }
 
     static Entry entry(String id, String text, Instant at) {
