@@ -151,12 +151,14 @@ public record ToolConfig(
      * @param retention How long an artifact is kept.
      * @param maxTotalSize Size of all artifacts above which the oldest are removed.
      * @param directory Directory of the local store. Unset is a private one under the temporary directory.
+     * @param historyBudget Size of all tool results in one request to a model above which the oldest become artifacts.
      */
     public record Artifacts(
             @DefaultValue("false") boolean enabled,
             @DefaultValue("7d") Duration retention,
             @DefaultValue("10GB") DataSize maxTotalSize,
-            @Nullable Path directory) {}
+            @Nullable Path directory,
+            @DefaultValue("128KB") DataSize historyBudget) {}
 
     /**
      * Removal of secrets.
