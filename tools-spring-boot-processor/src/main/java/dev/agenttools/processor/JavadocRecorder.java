@@ -41,7 +41,7 @@ final class JavadocRecorder {
 
     void include(ToolMethod tool) {
         included.addAll(tool.declarations());
-        if (tool.isItsClass()) {
+        if (tool.isAnnotatedOnItsClass()) {
             describedByClass.add(tool.method());
         }
     }

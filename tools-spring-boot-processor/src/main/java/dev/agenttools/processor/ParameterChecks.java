@@ -7,31 +7,33 @@ import java.util.regex.Pattern;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 
-/** Finds the mistakes in parameters that no Jackson setting could mend. */
-record ParameterChecks(Report report) {
+/** Finds the invalid parameters that no Jackson setting could fix. */
+record ParameterChecks(Diagnostics diagnostics) {
 
-    private static final Set<TypeKind> WHOLE = Set.of(TypeKind.BYTE, TypeKind.SHORT, TypeKind.INT, TypeKind.LONG);
+    private static final Set<TypeKind> INTEGER_TYPES =
+            Set.of(TypeKind.BYTE, TypeKind.SHORT, TypeKind.INT, TypeKind.LONG);
 
-    /** The library reads many spellings of a number, so this is only what cannot be one. */
+    /** The library accepts many spellings of a number, so only plain words are reported. */
     private static final Pattern WORDS = Pattern.compile("[\\p{L} ]+");
 
     void check(ToolClass owner, ToolMethod tool) {
         Set<String> names = new HashSet<>();
         for (VariableElement parameter : tool.method().getParameters()) {
             // An overridden method's annotations, or Jackson's, may give the parameter another name or type.
-            Optional<Annotated> arg = Annotated.find(parameter, Annotated.TOOL_ARG);
-            if ((arg.isEmpty() && tool.declarations().size() > 1) || !isPlain(parameter)) {
+            Optional<AnnotationUse> arg = AnnotationUse.find(parameter, AnnotationUse.TOOL_ARG);
+            if ((arg.isEmpty() && tool.declarations().size() > 1) || !hasOnlyKnownAnnotations(parameter)) {
                 continue;
             }
             String name = arg.flatMap(found -> found.text("name"))
                     .orElse(parameter.getSimpleName().toString());
             if (!names.add(name)) {
-                report.error(owner, tool, "Two parameters are named '" + name + "'.", "Give one of them another name.");
+                diagnostics.error(
+                        owner, tool, "Two parameters are named '" + name + "'.", "Give one of them another name.");
             }
             arg.flatMap(found -> found.text("defaultValue"))
-                    .filter(text -> WHOLE.contains(parameter.asType().getKind())
+                    .filter(text -> INTEGER_TYPES.contains(parameter.asType().getKind())
                             && WORDS.matcher(text).matches())
-                    .ifPresent(text -> report.error(
+                    .ifPresent(text -> diagnostics.error(
                             owner,
                             tool,
                             "The default '%s' of '%s' is not an integer.".formatted(text, name),
@@ -39,10 +41,11 @@ record ParameterChecks(Report report) {
         }
     }
 
-    private static boolean isPlain(VariableElement parameter) {
+    private static boolean hasOnlyKnownAnnotations(VariableElement parameter) {
         return !parameter.asType().toString().endsWith("ToolExecutionContext")
                 && parameter.getAnnotationMirrors().stream()
-                        .map(Annotated::nameOf)
-                        .allMatch(name -> name.equals(Annotated.TOOL_ARG) || name.startsWith("jakarta.validation."));
+                        .map(AnnotationUse::nameOf)
+                        .allMatch(
+                                name -> name.equals(AnnotationUse.TOOL_ARG) || name.startsWith("jakarta.validation."));
     }
 }

@@ -10,8 +10,8 @@ import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Types;
 
-/** Finds the tool methods for which the library's advice could not keep its promises. */
-record ProxyChecks(ProcessingEnvironment environment, Report report) {
+/** Finds the tool methods that Spring cannot proxy, or whose other advice would break the guards. */
+record ProxyChecks(ProcessingEnvironment environment, Diagnostics diagnostics) {
 
     private static final List<String> WRAPPING = List.of(
             "org.springframework.scheduling.annotation.Async",
@@ -32,7 +32,7 @@ record ProxyChecks(ProcessingEnvironment environment, Report report) {
         for (String annotation : WRAPPING) {
             if (has(owner, tool, annotation)) {
                 String name = "@" + annotation.substring(annotation.lastIndexOf('.') + 1);
-                report.error(
+                diagnostics.error(
                         owner,
                         tool,
                         name + " on a tool would wrap its guards, so timeouts and attempts would be miscounted.",
@@ -42,7 +42,7 @@ record ProxyChecks(ProcessingEnvironment environment, Report report) {
         if (TRANSACTIONAL.stream().anyMatch(annotation -> has(owner, tool, annotation))
                 && isLazy(tool.method().getReturnType())
                 && !optsOut(owner, tool)) {
-            report.error(
+            diagnostics.error(
                     owner,
                     tool,
                     "The tool is @Transactional, but its result is read after its transaction is over.",
@@ -50,7 +50,7 @@ record ProxyChecks(ProcessingEnvironment environment, Report report) {
         }
     }
 
-    /** Whether the transaction may be declined. Which declaration wins is left to start-up. */
+    /** Whether a declaration opts out of the transaction. Start-up decides which declaration applies. */
     private static boolean optsOut(ToolClass owner, ToolMethod tool) {
         return Stream.concat(tool.declarations().stream(), Stream.of(owner.type()))
                 .flatMap(element -> element.getAnnotationMirrors().stream())
@@ -74,12 +74,13 @@ record ProxyChecks(ProcessingEnvironment environment, Report report) {
     }
 
     private void unreachable(ToolClass owner, ToolMethod tool, String what, String fix) {
-        report.error(owner, tool, "The tool is " + what + ", so Spring cannot proxy it and no guard would run.", fix);
+        diagnostics.error(
+                owner, tool, "The tool is " + what + ", so Spring cannot proxy it and no guard would run.", fix);
     }
 
     private static boolean has(ToolClass owner, ToolMethod tool, String annotation) {
-        return Annotated.nearest(tool.declarations(), annotation).isPresent()
-                || Annotated.nearest(owner.hierarchy(), annotation).isPresent();
+        return AnnotationUse.nearest(tool.declarations(), annotation).isPresent()
+                || AnnotationUse.nearest(owner.hierarchy(), annotation).isPresent();
     }
 
     private boolean isLazy(TypeMirror returned) {

@@ -17,21 +17,21 @@ final class ToolChecks {
     private static final Pattern DURATION = Pattern.compile("none|\\d*\\.?\\d+(e-?\\d{1,2})?|(\\d*\\.?\\d+\\s*"
             + "(ns|us|ms|millis|milliseconds?|s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?)\\s*)+");
 
-    private final Report report;
+    private final Diagnostics diagnostics;
     private final ProxyChecks proxies;
     private final ParameterChecks parameters;
 
     ToolChecks(ProcessingEnvironment environment) {
-        this.report = new Report(environment.getMessager());
-        this.proxies = new ProxyChecks(environment, report);
-        this.parameters = new ParameterChecks(report);
+        this.diagnostics = new Diagnostics(environment.getMessager());
+        this.proxies = new ProxyChecks(environment, diagnostics);
+        this.parameters = new ParameterChecks(diagnostics);
     }
 
     void check(ToolClass owner) {
         if (owner.annotated() && owner.candidates().size() != 1) {
             // A subclass may yet supply the one method.
             if (!owner.type().getModifiers().contains(Modifier.ABSTRACT)) {
-                report.error(
+                diagnostics.error(
                         owner,
                         "@AgentTool on a class needs exactly one public method, but it has %s."
                                 .formatted(owner.candidates().isEmpty() ? "none" : owner.candidates()),
@@ -55,13 +55,13 @@ final class ToolChecks {
         String name = tool.name();
         ToolMethod first = byName.putIfAbsent(name.replaceAll("[_-]", "").toLowerCase(Locale.ROOT), tool);
         if (!NAME.matcher(name).matches()) {
-            report.error(
+            diagnostics.error(
                     owner,
                     tool,
                     "The name '%s' does not match %s, so providers would reject it.".formatted(name, NAME),
                     "Use up to 64 letters, digits, '_' and '-', and start with a letter or '_'.");
         } else if (first != null) {
-            report.error(
+            diagnostics.error(
                     owner,
                     tool,
                     "The name '%s' is taken by %s, ignoring case, '_' and '-'.".formatted(name, first.place()),
@@ -70,12 +70,12 @@ final class ToolChecks {
     }
 
     private void checkSettings(ToolClass owner, ToolMethod tool) {
-        Annotated annotation = tool.annotation();
+        AnnotationUse annotation = tool.annotation();
         for (String attribute : List.of("timeout", "cacheTtl")) {
             annotation
                     .text(attribute)
                     .filter(text -> !text.isBlank() && !isDuration(text))
-                    .ifPresent(text -> report.error(
+                    .ifPresent(text -> diagnostics.error(
                             owner,
                             tool,
                             "Its %s '%s' is not a duration.".formatted(attribute, text),
@@ -87,7 +87,7 @@ final class ToolChecks {
         boolean caches = annotation.text("cacheTtl").orElse("").matches(".*[1-9].*");
         if (!repeatable && (retries || caches)) {
             String asked = retries ? "retries" : "caching";
-            report.note(owner, tool, "It asks for " + asked + ", but is neither read-only nor idempotent.");
+            diagnostics.note(owner, tool, "It asks for " + asked + ", but is neither read-only nor idempotent.");
         }
     }
 

@@ -33,9 +33,9 @@ final class ToolFinder {
         List<ExecutableElement> methods = hierarchy.stream()
                 .flatMap(declaring -> ElementFilter.methodsIn(declaring.getEnclosedElements()).stream())
                 .toList();
-        Optional<Annotated> onClass = Annotated.nearest(hierarchy, Annotated.AGENT_TOOL);
+        Optional<AnnotationUse> onClass = AnnotationUse.nearest(hierarchy, AnnotationUse.AGENT_TOOL);
         if (onClass.isEmpty()
-                && Annotated.nearest(methods, Annotated.AGENT_TOOL).isEmpty()) {
+                && AnnotationUse.nearest(methods, AnnotationUse.AGENT_TOOL).isEmpty()) {
             return new ToolClass(hierarchy, List.of(), false, List.of());
         }
         List<ToolMethod> tools = new ArrayList<>();
@@ -51,7 +51,7 @@ final class ToolFinder {
             if (candidate) {
                 candidates.add(method);
             }
-            Annotated.nearest(declarations, Annotated.AGENT_TOOL)
+            AnnotationUse.nearest(declarations, AnnotationUse.AGENT_TOOL)
                     .or(() -> onClass.filter(annotation -> candidate))
                     .ifPresent(annotation -> tools.add(new ToolMethod(declarations, annotation)));
         }

@@ -11,7 +11,7 @@ import javax.lang.model.element.TypeElement;
  * @param declarations the method and those that it overrides, the most specific first
  * @param annotation the nearest {@code @AgentTool}, on one of them or on a class
  */
-record ToolMethod(List<ExecutableElement> declarations, Annotated annotation) {
+record ToolMethod(List<ExecutableElement> declarations, AnnotationUse annotation) {
 
     static TypeElement classOf(ExecutableElement method) {
         return (TypeElement) Objects.requireNonNull(method.getEnclosingElement());
@@ -34,7 +34,7 @@ record ToolMethod(List<ExecutableElement> declarations, Annotated annotation) {
     }
 
     /** Whether the annotation is on the method's own class, whose comment is then about this tool. */
-    boolean isItsClass() {
+    boolean isAnnotatedOnItsClass() {
         return annotation.element().equals(classOf(method()));
     }
 }

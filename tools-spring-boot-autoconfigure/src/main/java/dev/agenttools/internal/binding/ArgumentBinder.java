@@ -15,7 +15,7 @@ public interface ArgumentBinder {
     Set<String> names();
 
     /**
-     * Binds the text, repaired where it has exactly one reading. A method gets one slot per Java parameter, with
+     * Binds the text, repaired where it has exactly one reading. A method gets one element per Java parameter, with
      * injected ones left null. A definition gets one element, the arguments object. No mutable value is shared between
      * calls.
      *

@@ -3,16 +3,17 @@ package dev.agenttools.internal.binding;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
-import dev.agenttools.internal.repair.Limits;
+import dev.agenttools.internal.repair.ArgumentLimits;
 import dev.agenttools.internal.schema.ArgumentConvention;
-import dev.agenttools.internal.schema.Arguments;
+import dev.agenttools.internal.schema.ConstraintScan;
 import dev.agenttools.internal.schema.Conventions;
-import dev.agenttools.internal.schema.MethodSignatures;
-import dev.agenttools.internal.schema.Mistake;
+import dev.agenttools.internal.schema.Fields;
+import dev.agenttools.internal.schema.InvalidDeclarationException;
+import dev.agenttools.internal.schema.PropertyRules;
 import dev.agenttools.internal.schema.Signature;
+import dev.agenttools.internal.schema.SignatureReader;
 import dev.agenttools.internal.schema.TypeShapes;
 import dev.agenttools.internal.validation.ConstraintCheck;
-import dev.agenttools.internal.validation.ConstraintScan;
 import dev.agenttools.internal.validation.Validators;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Builds the binder of each tool. It asks for the application's beans only when a tool first needs them. */
 public final class ArgumentBinders {
 
-    private final Limits limits;
+    private final ArgumentLimits limits;
     private final ConfigurableListableBeanFactory beans;
     private final SingletonSupplier<TypeShapes> types;
     private @Nullable Validators validators;
@@ -49,7 +50,7 @@ public final class ArgumentBinders {
             Supplier<@Nullable JsonMapper> mapper,
             ConfigurableListableBeanFactory beans,
             Supplier<List<ArgumentConvention>> conventions) {
-        this.limits = new Limits(limits.maxSize().toBytes(), limits.maxDepth());
+        this.limits = new ArgumentLimits(limits.maxSize().toBytes(), limits.maxDepth());
         this.beans = beans;
         this.types = SingletonSupplier.of(() -> new TypeShapes(mapper.get(), new Conventions(conventions.get())));
     }
@@ -63,8 +64,8 @@ public final class ArgumentBinders {
      */
     public MethodBinder forMethod(Method method, Class<?> beanType, BindingRules rules) {
         return build(() -> InvalidToolException.placeOf(method), shapes -> {
-            Signature signature = new MethodSignatures(method, beanType, shapes).read();
-            Arguments.checkTopLevelKeys(signature.shape());
+            Signature signature = new SignatureReader(method, beanType, shapes).read();
+            PropertyRules.checkTopLevelKeys(signature.shape());
             ConstraintCheck constraints =
                     constraintsOf(signature, signature.constrained() ? method : null, beanType, shapes);
             return new InvokingBinder(method, shapes, signature, limits, rules, constraints);
@@ -81,13 +82,13 @@ public final class ArgumentBinders {
         if (tool.argumentType() == JsonNode.class) {
             try {
                 return new RawBinder(tool.inputSchema(), limits, rules);
-            } catch (Mistake mistake) {
-                throw mistake.at(place);
+            } catch (InvalidDeclarationException ex) {
+                throw ex.at(place);
             }
         }
         return build(() -> place, shapes -> {
             Signature signature = Signature.ofObject(tool.argumentType(), shapes);
-            Arguments.checkTopLevelKeys(signature.shape());
+            PropertyRules.checkTopLevelKeys(signature.shape());
             return new TypedBinder(
                     shapes, signature, limits, rules, constraintsOf(signature, null, Object.class, shapes));
         });
@@ -99,8 +100,8 @@ public final class ArgumentBinders {
             synchronized (shapes) {
                 return builder.apply(shapes);
             }
-        } catch (Mistake mistake) {
-            throw mistake.at(place.get());
+        } catch (InvalidDeclarationException ex) {
+            throw ex.at(place.get());
         } catch (StackOverflowError endless) {
             throw new InvalidToolException(
                     place.get(),
@@ -139,11 +140,11 @@ public final class ArgumentBinders {
             validators = Validators.find(beans);
         }
         if (validators == null) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     "Its arguments have Jakarta constraints, but there is no validator to enforce them.",
                     "Add spring-boot-starter-validation, or remove the constraints.");
         }
-        validators.rehearse(classes, method, beanType);
+        validators.verifyDeclarations(classes, method, beanType);
         return new ConstraintCheck(validators, shapes, classes, method, signature.keys());
     }
 }

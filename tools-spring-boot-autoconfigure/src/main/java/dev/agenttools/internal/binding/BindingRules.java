@@ -1,7 +1,7 @@
 package dev.agenttools.internal.binding;
 
 /**
- * What binding needs to know of a tool's effective settings.
+ * The settings of a tool that affect binding.
  *
  * @param toolName the name that errors give
  * @param readOnly whether a placeholder such as {@code ""} for an optional value may be taken as absent
@@ -9,6 +9,6 @@ package dev.agenttools.internal.binding;
  */
 public record BindingRules(String toolName, boolean readOnly, boolean ignoreUnknown) {
 
-    /** For text that is no call, such as a default. */
+    /** The rules for text that is not a call, such as a declared default. */
     public static final BindingRules STRICT = new BindingRules("", false, false);
 }

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.binding;
 
+import dev.agenttools.internal.schema.Fields;
 import dev.agenttools.internal.schema.Signature;
 import dev.agenttools.internal.schema.TextFormat;
 import java.io.StringWriter;

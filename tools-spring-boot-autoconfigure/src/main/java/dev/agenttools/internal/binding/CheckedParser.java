@@ -1,10 +1,10 @@
 package dev.agenttools.internal.binding;
 
-import dev.agenttools.internal.repair.Limits;
+import dev.agenttools.internal.repair.ArgumentLimits;
+import dev.agenttools.internal.repair.InvalidInputException;
 import dev.agenttools.internal.repair.MemoryBudget;
 import dev.agenttools.internal.repair.StepBudget;
-import dev.agenttools.internal.repair.Unreadable;
-import dev.agenttools.internal.schema.Slot;
+import dev.agenttools.internal.schema.ValueSpec;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -19,28 +19,28 @@ import tools.jackson.databind.node.TreeTraversingParser;
 
 /**
  * Lets Jackson see only well-formed input, so that none of its coercions can apply. It follows a shape as the tokens go
- * by, throws {@link Unreadable} at the first that does not fit, and adds an object's defaults before its end. Saying
- * what is wrong is left to repair.
+ * by, throws {@link InvalidInputException} at the first that does not fit, and adds an object's defaults before its
+ * end. Repair then finds out what is wrong.
  */
 final class CheckedParser extends JsonParserDelegate {
 
     private final JsonParser source;
     private final int maxDepth;
     private final StepBudget steps = StepBudget.unlimited();
-    private Level level;
+    private ParserFrame frame;
     private int depthInDefaults;
 
-    CheckedParser(JsonParser source, Slot root, Limits limits) {
+    CheckedParser(JsonParser source, ValueSpec root, ArgumentLimits limits) {
         super(source);
         this.source = source;
         this.maxDepth = limits.maxDepth();
-        this.level = new Level(root, new MemoryBudget(limits, false));
+        this.frame = new ParserFrame(root, new MemoryBudget(limits, false));
     }
 
     /** Checks that the root value has been read to its end, and that nothing follows it. */
     void finish() {
-        if (level.depth() != 0 || source.nextToken() != null) {
-            throw Level.mismatch();
+        if (frame.depth() != 0 || source.nextToken() != null) {
+            throw InvalidInputException.notWellFormed();
         }
     }
 
@@ -49,17 +49,17 @@ final class CheckedParser extends JsonParserDelegate {
         steps.step();
         JsonToken token = advance();
         if (token == null) {
-            throw Level.mismatch();
+            throw InvalidInputException.notWellFormed();
         }
         if (depthInDefaults > 0) {
             return inDefaults(token);
         }
         switch (token) {
-            case PROPERTY_NAME -> level.onKey(source.currentName());
-            case END_ARRAY -> level = level.parent();
+            case PROPERTY_NAME -> frame.onKey(source.currentName());
+            case END_ARRAY -> frame = frame.parent();
             case END_OBJECT -> {
-                ObjectNode defaults = level.onEnd();
-                level = level.parent();
+                ObjectNode defaults = frame.onEnd();
+                frame = frame.parent();
                 if (defaults != null) {
                     delegate = new TreeTraversingParser(defaults, objectReadContext());
                     inDefaults(delegate.nextToken());
@@ -67,26 +67,26 @@ final class CheckedParser extends JsonParserDelegate {
                 }
             }
             default -> {
-                level = level.onValue(token, source);
-                if (level.depth() > maxDepth) {
-                    throw Level.mismatch();
+                frame = frame.onValue(token, source);
+                if (frame.depth() > maxDepth) {
+                    throw InvalidInputException.notWellFormed();
                 }
             }
         }
         return token;
     }
 
-    /** A key that is guessed right is compared in place, where any other is hashed and looked up twice. */
+    /** Compares the expected key with the input directly, which saves hashing it and looking it up twice. */
     private @Nullable JsonToken advance() {
-        SerializableString likely = depthInDefaults == 0 ? level.likelyKey(source) : null;
-        if (likely == null) {
+        SerializableString expected = depthInDefaults == 0 ? frame.expectedKey(source) : null;
+        if (expected == null) {
             return delegate.nextToken();
         }
-        source.nextName(likely);
+        source.nextName(expected);
         return source.currentToken();
     }
 
-    /** The end of the defaults passes for the end of the object, which is where the source stands. */
+    /** Jackson takes the end of the defaults as the end of the object, whose real end the source has already read. */
     private JsonToken inDefaults(JsonToken token) {
         if (token.isStructStart()) {
             depthInDefaults++;
@@ -96,7 +96,7 @@ final class CheckedParser extends JsonParserDelegate {
         return token;
     }
 
-    // The inherited forms of all the following would move the source without the check.
+    // The inherited versions of the following methods would advance the source without checking the token.
 
     @Override
     public @Nullable JsonToken nextValue() {

@@ -1,6 +1,6 @@
 package dev.agenttools.internal.binding;
 
-import dev.agenttools.internal.repair.Limits;
+import dev.agenttools.internal.repair.ArgumentLimits;
 import dev.agenttools.internal.schema.KotlinSupport;
 import dev.agenttools.internal.schema.Signature;
 import dev.agenttools.internal.schema.TypeShapes;
@@ -20,7 +20,7 @@ final class InvokingBinder extends TypedBinder implements MethodBinder {
             Method method,
             TypeShapes types,
             Signature signature,
-            Limits limits,
+            ArgumentLimits limits,
             BindingRules rules,
             @Nullable ConstraintCheck constraints) {
         super(types, signature, limits, rules, constraints);

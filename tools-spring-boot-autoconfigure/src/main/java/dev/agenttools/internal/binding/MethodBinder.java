@@ -3,7 +3,7 @@ package dev.agenttools.internal.binding;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
-/** The binder of a bean's method, which also knows how to call it. */
+/** Binds the arguments of a bean's method, and calls the method. */
 public interface MethodBinder extends ArgumentBinder {
 
     /**

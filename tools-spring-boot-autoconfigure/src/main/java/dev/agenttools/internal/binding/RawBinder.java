@@ -1,16 +1,17 @@
 package dev.agenttools.internal.binding;
 
+import dev.agenttools.internal.repair.ArgumentLimits;
+import dev.agenttools.internal.repair.ArgumentPath;
 import dev.agenttools.internal.repair.Envelope;
-import dev.agenttools.internal.repair.Limits;
+import dev.agenttools.internal.repair.InvalidInputException;
 import dev.agenttools.internal.repair.MemoryBudget;
-import dev.agenttools.internal.repair.Place;
-import dev.agenttools.internal.repair.Unreadable;
-import dev.agenttools.internal.schema.Mistake;
+import dev.agenttools.internal.schema.BindingMapper;
+import dev.agenttools.internal.schema.InvalidDeclarationException;
 import dev.agenttools.internal.schema.ObjectShape;
 import dev.agenttools.internal.schema.RawShapes;
 import dev.agenttools.internal.schema.Shape;
-import dev.agenttools.internal.schema.Slot;
-import dev.agenttools.internal.schema.Union;
+import dev.agenttools.internal.schema.UnionShape;
+import dev.agenttools.internal.schema.ValueSpec;
 import dev.agenttools.internal.validation.SchemaCheck;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -33,15 +34,15 @@ final class RawBinder implements ArgumentBinder {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .nodeFactory(MemoryBudget.NODES)
             .build();
-    private static final Slot ANY_OBJECT = new Slot(ObjectShape.OF_ANYTHING);
+    private static final ValueSpec ANY_OBJECT = new ValueSpec(ObjectShape.OF_ANYTHING);
 
     private final String schemaText;
-    private final Limits limits;
+    private final ArgumentLimits limits;
     private final BindingRules rules;
     private final SchemaCheck check;
     private final SingletonSupplier<Shape> shape;
 
-    RawBinder(String schemaText, Limits limits, BindingRules rules) {
+    RawBinder(String schemaText, ArgumentLimits limits, BindingRules rules) {
         JsonNode schema = parseSchema(schemaText);
         this.schemaText = schemaText;
         this.limits = limits;
@@ -55,11 +56,12 @@ final class RawBinder implements ArgumentBinder {
         try {
             schema = EXACT.readTree(text);
         } catch (JacksonException ex) {
-            throw new Mistake("Its schema is not JSON: " + ex.getOriginalMessage() + ".", "Correct it.");
+            throw new InvalidDeclarationException(
+                    "Its schema is not JSON: " + ex.getOriginalMessage() + ".", "Correct it.");
         }
         if (!schema.isObject()
                 || (schema.has("type") && !schema.get("type").toString().contains("\"object\""))) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     "Its schema does not describe an object, and a model's arguments always are one.",
                     "Use {\"type\":\"object\",\"properties\":{...}}.");
         }
@@ -75,7 +77,7 @@ final class RawBinder implements ArgumentBinder {
     public Set<String> names() {
         Set<String> names = new LinkedHashSet<>();
         Shape root = shape.obtain();
-        for (Shape form : root instanceof Union union ? union.members() : List.of(root)) {
+        for (Shape form : root instanceof UnionShape union ? union.members() : List.of(root)) {
             if (form instanceof ObjectShape object) {
                 names.addAll(object.names());
             }
@@ -96,27 +98,27 @@ final class RawBinder implements ArgumentBinder {
             parser.nextToken();
             JsonNode tree = BindingMapper.contextOf(source).readTree(parser);
             parser.finish();
-            return isAsMeant(tree, json) ? tree : null;
-        } catch (JacksonException | Unreadable | NumberFormatException notWellFormed) {
+            return needsNoRepair(tree, json) ? tree : null;
+        } catch (JacksonException | InvalidInputException | NumberFormatException notWellFormed) {
             return null;
         }
     }
 
-    /** An open schema allows {@code dry_run} beside its {@code dryRun}, and the tool would then not see it. */
-    private boolean isAsMeant(JsonNode tree, String json) {
+    /** An open schema allows {@code dry_run} for {@code dryRun}, but the tool would ignore it. */
+    private boolean needsNoRepair(JsonNode tree, String json) {
         return check.isValid(tree, json.length()) && !ObjectShape.hasMisspeltKey(shape.obtain(), tree);
     }
 
     private JsonNode repair(String json) {
-        Place at = Place.root(rules, limits, json.length(), false);
+        ArgumentPath at = ArgumentPath.root(rules, limits, json.length(), false);
         JsonNode tree;
         try {
             tree = Envelope.arguments(json, this::names, at);
-            if (!isAsMeant(tree, json)) {
+            if (!needsNoRepair(tree, json)) {
                 tree = shape.obtain().repair(tree, at);
                 check.addErrors(tree, at);
             }
-        } catch (Unreadable ex) {
+        } catch (InvalidInputException ex) {
             at.refuse(ex.reason());
             throw at.refusal(null);
         }

@@ -1,7 +1,8 @@
 package dev.agenttools.internal.binding;
 
-import dev.agenttools.internal.repair.Limits;
-import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.ArgumentLimits;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.schema.Fields;
 import dev.agenttools.internal.schema.SchemaWriter;
 import dev.agenttools.internal.schema.Signature;
 import dev.agenttools.internal.schema.TypeShapes;
@@ -34,7 +35,7 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
     TypedBinder(
             TypeShapes types,
             Signature signature,
-            Limits limits,
+            ArgumentLimits limits,
             BindingRules rules,
             @Nullable ConstraintCheck constraints) {
         this.types = types;
@@ -42,10 +43,10 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
         this.rules = rules;
         this.constraints = constraints;
         this.schema = SchemaWriter.write(signature.shape()).toString();
-        // The validator needs bound values. Without them, the schema still tells which bounds are broken.
-        Supplier<SchemaCheck> bounds = SingletonSupplier.of(() -> SchemaCheck.ofOwn(schema));
+        // The Jakarta validator needs bound values. When binding fails, the schema still shows the broken bounds.
+        Supplier<SchemaCheck> bounds = SingletonSupplier.of(() -> SchemaCheck.ofGenerated(schema));
         this.reader = new TypedReader(
-                types.binding().mapper(), limits, rules, signature.shape(), signature.body(), (tree, at) -> {
+                types.mapper(), limits, rules, signature.shape(), signature.deserializer(), (tree, at) -> {
                     if (constraints != null) {
                         bounds.get().addBrokenBounds(tree, at);
                     }
@@ -75,7 +76,7 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
     @Override
     public void validate(@Nullable Object target, @Nullable Object[] arguments) {
         if (constraints != null) {
-            Place root = Place.root(rules);
+            ArgumentPath root = ArgumentPath.root(rules);
             constraints.check(target, arguments, root);
             root.throwIfRefused();
         }

@@ -1,13 +1,15 @@
 package dev.agenttools.internal.binding;
 
 import dev.agenttools.ToolException;
+import dev.agenttools.internal.repair.ArgumentLimits;
+import dev.agenttools.internal.repair.ArgumentPath;
 import dev.agenttools.internal.repair.Envelope;
-import dev.agenttools.internal.repair.Limits;
-import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.InvalidInputException;
 import dev.agenttools.internal.repair.StepBudget;
-import dev.agenttools.internal.repair.Unreadable;
+import dev.agenttools.internal.schema.BindingMapper;
 import dev.agenttools.internal.schema.ObjectShape;
-import dev.agenttools.internal.schema.Slot;
+import dev.agenttools.internal.schema.Signature;
+import dev.agenttools.internal.schema.ValueSpec;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -22,37 +24,31 @@ import tools.jackson.databind.node.TreeTraversingParser;
  * Reads a model's text in one checked pass. Only if that fails is the text read again: loosely, into a tree, which is
  * repaired and then bound, or refused with all its problems.
  */
-public final class TypedReader {
+final class TypedReader {
 
     private final JsonMapper mapper;
-    private final Limits limits;
+    private final ArgumentLimits limits;
     private final BindingRules rules;
     private final ObjectShape shape;
-    private final Slot root;
-    private final Body body;
-    private final BiConsumer<JsonNode, Place> furtherProblems;
+    private final ValueSpec root;
+    private final Signature.Deserializer deserializer;
+    private final BiConsumer<JsonNode, ArgumentPath> moreErrors;
 
-    /** Binds the object at whose start the parser stands. */
-    public interface Body {
-        @Nullable
-        Object[] read(JsonParser parser, DeserializationContext context);
-    }
-
-    /** Creates a reader. The last argument adds to the problems of a call that is refused anyway. */
+    /** Creates a reader. The last argument finds more errors in a call that is already refused. */
     TypedReader(
             JsonMapper mapper,
-            Limits limits,
+            ArgumentLimits limits,
             BindingRules rules,
             ObjectShape shape,
-            Body body,
-            BiConsumer<JsonNode, Place> furtherProblems) {
+            Signature.Deserializer deserializer,
+            BiConsumer<JsonNode, ArgumentPath> moreErrors) {
         this.mapper = mapper;
         this.limits = limits;
         this.rules = rules;
         this.shape = shape;
-        this.root = new Slot(shape);
-        this.body = body;
-        this.furtherProblems = furtherProblems;
+        this.root = new ValueSpec(shape);
+        this.deserializer = deserializer;
+        this.moreErrors = moreErrors;
     }
 
     @Nullable
@@ -67,7 +63,7 @@ public final class TypedReader {
         try (JsonParser source = mapper.createParser(json)) {
             CheckedParser parser = new CheckedParser(source, root, limits);
             parser.nextToken();
-            @Nullable Object[] arguments = body.read(parser, BindingMapper.contextOf(source));
+            @Nullable Object[] arguments = deserializer.read(parser, BindingMapper.contextOf(source));
             parser.finish();
             return arguments;
         } catch (RuntimeException notWellFormed) {
@@ -76,14 +72,14 @@ public final class TypedReader {
     }
 
     private @Nullable Object[] repair(String json) {
-        Place at = Place.root(rules, limits, json.length(), true);
+        ArgumentPath at = ArgumentPath.root(rules, limits, json.length(), true);
         JsonNode repaired;
         try {
             repaired = root.repair(Envelope.arguments(json, shape::names, at), at);
-            if (!at.problems().isEmpty()) {
-                furtherProblems.accept(repaired, at);
+            if (!at.errors().isEmpty()) {
+                moreErrors.accept(repaired, at);
             }
-        } catch (Unreadable ex) {
+        } catch (InvalidInputException ex) {
             at.refuse(ex.reason());
             throw at.refusal(null);
         }
@@ -104,15 +100,15 @@ public final class TypedReader {
                 }
             };
             parser.nextToken();
-            return body.read(parser, context);
+            return deserializer.read(parser, context);
         } catch (RuntimeException ex) {
             throw Thread.currentThread().isInterrupted() ? StepBudget.interrupted() : rejectedByApplication(ex);
         }
     }
 
-    /** A constructor, setter or custom deserializer has thrown. Only a {@link ToolException} speaks to the model. */
+    /** A constructor, setter or deserializer threw. The model sees only a {@link ToolException}'s message. */
     private ToolException rejectedByApplication(RuntimeException failure) {
-        Place at = Place.root(rules);
+        ArgumentPath at = ArgumentPath.root(rules);
         if (failure instanceof JacksonException jackson) {
             for (JacksonException.Reference step : jackson.getPath()) {
                 at = at.child(step.getPropertyName() != null ? step.getPropertyName() : step.getIndex());

@@ -11,8 +11,8 @@ import java.util.concurrent.TimeUnit;
 record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
 
     private static final long ABANDONED_MICROS = TimeUnit.HOURS.toMicros(1);
-    private static final int ARTIFACTS_AT_ONCE = 500;
-    private static final int CHUNKS_AT_ONCE = 128;
+    private static final int ARTIFACTS_PER_BATCH = 500;
+    private static final int CHUNKS_PER_BATCH = 128;
 
     void runOn(Database database) {
         List<Database.Work<Integer>> steps =
@@ -47,7 +47,7 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
                         SELECT id, created_millis, size_bytes FROM agent_tools_artifact WHERE state = 'ready'
                         ORDER BY state, created_millis FETCH FIRST ? ROWS ONLY
                         """)
-                .param(ARTIFACTS_AT_ONCE)
+                .param(ARTIFACTS_PER_BATCH)
                 .query((row, n) -> new Stored(row.getString(1), Instant.ofEpochMilli(row.getLong(2)), row.getLong(3)))
                 .list();
         int due = 0;
@@ -62,7 +62,7 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
 
     private static int deleteMarked(Transaction tx) {
         List<String> ids = tx.sql("SELECT id FROM agent_tools_artifact WHERE state = 'removed' FETCH FIRST ? ROWS ONLY")
-                .param(CHUNKS_AT_ONCE)
+                .param(CHUNKS_PER_BATCH)
                 .query((row, number) -> row.getString(1))
                 .list();
         if (ids.isEmpty()) {
@@ -73,7 +73,7 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
                         WHERE artifact_id IN (:ids) FETCH FIRST :most ROWS ONLY
                         """)
                 .param("ids", ids)
-                .param("most", CHUNKS_AT_ONCE)
+                .param("most", CHUNKS_PER_BATCH)
                 .query((row, number) -> new Object[] {row.getString(1), row.getLong(2)})
                 .list();
         if (!chunks.isEmpty()) {

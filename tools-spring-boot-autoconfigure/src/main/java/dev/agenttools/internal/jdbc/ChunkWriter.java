@@ -48,7 +48,7 @@ final class ChunkWriter implements ArtifactStore.Draft {
             if (failed) {
                 database.runLater(discard);
             } else {
-                database.runRegardless(discard);
+                database.runCleanup(discard);
             }
         }
     }
@@ -60,7 +60,7 @@ final class ChunkWriter implements ArtifactStore.Draft {
         byte[] content = buffer.toByteArray();
         long number = chunks;
         database.run(tx -> {
-            holdDraft(tx, number == 0);
+            lockDraft(tx, number == 0);
             if (metadata != null) {
                 publish(tx, metadata);
             }
@@ -75,8 +75,8 @@ final class ChunkWriter implements ArtifactStore.Draft {
         discardOnClose = metadata == null;
     }
 
-    /** Tells sweeps that the draft is alive, and locks it against one that had just found otherwise. */
-    private void holdDraft(Transaction tx, boolean isNew) {
+    /** Renews the draft's timestamp and locks its row, so that a concurrent sweep cannot remove it as abandoned. */
+    private void lockDraft(Transaction tx, boolean isNew) {
         String sql = isNew
                 ? "INSERT INTO agent_tools_artifact (written_micros, id, state) VALUES (%s, ?, 'draft')"
                 : "UPDATE agent_tools_artifact SET written_micros = %s WHERE id = ? AND state = 'draft'";

@@ -25,7 +25,7 @@ import org.springframework.jdbc.datasource.TransactionAwareDataSourceProxy;
 final class Database implements AutoCloseable {
 
     private static final int THREADS = 4;
-    private static final int MOST_QUEUED_FOR_LATER = 1_000;
+    private static final int MAX_BACKGROUND_QUEUE = 1_000;
     private static final long IDLE_SECONDS = 20;
     private static final long SPARE_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -36,7 +36,7 @@ final class Database implements AutoCloseable {
     private final Duration timeout;
 
     /** Whether the pool has given no connection since it last kept an operation waiting. */
-    private volatile boolean starved;
+    private volatile boolean poolExhausted;
 
     Database(DataSource dataSource, Duration timeout) {
         this.pool = withoutTransactionProxies(dataSource);
@@ -49,24 +49,24 @@ final class Database implements AutoCloseable {
         return run(work, StoreTime.atMost(timeout), spare);
     }
 
-    /** Runs work that the database would make wait for its like, without its waiting taking one of the threads. */
-    <T> T runInTurn(Lock turn, Work<T> work) {
+    /** Runs work that takes a database lock. Callers queue on a local lock first, so that waiting takes no thread. */
+    <T> T runLocked(Lock localLock, Work<T> work) {
         Duration limit = StoreTime.atMost(timeout);
         long start = System.nanoTime();
         boolean interrupted = Thread.interrupted();
-        boolean mine = false;
+        boolean locked = false;
         try {
-            mine = turn.tryLock(limit.toNanos(), TimeUnit.NANOSECONDS);
-            if (!mine) {
-                throw tooLate(limit);
+            locked = localLock.tryLock(limit.toNanos(), TimeUnit.NANOSECONDS);
+            if (!locked) {
+                throw timedOut(limit);
             }
             return run(work, limit.minusNanos(System.nanoTime() - start), spare);
         } catch (InterruptedException ex) {
             interrupted = true;
             throw new DataAccessResourceFailureException("Interrupted while waiting for the database", ex);
         } finally {
-            if (mine) {
-                turn.unlock();
+            if (locked) {
+                localLock.unlock();
             }
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -74,14 +74,14 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** Runs work that tidies up, and so has the store's whole timeout whatever the call has left. */
-    <T> T runRegardless(Work<T> work) {
+    /** Runs clean-up work, which gets the store's whole timeout even if the call has no time left. */
+    <T> T runCleanup(Work<T> work) {
         return run(work, timeout, spare);
     }
 
     /** Tries work without anyone waiting for it. It is dropped if the threads are far behind. */
     void runLater(Work<?> work) {
-        if (threads.getQueue().size() < MOST_QUEUED_FOR_LATER) {
+        if (threads.getQueue().size() < MAX_BACKGROUND_QUEUE) {
             Operation<?> operation = new Operation<>(work, timeout);
             threads.execute(() -> runOnPool(operation));
         }
@@ -103,15 +103,15 @@ final class Database implements AutoCloseable {
     private <T> T run(Work<T> work, Duration limit, @Nullable SpareConnection fallback) {
         Operation<T> operation = new Operation<>(work, limit);
         Runnable pooled = () -> runOnPool(operation);
-        Runnable spared = null;
+        Runnable onSpare = null;
         // A call that was cancelled still has to put back its approval, or discard its draft.
         boolean interrupted = Thread.interrupted();
         try {
             threads.execute(pooled);
-            if (fallback != null && (starved || lacksConnectionAfterAWhile(operation))) {
-                starved = true;
-                spared = () -> fallback.offerTo(operation);
-                spareThread.execute(spared);
+            if (fallback != null && (poolExhausted || stillNeedsConnection(operation))) {
+                poolExhausted = true;
+                onSpare = () -> fallback.runIfWaiting(operation);
+                spareThread.execute(onSpare);
             }
             return operation.result().get(operation.nanosLeft(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException ex) {
@@ -119,15 +119,15 @@ final class Database implements AutoCloseable {
                     ? failure
                     : new DataAccessResourceFailureException("The database failed", ex.getCause());
         } catch (TimeoutException ex) {
-            throw tooLate(limit);
+            throw timedOut(limit);
         } catch (InterruptedException ex) {
             interrupted = true;
             throw new DataAccessResourceFailureException("Interrupted while waiting for the database", ex);
         } finally {
-            // While threads hang, their queues must not keep what nobody waits for.
-            if (operation.result().cancel(false) || spared != null) {
+            // If the threads hang, abandoned operations would otherwise pile up in their queues.
+            if (operation.result().cancel(false) || onSpare != null) {
                 threads.remove(pooled);
-                spareThread.remove(spared);
+                spareThread.remove(onSpare);
             }
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -135,12 +135,12 @@ final class Database implements AutoCloseable {
         }
     }
 
-    private static DataAccessResourceFailureException tooLate(Duration limit) {
+    private static DataAccessResourceFailureException timedOut(Duration limit) {
         return new DataAccessResourceFailureException("No connection or no answer came from the database within "
                 + limit.toMillis() + " ms (agent.tools.jdbc.timeout, or what the call had left)");
     }
 
-    private static boolean lacksConnectionAfterAWhile(Operation<?> operation)
+    private static boolean stillNeedsConnection(Operation<?> operation)
             throws InterruptedException, ExecutionException {
         try {
             operation.result().get(Math.min(SPARE_AFTER_NANOS, operation.nanosLeft() / 4), TimeUnit.NANOSECONDS);
@@ -151,9 +151,9 @@ final class Database implements AutoCloseable {
     }
 
     private void runOnPool(Operation<?> operation) {
-        if (operation.needsConnection() || starved) {
+        if (operation.needsConnection() || poolExhausted) {
             try (Connection connection = pool.getConnection()) {
-                starved = false;
+                poolExhausted = false;
                 operation.runUnlessStarted(connection);
             } catch (SQLException | RuntimeException ex) {
                 operation.failUnlessStarted(ex);
@@ -171,7 +171,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** These two only serve the application's transactions, and would hide the pool and the wait for it. */
+    /** These proxies serve only the application's transactions, and would hide the pool behind them. */
     private static DataSource withoutTransactionProxies(DataSource dataSource) {
         DataSource target = dataSource instanceof LazyConnectionDataSourceProxy
                         || dataSource instanceof TransactionAwareDataSourceProxy

@@ -37,7 +37,7 @@ enum Dialect {
     Reset begin(Connection connection, long millis) throws SQLException {
         boolean autoCommit = connection.getAutoCommit();
         if (!autoCommit) {
-            // Such a pool leaves its own set-up open, and a rollback would undo its choice of schema.
+            // A pool without autocommit leaves its set-up uncommitted, and a rollback would undo its choice of schema.
             connection.commit();
         }
         connection.setAutoCommit(false);

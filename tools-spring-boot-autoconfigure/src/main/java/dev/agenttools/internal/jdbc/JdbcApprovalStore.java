@@ -15,7 +15,7 @@ final class JdbcApprovalStore implements ApprovalStore {
     private static final Pattern POSSIBLE_ID = Pattern.compile("\\p{Print}{1,64}");
 
     private final Database database;
-    private final Lock turn = new ReentrantLock(true);
+    private final Lock localLock = new ReentrantLock(true);
 
     JdbcApprovalStore(Database database) {
         this.database = database;
@@ -32,14 +32,14 @@ final class JdbcApprovalStore implements ApprovalStore {
                 }
                 return known;
             }
-            boolean hasRoom = tx.sql("""
+            boolean belowLimits = tx.sql("""
                             SELECT COUNT(*) < ? AND COUNT(*) FILTER (WHERE owner_digest = ?) < ?
                             FROM agent_tools_approval WHERE decision IS NULL AND expires_millis > ?
                             """)
                     .params(maxPending, request.owner(), maxPendingPerOwner, now.toEpochMilli())
                     .query(Boolean.class)
                     .single();
-            return hasRoom ? Optional.of(put(tx, request)) : Optional.<Entry>empty();
+            return belowLimits ? Optional.of(put(tx, request)) : Optional.<Entry>empty();
         });
     }
 
@@ -91,7 +91,7 @@ final class JdbcApprovalStore implements ApprovalStore {
     }
 
     private <T> T change(Database.Work<T> work) {
-        return database.runInTurn(turn, tx -> {
+        return database.runLocked(localLock, tx -> {
             tx.lockApprovals();
             return work.run(tx);
         });

@@ -18,7 +18,7 @@ import org.springframework.core.NestedExceptionUtils;
 /** The three stores on one database, and the sweep of expired approvals and full buckets. */
 public final class JdbcStores implements AutoCloseable {
 
-    /** The setting that turns these stores on, and so the place of most mistakes. */
+    /** The setting that turns these stores on, which most start-up errors name. */
     public static final String PLACE = "agent.tools.store";
 
     /** The name of a {@link DataSource} bean that is used in preference to the application's. */

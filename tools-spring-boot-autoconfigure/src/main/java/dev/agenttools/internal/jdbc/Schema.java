@@ -21,7 +21,7 @@ final class Schema {
     static final String SCRIPT = "dev/agenttools/jdbc/schema-v" + VERSION + ".sql";
 
     private static final String PLACE = "agent.tools.jdbc.initialize-schema";
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration STARTUP_TIMEOUT = Duration.ofSeconds(10);
     private static final Set<String> NO_SUCH_TABLE = Set.of("42P01", "42S02", "42S03", "42S04");
 
     /** The letters "agenttls", as the key of an advisory lock. */
@@ -31,7 +31,7 @@ final class Schema {
 
     static void prepare(Database database, InitializeSchema mode) {
         int version = version(database);
-        if (version == 0 && isWanted(database, mode)) {
+        if (version == 0 && shouldCreate(database, mode)) {
             create(database);
             version = version(database);
         }
@@ -49,7 +49,7 @@ final class Schema {
                     "Upgrade Agent Tools to the release that the other instances run.");
         }
         try {
-            database.runAtStartup(Schema::tryTables, PATIENCE);
+            database.runAtStartup(Schema::checkTables, STARTUP_TIMEOUT);
         } catch (DataAccessException ex) {
             throw new InvalidToolException(
                     JdbcStores.PLACE,
@@ -59,7 +59,7 @@ final class Schema {
         }
     }
 
-    private static boolean tryTables(Transaction tx) {
+    private static boolean checkTables(Transaction tx) {
         for (String table : List.of("artifact_chunk", "artifact", "approval", "rate_limit")) {
             tx.sql("DELETE FROM agent_tools_" + table + " WHERE 1 = 0").update();
         }
@@ -79,7 +79,7 @@ final class Schema {
                     tx -> tx.sql("SELECT COALESCE(MAX(version), 0) FROM agent_tools_schema")
                             .query(Integer.class)
                             .single(),
-                    PATIENCE);
+                    STARTUP_TIMEOUT);
         } catch (DataAccessException ex) {
             if (ex.getCause() instanceof SQLException cause
                     && NO_SUCH_TABLE.contains(String.valueOf(cause.getSQLState()))) {
@@ -93,19 +93,19 @@ final class Schema {
         }
     }
 
-    private static boolean isWanted(Database database, InitializeSchema mode) {
+    private static boolean shouldCreate(Database database, InitializeSchema mode) {
         return switch (mode) {
             case ALWAYS -> true;
             case NEVER -> false;
             case EMBEDDED ->
                 database.runAtStartup(
-                        tx -> tx.connection().getMetaData().getURL().startsWith("jdbc:h2:mem:"), PATIENCE);
+                        tx -> tx.connection().getMetaData().getURL().startsWith("jdbc:h2:mem:"), STARTUP_TIMEOUT);
         };
     }
 
     private static void create(Database database) {
         try {
-            database.runAtStartup(Schema::runScript, PATIENCE);
+            database.runAtStartup(Schema::runScript, STARTUP_TIMEOUT);
         } catch (DataAccessException ex) {
             throw new InvalidToolException(
                     PLACE,
@@ -127,7 +127,7 @@ final class Schema {
             ScriptUtils.executeSqlScript(tx.connection(), new ClassPathResource(SCRIPT, Schema.class.getClassLoader()));
             return true;
         } catch (ScriptException ex) {
-            // H2 commits each definition and so has no such lock. Whoever loses a race there runs the script again.
+            // H2 commits each definition and so has no such lock. The loser of a race runs the script again.
             throw tx.dialect() == Dialect.H2 ? new PessimisticLockingFailureException("The script failed", ex) : ex;
         }
     }

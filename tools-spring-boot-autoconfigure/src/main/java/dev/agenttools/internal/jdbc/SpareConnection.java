@@ -37,7 +37,7 @@ final class SpareConnection {
     }
 
     /** Runs the operation if the pool has not by then. A failure to connect leaves it to the pool. */
-    void offerTo(Operation<?> operation) {
+    void runIfWaiting(Operation<?> operation) {
         if (operation.needsConnection()) {
             try (Connection connection = copy().getConnection()) {
                 operation.runUnlessStarted(connection);

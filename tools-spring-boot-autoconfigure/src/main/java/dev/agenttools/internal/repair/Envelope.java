@@ -13,22 +13,22 @@ import tools.jackson.databind.node.JsonNodeFactory;
 /** Takes JSON out of what models put around it: a code fence, prose, a second encoding, or repeats of itself. */
 public final class Envelope {
 
-    private static final int MOST_ENCODINGS = 3;
+    private static final int MAX_ENCODINGS = 3;
     private static final Pattern OPENING_FENCE = Pattern.compile(
             "[\\s\\uFEFF]*+(?://[^\\n{]*+\\n\\s*+)?+(?:(?:(?:`{1,4}+|~~~)[a-zA-Z5_]*+|<tool_call>)\\s*+)?+");
 
-    /** A sentence. Anything with a digit, a quote or an equals sign could be a part of the arguments. */
+    /** Matches a sentence. Anything with a digit, a quote or an equals sign could be a part of the arguments. */
     private static final Pattern INTRODUCTION = Pattern.compile(
             "(?:\\p{L}[\\p{L}'’,]*+ [\\p{L}\\s'’,.!_`]*+:?+|\\p{Lu}\\p{Ll}++[.!]|Arguments:)\\s*+(?:`{3}[a-zA-Z5_]*+\\s*+)?+");
 
-    /** Signs that the text after an object is more of it, as when a brace closed too early. "Note: so on" is not. */
+    /** Matches text that continues the object, as when a brace closed too early. A note in prose does not match. */
     private static final Pattern MORE_JSON = Pattern.compile(
             "^\\s*+,?+\\s*+(?:[:\"'\\[\\]\\d]|(?!Note:)[\\w-]++\\s*+[:=]\\s*+(?:[\"'\\[\\d-]|[^\\s,]*+\\s*+(?:,|$)))|}|[\"']\\s*+:");
 
-    /** A code fence that nothing follows, not even its end. */
+    /** Matches a code fence that is opened and then cut off. */
     private static final Pattern OPEN_ONLY = Pattern.compile("[\\s\\uFEFF]*+(?:(?:`{3}|~~~)\\w*+|<tool_call>)\\s*+");
 
-    /** A word that is given a value. */
+    /** Matches a word that is assigned a value, as in "limit=5". */
     private static final Pattern ASSIGNED =
             Pattern.compile("(?<![\\w-])([\\w-]++)(?:[\"']?+\\s*+[:=>]| ++(?:\\d|true|false))");
 
@@ -50,14 +50,14 @@ public final class Envelope {
     }
 
     /** Reads a call's whole text, where nothing at all means no arguments. */
-    public static JsonNode arguments(String given, Supplier<? extends Collection<String>> keys, Place at) {
+    public static JsonNode arguments(String given, Supplier<? extends Collection<String>> keys, ArgumentPath at) {
         String text = given;
-        for (int i = 0; i < MOST_ENCODINGS && (holds(text, '"') || holds(text, '\'')); i++) {
+        for (int i = 0; i < MAX_ENCODINGS && (holds(text, '"') || holds(text, '\'')); i++) {
             text = whole(text, at).stringValue();
         }
         String bare = text.substring(afterFence(text));
         if (bare.isEmpty() && OPEN_ONLY.matcher(text).matches()) {
-            throw new Unreadable("the JSON is cut off; send it complete, and shorter if need be");
+            throw new InvalidInputException("the JSON is cut off; send it complete, and shorter if need be");
         }
         if (isClosingFence(bare)
                 || ((bare.startsWith("null") || bare.startsWith("None")) && isClosingFence(bare.substring(4)))) {
@@ -67,42 +67,43 @@ public final class Envelope {
     }
 
     /** Reads a text that is one value. "[draft]" could be one item as it stands, so a list's strings need quotes. */
-    public static JsonNode whole(String text, Place at) {
+    public static JsonNode whole(String text, ArgumentPath at) {
         return whole(text, false, at);
     }
 
-    public static JsonNode whole(String text, boolean unquotedItems, Place at) {
-        LooseJson reader = new LooseJson(text, afterFence(text), unquotedItems);
+    public static JsonNode whole(String text, boolean unquotedItems, ArgumentPath at) {
+        LenientJsonReader reader = new LenientJsonReader(text, afterFence(text), unquotedItems);
         JsonNode value = reader.value(at);
         if (!isClosingFence(text.substring(reader.position()))) {
-            throw new Unreadable("the JSON is not valid: it goes on after character " + reader.position());
+            throw new InvalidInputException("the JSON is not valid: it goes on after character " + reader.position());
         }
         return value;
     }
 
     /** Reads the one object in the text. */
-    private static JsonNode object(String text, Supplier<? extends Collection<String>> keys, Place at) {
+    private static JsonNode object(String text, Supplier<? extends Collection<String>> keys, ArgumentPath at) {
         int start = text.indexOf('{');
         if (start < 0
                 || !(start == afterFence(text)
                         || INTRODUCTION
                                 .matcher(text.substring(0, start).strip())
                                 .matches())) {
-            throw new Unreadable("expected one JSON object, with the arguments as its keys");
+            throw new InvalidInputException("expected one JSON object, with the arguments as its keys");
         }
         JsonNode found = JsonNodeFactory.instance.objectNode();
         while (start >= 0) {
-            LooseJson reader = new LooseJson(text, start, true);
+            LenientJsonReader reader = new LenientJsonReader(text, start, true);
             JsonNode object = reader.value(at);
             if (found.isEmpty()) {
                 found = object;
             } else if (!object.isEmpty() && !object.equals(found)) {
-                throw new Unreadable("there are several differing objects; send one, and make a call for each");
+                throw new InvalidInputException(
+                        "there are several differing objects; send one, and make a call for each");
             }
             start = text.indexOf('{', reader.position());
             String tail = text.substring(reader.position(), start < 0 ? text.length() : start);
             if (MORE_JSON.matcher(tail).find() || setsAnotherKey(tail, keys, found)) {
-                throw new Unreadable(
+                throw new InvalidInputException(
                         "the JSON is not valid: it goes on after the object ends at character " + reader.position());
             }
         }

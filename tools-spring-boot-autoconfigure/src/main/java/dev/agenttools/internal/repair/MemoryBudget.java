@@ -1,10 +1,10 @@
 package dev.agenttools.internal.repair;
 
 import dev.agenttools.internal.schema.ListShape;
-import dev.agenttools.internal.schema.Numeric;
+import dev.agenttools.internal.schema.NumberShape;
 import dev.agenttools.internal.schema.ObjectShape;
-import dev.agenttools.internal.schema.Plain;
 import dev.agenttools.internal.schema.Shape;
+import dev.agenttools.internal.schema.SimpleShape;
 import dev.agenttools.internal.schema.TextFormat;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -16,8 +16,8 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Estimates the heap that one call's values take as they are read, and throws {@link Unreadable} past the limit. The
- * size of the text does not bound that memory: the three bytes of an empty object and its comma become a hundred.
+ * Estimates the heap that one call's values take as they are read, and throws {@link InvalidInputException} past the
+ * limit. The size of the text is no useful bound: the three bytes of an empty object and its comma become a hundred.
  */
 public final class MemoryBudget {
 
@@ -55,7 +55,7 @@ public final class MemoryBudget {
      *
      * @param typed whether a repaired tree is then bound to Java types, so that both are in memory at once
      */
-    public MemoryBudget(Limits limits, boolean typed) {
+    public MemoryBudget(ArgumentLimits limits, boolean typed) {
         this.limit = limits.maxMemory();
         this.typed = typed;
     }
@@ -68,12 +68,12 @@ public final class MemoryBudget {
                     case START_ARRAY -> shape instanceof ListShape list && list.linked() ? LIST + SET_ENTRY : LIST;
                     case VALUE_STRING -> hasManyParts(shape) ? PARSED_TEXT : STRING;
                     case VALUE_NUMBER_INT -> sizeOfInteger(parser.getStringLength());
-                    case VALUE_NUMBER_FLOAT -> shape == Numeric.DECIMAL ? BIG_NUMBER : NUMBER;
+                    case VALUE_NUMBER_FLOAT -> shape == NumberShape.DECIMAL ? BIG_NUMBER : NUMBER;
                     default -> REFERENCE;
                 });
     }
 
-    /** Counts declared properties. An absent one counts too, because it has a field and a place in the canonical JSON. */
+    /** Counts declared properties. An absent one counts too, since it has a field and appears in the canonical JSON. */
     public void addProperties(int count) {
         add((long) PROPERTY * count);
     }
@@ -111,11 +111,11 @@ public final class MemoryBudget {
         if (!typed) {
             return;
         }
-        if (shape instanceof ObjectShape object && object.others() == null) {
+        if (shape instanceof ObjectShape object && object.additional() == null) {
             addProperties(Math.max(0, object.size() - node.size()));
         } else if (node.isString()) {
             add(hasManyParts(shape) ? PARSED_TEXT : 0);
-        } else if (shape instanceof Plain) {
+        } else if (shape instanceof SimpleShape) {
             addTree(node);
         } else if (shape instanceof ListShape list && list.linked()) {
             add(LIST + SET_ENTRY * (node.size() + 1L));
@@ -145,7 +145,7 @@ public final class MemoryBudget {
     private void add(long bytes) {
         used += bytes;
         if (used > limit) {
-            throw new Unreadable(
+            throw new InvalidInputException(
                     "they have too many values for the limit of " + limit + " bytes of memory; send less in one call");
         }
     }

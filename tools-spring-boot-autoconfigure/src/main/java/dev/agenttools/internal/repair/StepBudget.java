@@ -23,8 +23,8 @@ public final class StepBudget {
         return new StepBudget(Integer.MAX_VALUE);
     }
 
-    public static Unreadable tooComplex() {
-        return new Unreadable("they are too complex to check; send less, or nest it less deeply");
+    public static InvalidInputException tooComplex() {
+        return new InvalidInputException("they are too complex to check; send less, or nest it less deeply");
     }
 
     public static ToolException interrupted() {
@@ -36,7 +36,7 @@ public final class StepBudget {
     /**
      * Counts one step. It leaves the thread's interrupt status as it is.
      *
-     * @throws Unreadable if the steps are used up
+     * @throws InvalidInputException if the steps are used up
      * @throws ToolException with the code {@code cancelled}, if the thread is interrupted
      */
     public void step() {

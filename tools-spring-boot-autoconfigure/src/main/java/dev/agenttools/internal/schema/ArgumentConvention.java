@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A way to declare arguments other than {@code @ToolArg}, such as another framework's annotation. Declare one as a bean.
- * Where both speak, {@code @ToolArg} wins.
+ * Where both set an attribute, {@code @ToolArg} wins.
  */
 public interface ArgumentConvention {
 

@@ -3,9 +3,6 @@ package dev.agenttools.internal.schema;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.agenttools.internal.binding.ArgumentIntrospector;
-import dev.agenttools.internal.binding.BindingMapper;
-import dev.agenttools.internal.binding.Fields;
 import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Array;
@@ -65,11 +62,11 @@ final class BeanShapes {
         for (SettableBeanProperty property : settable) {
             try {
                 add(property, blank);
-            } catch (Mistake mistake) {
-                throw mistake.in(type.getRawClass().getSimpleName() + "." + javaNameOf(property));
+            } catch (InvalidDeclarationException ex) {
+                throw ex.in(type.getRawClass().getSimpleName() + "." + javaNameOf(property));
             }
         }
-        return Arguments.object(properties, others());
+        return PropertyRules.object(properties, additional());
     }
 
     /** Jackson sorts by the alphabet, but a model fills in the keys better in the order that the author chose. */
@@ -86,28 +83,29 @@ final class BeanShapes {
         }
         List<AnnotatedElement> elements = elementsOf(property);
         Declaration declaration = Conventions.merge(types.conventions().describe(elements), byJackson(property));
-        Slot slot = slotOf(property, TypeUse.of(elements));
+        ValueSpec spec = specOf(property, TypeUse.of(elements));
         boolean hasOwnDefault = hasInitializer(property, blank) || hasKotlinDefault(elements);
-        Property plain = Arguments.property(declaration, property.getName(), property.getType(), slot, hasOwnDefault);
+        Property plain =
+                PropertyRules.property(declaration, property.getName(), property.getType(), spec, hasOwnDefault);
         properties.add(new Property(
                 property.getName(),
                 property.findAliases(config).stream()
                         .map(PropertyName::getSimpleName)
                         .toList(),
-                plain.slot(),
-                plain.required() || (property.isRequired() && plain.fallback() == null),
-                plain.fallback()));
+                plain.spec(),
+                plain.required() || (property.isRequired() && plain.defaultNode() == null),
+                plain.defaultNode()));
         Field field = fieldOf(property);
         if (field != null) {
             types.rememberKey(field, property.getName());
         }
     }
 
-    private Slot slotOf(SettableBeanProperty property, TypeUse use) {
+    private ValueSpec specOf(SettableBeanProperty property, TypeUse use) {
         AnnotatedMember member = property.getMember();
         for (var annotation : List.of(JsonTypeInfo.class, JsonIgnoreProperties.class, JsonIncludeProperties.class)) {
             if (member.hasAnnotation(annotation)) {
-                throw new Mistake(
+                throw new InvalidDeclarationException(
                         "@" + annotation.getSimpleName() + " is not supported on a property.", "Put it on the type.");
             }
         }
@@ -116,11 +114,11 @@ final class BeanShapes {
                 || annotations.findContentDeserializer(config, member) != null
                 || annotations.findDeserializationContentConverter(config, member) != null;
         if (!custom) {
-            return types.slotOf(property.getType(), use);
+            return types.specOf(property.getType(), use);
         }
         types.recordUse(property.getType());
-        Shape unknown = property.getType().hasRawClass(String.class) ? Plain.TEXT : Plain.NOT_NULL;
-        return types.slotOf(unknown, property.getType(), use);
+        Shape unknown = property.getType().hasRawClass(String.class) ? SimpleShape.TEXT : SimpleShape.NOT_NULL;
+        return types.specOf(unknown, property.getType(), use);
     }
 
     private Declaration byJackson(SettableBeanProperty property) {
@@ -180,10 +178,11 @@ final class BeanShapes {
                 && view.parts().getValueInstantiator().getClass().getName().contains(".kotlin.");
     }
 
-    private ObjectShape.@Nullable Others others() {
+    private ObjectShape.@Nullable AdditionalProperties additional() {
         SettableAnyProperty any = view.parts().getAnySetter();
         return any == null
                 ? null
-                : new ObjectShape.Others(Plain.TEXT, types.slotOf(any.getType(), TypeUse.NONE), false);
+                : new ObjectShape.AdditionalProperties(
+                        SimpleShape.TEXT, types.specOf(any.getType(), TypeUse.NONE), false);
     }
 }

@@ -1,9 +1,6 @@
 package dev.agenttools.internal.schema;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.agenttools.internal.binding.BindingMapper;
-import dev.agenttools.internal.binding.ExactScalars;
-import dev.agenttools.internal.binding.Fields;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,16 +38,16 @@ final class ClassShapes {
     Shape of(JavaType type) {
         Class<?> raw = type.getRawClass();
         if (types.conventions().injects(raw)) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     raw.getSimpleName() + " is supplied by the caller, so it cannot be a part of a model's arguments.",
                     "Make it a parameter of the method.");
         }
         if (Fields.isPlatform(raw)) {
             throw unsupported(type, "it has no JSON form that is safe to read");
         }
-        if (ExactScalars.isUnionOfScalars(raw)) {
-            return Union.of(Arrays.stream(raw.getPermittedSubclasses())
-                    .map(subtype -> types.slotOf(context.constructType(subtype), TypeUse.NONE)
+        if (ScalarDeserializers.isUnionOfScalars(raw)) {
+            return UnionShape.of(Arrays.stream(raw.getPermittedSubclasses())
+                    .map(subtype -> types.specOf(context.constructType(subtype), TypeUse.NONE)
                             .shape())
                     .toList());
         }
@@ -66,13 +63,13 @@ final class ClassShapes {
             deserializer = wrapper.getDelegatee();
         }
         if (deserializer instanceof AbstractDeserializer) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     type.getRawClass().getSimpleName() + " is abstract, and its subtypes are not known.",
                     "Make it sealed, list them with @JsonSubTypes, or use a record.");
         }
         if (!(deserializer instanceof BeanDeserializerBase bean)) {
             // Only the application's own deserializer knows what it takes.
-            return Plain.NOT_NULL;
+            return SimpleShape.NOT_NULL;
         }
         BindingMapper.BeanView view = types.binding().viewOf(bean.getValueType());
         if (view == null || !(bean instanceof BeanDeserializer || bean instanceof BuilderBasedDeserializer)) {
@@ -84,39 +81,39 @@ final class ClassShapes {
                         && view.parts().getProperties().hasNext());
         List<Shape> wrapped = fromKeys && !creators.canCreateUsingDelegate() ? List.of() : wrappedBy(creators);
         if (!wrapped.isEmpty()) {
-            return Union.of(wrapped);
+            return UnionShape.of(wrapped);
         }
         if (!fromKeys && !creators.canCreateUsingDefault()) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     type.getRawClass().getSimpleName() + " has no constructor that Jackson can call.",
                     "Make it a record or a static class with a @JsonCreator, and compile with -parameters.");
         }
         return new BeanShapes(types, type, view).shape();
     }
 
-    /** What the creators with one unnamed argument take. Several make a union, such as string-or-integer. */
+    /** Returns the shapes that the delegating creators accept. Several make a union, such as string-or-integer. */
     private List<Shape> wrappedBy(ValueInstantiator creators) {
         List<Shape> shapes = new ArrayList<>();
         if (creators.canCreateFromString()) {
-            shapes.add(Plain.TEXT);
+            shapes.add(SimpleShape.TEXT);
         }
         if (creators.canCreateFromBigInteger()) {
-            shapes.add(Numeric.BIG_INTEGER);
+            shapes.add(NumberShape.BIG_INTEGER);
         } else if (creators.canCreateFromLong() || creators.canCreateFromInt()) {
-            shapes.add(creators.canCreateFromLong() ? Numeric.LONG : Numeric.INT);
+            shapes.add(creators.canCreateFromLong() ? NumberShape.LONG : NumberShape.INT);
         }
         if (creators.canCreateFromBigDecimal() || creators.canCreateFromDouble()) {
-            shapes.add(creators.canCreateFromBigDecimal() ? Numeric.DECIMAL : Numeric.DOUBLE);
+            shapes.add(creators.canCreateFromBigDecimal() ? NumberShape.DECIMAL : NumberShape.DOUBLE);
         }
         if (creators.canCreateFromBoolean()) {
-            shapes.add(Plain.BOOLEAN);
+            shapes.add(SimpleShape.BOOLEAN);
         }
         if (creators.canCreateUsingDelegate()) {
             shapes.add(
-                    types.slotOf(creators.getDelegateType(config), TypeUse.NONE).shape());
+                    types.specOf(creators.getDelegateType(config), TypeUse.NONE).shape());
         }
         if (creators.canCreateUsingArrayDelegate()) {
-            shapes.add(types.slotOf(creators.getArrayDelegateType(config), TypeUse.NONE)
+            shapes.add(types.specOf(creators.getArrayDelegateType(config), TypeUse.NONE)
                     .shape());
         }
         return shapes;
@@ -139,11 +136,11 @@ final class ClassShapes {
             }
         }
         if (members.isEmpty()) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     base.getRawClass().getSimpleName() + " has no known subtypes.",
                     "Make it sealed, or list them with @JsonSubTypes.");
         }
-        return Union.of(members);
+        return UnionShape.of(members);
     }
 
     private Shape member(JavaType type, NamedType subtype, TypeDeserializer hierarchy) {
@@ -163,12 +160,12 @@ final class ClassShapes {
         return switch (inclusion) {
             case PROPERTY, EXISTING_PROPERTY -> {
                 if (object.positionOf(key) >= 0 && !isVisible(type)) {
-                    throw new Mistake(
+                    throw new InvalidDeclarationException(
                             "The property '%s' of %s would not be bound, since that key names the subtype."
                                     .formatted(key, type.getRawClass().getSimpleName()),
                             "Rename it, or use @JsonTypeInfo with another property or with visible = true.");
                 }
-                yield object.tagged(key, id);
+                yield object.withDiscriminator(key, id);
             }
             case WRAPPER_OBJECT -> new ObjectShape(List.of(new Property(id, object, true)), null);
             default -> throw unsupported(type, "its @JsonTypeInfo uses " + inclusion + ", and not a property");
@@ -180,8 +177,8 @@ final class ClassShapes {
         return declared != null && (declared.visible() || declared.include() == JsonTypeInfo.As.EXISTING_PROPERTY);
     }
 
-    static Mistake unsupported(JavaType type, String reason) {
-        return new Mistake(
+    static InvalidDeclarationException unsupported(JavaType type, String reason) {
+        return new InvalidDeclarationException(
                 "The type " + type.getRawClass().getSimpleName() + " is not supported as an argument: " + reason + ".",
                 "Use a string, number, enum, java.time type, record, bean, list or map.");
     }

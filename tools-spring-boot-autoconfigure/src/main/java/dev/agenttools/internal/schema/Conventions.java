@@ -16,7 +16,7 @@ public final class Conventions {
     private final List<ArgumentConvention> all = new ArrayList<>();
 
     public Conventions(List<ArgumentConvention> others) {
-        all.add(new Own());
+        all.add(new ToolArgConvention());
         all.addAll(others);
     }
 
@@ -49,7 +49,7 @@ public final class Conventions {
                 first.defaultValue() == null ? second.defaultValue() : first.defaultValue());
     }
 
-    private static final class Own implements ArgumentConvention {
+    private static final class ToolArgConvention implements ArgumentConvention {
 
         @Override
         public @Nullable Declaration describe(AnnotatedElement element) {

@@ -17,10 +17,11 @@ final class Enums {
 
     private Enums() {}
 
-    static Choice choiceOf(Class<?> type, JsonMapper mapper) {
+    static EnumShape choiceOf(Class<?> type, JsonMapper mapper) {
         Object[] constants = type.getEnumConstants();
         if (constants == null || constants.length == 0) {
-            throw new Mistake(type.getSimpleName() + " has no constants to choose from.", "Use an enum that has some.");
+            throw new InvalidDeclarationException(
+                    type.getSimpleName() + " has no constants to choose from.", "Use an enum that has some.");
         }
         JsonNode written = mapper.valueToTree(List.of(constants));
         boolean hasOwnNames = written.isArray()
@@ -33,7 +34,7 @@ final class Enums {
             values.put(name, constant);
             aliases.put(name, aliasesOf(constant));
         }
-        return new Choice(values, aliases);
+        return new EnumShape(values, aliases);
     }
 
     private static List<String> aliasesOf(Enum<?> constant) {

@@ -1,8 +1,8 @@
 package dev.agenttools.internal.schema;
 
+import dev.agenttools.internal.repair.ArgumentPath;
 import dev.agenttools.internal.repair.Envelope;
-import dev.agenttools.internal.repair.Place;
-import dev.agenttools.internal.repair.Unreadable;
+import dev.agenttools.internal.repair.InvalidInputException;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -19,14 +19,14 @@ import tools.jackson.databind.node.ObjectNode;
  * @param leading the first items of a raw schema's tuple
  * @param linked whether the Java collection has an entry object for each item, as a set has
  */
-public record ListShape(List<Slot> leading, Slot items, boolean linked) implements Shape {
+public record ListShape(List<ValueSpec> leading, ValueSpec items, boolean linked) implements Shape {
 
-    static final ListShape OF_ANYTHING = new ListShape(Slot.ANY);
+    static final ListShape OF_ANYTHING = new ListShape(ValueSpec.ANY);
 
     private static final Pattern SEPARATOR = Pattern.compile("[,;\\n]|^[\"']\\[");
     private static final Pattern SEPARATOR_OF_DATES = Pattern.compile("[;\\n]");
 
-    ListShape(Slot items) {
+    ListShape(ValueSpec items) {
         this(List.of(), items, false);
     }
 
@@ -36,12 +36,12 @@ public record ListShape(List<Slot> leading, Slot items, boolean linked) implemen
     }
 
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
         return token == JsonToken.START_ARRAY ? this : null;
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
         if (value.isArray()) {
             return repairItems(value, at);
         }
@@ -51,7 +51,7 @@ public record ListShape(List<Slot> leading, Slot items, boolean linked) implemen
         if (value.isString() && Envelope.holds(value.stringValue(), '[')) {
             try {
                 return repairItems(Envelope.whole(value.stringValue(), at), at);
-            } catch (Unreadable ex) {
+            } catch (InvalidInputException ex) {
                 return at.refuse(value, this, ex.reason());
             }
         }
@@ -65,7 +65,7 @@ public record ListShape(List<Slot> leading, Slot items, boolean linked) implemen
     }
 
     private boolean mayBeSeveral(String text) {
-        boolean isObject = !items.shape().includes(Plain.TEXT) && Envelope.holds(text, '{');
+        boolean isObject = !items.shape().includes(SimpleShape.TEXT) && Envelope.holds(text, '{');
         // A comma belongs to "January 5, 2030".
         boolean isDate = items.shape().resolved() instanceof TextFormat format && format.isTemporal();
         return !isObject
@@ -74,20 +74,20 @@ public record ListShape(List<Slot> leading, Slot items, boolean linked) implemen
                         .find();
     }
 
-    private JsonNode repairItems(JsonNode list, Place at) {
+    private JsonNode repairItems(JsonNode list, ArgumentPath at) {
         ArrayNode repaired = JsonNodeFactory.instance.arrayNode(list.size());
         boolean changed = false;
         for (int i = 0; i < list.size(); i++) {
-            Slot slot = i < leading.size() ? leading.get(i) : items;
+            ValueSpec spec = i < leading.size() ? leading.get(i) : items;
             JsonNode given = list.get(i);
             // [1, 2] for a list of lists could be [[1], [2]] or [[1, 2]].
             boolean flat = list.size() > 1
-                    && slot.shape().resolved() instanceof ListShape
+                    && spec.shape().resolved() instanceof ListShape
                     && !given.isArray()
                     && !given.isNull()
                     && !(given.isString() && Envelope.holds(given.stringValue(), '['));
-            JsonNode item = flat ? at.child(i).refuse(given, slot.shape()) : slot.repair(given, at.child(i));
-            changed |= Shape.isMended(list.get(i), item);
+            JsonNode item = flat ? at.child(i).refuse(given, spec.shape()) : spec.repair(given, at.child(i));
+            changed |= Shape.wasRepaired(list.get(i), item);
             repaired.add(item);
         }
         return changed ? repaired : list;

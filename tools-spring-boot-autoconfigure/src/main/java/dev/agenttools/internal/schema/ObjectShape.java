@@ -1,10 +1,9 @@
 package dev.agenttools.internal.schema;
 
+import dev.agenttools.internal.repair.ArgumentErrors;
+import dev.agenttools.internal.repair.ArgumentPath;
 import dev.agenttools.internal.repair.Envelope;
-import dev.agenttools.internal.repair.ObjectRepair;
-import dev.agenttools.internal.repair.Place;
-import dev.agenttools.internal.repair.Problems;
-import dev.agenttools.internal.repair.Unreadable;
+import dev.agenttools.internal.repair.InvalidInputException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,31 +16,40 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.io.SerializedString;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
 
 /** An object: a method's parameters, a record, a bean or a map. */
 public final class ObjectShape implements Shape {
 
-    public static final ObjectShape OF_ANYTHING = new ObjectShape(List.of(), new Others(Plain.TEXT, Slot.ANY, true));
+    public static final ObjectShape OF_ANYTHING =
+            new ObjectShape(List.of(), new AdditionalProperties(SimpleShape.TEXT, ValueSpec.ANY, true));
 
     private final List<Property> properties;
 
     private final SerializedString[] keys;
-    private final @Nullable Others others;
+    private final @Nullable AdditionalProperties additional;
     private final Map<String, Integer> positions = new HashMap<>();
-    private final SingletonSupplier<Spellings<Integer>> spellings = SingletonSupplier.of(this::indexSpellings);
+    private final SingletonSupplier<NameIndex<Integer>> spellings = SingletonSupplier.of(this::indexSpellings);
 
     /**
      * The entries that an object may have besides its declared properties.
      *
-     * @param intended false if they are merely not forbidden, so that a misspelt property is not taken for one
+     * @param intended false if the schema only omits {@code additionalProperties}; a misspelt key is then repaired
      */
-    public record Others(Shape keys, Slot values, boolean intended) {}
+    public record AdditionalProperties(Shape keys, ValueSpec values, boolean intended) {
 
-    ObjectShape(List<Property> properties, @Nullable Others others) {
+        /** Returns the key as it is bound, which differs for keys that stand for numbers, enums or dates. */
+        public String repairKey(String key, ArgumentPath at) {
+            String repaired = keys.repair(StringNode.valueOf(key), at).asString();
+            return keys instanceof TextFormat format ? format.normalized(repaired) : repaired;
+        }
+    }
+
+    ObjectShape(List<Property> properties, @Nullable AdditionalProperties additional) {
         this.properties = List.copyOf(properties);
 
         this.keys = new SerializedString[properties.size()];
-        this.others = others;
+        this.additional = additional;
         for (int i = 0; i < properties.size(); i++) {
             positions.put(properties.get(i).name(), i);
             keys[i] = new SerializedString(properties.get(i).name());
@@ -49,7 +57,7 @@ public final class ObjectShape implements Shape {
     }
 
     /** Whether the value is a string that models send when they mean to send nothing. */
-    public static boolean isPlaceholder(JsonNode value) {
+    static boolean isPlaceholder(JsonNode value) {
         if (!value.isString()) {
             return false;
         }
@@ -65,8 +73,8 @@ public final class ObjectShape implements Shape {
         return properties.stream().map(Property::name).toList();
     }
 
-    public @Nullable Others others() {
-        return others;
+    public @Nullable AdditionalProperties additional() {
+        return additional;
     }
 
     /** The position of the property with exactly this key, or -1. */
@@ -94,12 +102,12 @@ public final class ObjectShape implements Shape {
     }
 
     /** The positions of the properties that the key could be a spelling of. */
-    public List<Integer> meaningsOf(String key) {
-        return properties.isEmpty() ? List.of() : spellings.obtain().meaningsOf(key);
+    public List<Integer> candidatesFor(String key) {
+        return properties.isEmpty() ? List.of() : spellings.obtain().candidatesFor(key);
     }
 
-    private Spellings<Integer> indexSpellings() {
-        Spellings<Integer> index = new Spellings<>();
+    private NameIndex<Integer> indexSpellings() {
+        NameIndex<Integer> index = new NameIndex<>();
         for (int i = 0; i < properties.size(); i++) {
             index.add(properties.get(i).name(), i);
             for (String alias : properties.get(i).aliases()) {
@@ -109,12 +117,12 @@ public final class ObjectShape implements Shape {
         return index;
     }
 
-    /** Whether an object, at any depth, has a key that is only allowed and stands for a declared one that it lacks. */
+    /** Whether an object at any depth has an undeclared key that is another spelling of a missing declared key. */
     public static boolean hasMisspeltKey(Shape declared, JsonNode value) {
         Shape shape = declared.resolved();
-        if (shape instanceof Union union) {
+        if (shape instanceof UnionShape union) {
             List<Shape> forms = union.members().stream()
-                    .filter(member -> member.resolved() != Plain.NULL)
+                    .filter(member -> member.resolved() != SimpleShape.NULL)
                     .toList();
             return forms.size() == 1 && hasMisspeltKey(forms.get(0), value);
         }
@@ -140,32 +148,32 @@ public final class ObjectShape implements Shape {
         int position = positionOf(key);
         if (position >= 0) {
             return value.isContainer()
-                    && hasMisspeltKey(property(position).slot().shape(), value);
+                    && hasMisspeltKey(property(position).spec().shape(), value);
         }
-        List<Integer> meanings = others == null || others.intended() ? List.of() : meaningsOf(key);
-        return meanings.size() == 1 && !parent.has(property(meanings.get(0)).name());
+        List<Integer> candidates = additional == null || additional.intended() ? List.of() : candidatesFor(key);
+        return candidates.size() == 1 && !parent.has(property(candidates.get(0)).name());
     }
 
     /** This shape with a first property that names its subtype. */
-    ObjectShape tagged(String key, String id) {
+    ObjectShape withDiscriminator(String key, String id) {
         List<Property> all = new ArrayList<>(properties);
         all.removeIf(property -> property.name().equals(key));
-        all.add(0, new Property(key, Choice.of(List.of(id)), true));
-        return new ObjectShape(all, others);
+        all.add(0, new Property(key, EnumShape.of(List.of(id)), true));
+        return new ObjectShape(all, additional);
     }
 
     @Override
     public String expected() {
-        return properties.isEmpty() ? "an object" : "an object with " + Problems.listOf(names());
+        return properties.isEmpty() ? "an object" : "an object with " + ArgumentErrors.listOf(names());
     }
 
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
         return token == JsonToken.START_OBJECT ? this : null;
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
         if (value.isObject()) {
             return new ObjectRepair(this, value, at).result();
         }
@@ -174,7 +182,7 @@ public final class ObjectShape implements Shape {
         }
         try {
             return repair(Envelope.whole(value.stringValue(), true, at), at);
-        } catch (Unreadable ex) {
+        } catch (InvalidInputException ex) {
             return at.refuse(value, this, ex.reason());
         }
     }
@@ -182,7 +190,7 @@ public final class ObjectShape implements Shape {
     @Override
     public void describe(ObjectNode schema, SchemaWriter writer) {
         schema.put("type", "object");
-        if (others == null || !properties.isEmpty()) {
+        if (additional == null || !properties.isEmpty()) {
             ObjectNode described = schema.putObject("properties");
             for (Property property : properties) {
                 described.set(property.name(), describe(property, writer));
@@ -191,16 +199,17 @@ public final class ObjectShape implements Shape {
                 }
             }
         }
-        if (others == null) {
+        if (additional == null) {
             schema.put("additionalProperties", false);
             return;
         }
-        if (others.keys() instanceof Numeric) {
+        if (additional.keys() instanceof NumberShape) {
             schema.putObject("propertyNames").put("pattern", "^(0|-?[1-9]\\d*)$");
-        } else if (others.keys() != Plain.TEXT) {
-            others.keys().describe(schema.putObject("propertyNames"), writer);
+        } else if (additional.keys() != SimpleShape.TEXT) {
+            additional.keys().describe(schema.putObject("propertyNames"), writer);
         }
-        ObjectNode values = writer.schemaOf(others.values(), others.values().nullable());
+        ObjectNode values =
+                writer.schemaOf(additional.values(), additional.values().nullable());
         if (!values.isEmpty()) {
             schema.set("additionalProperties", values);
         }
@@ -209,10 +218,10 @@ public final class ObjectShape implements Shape {
     private static ObjectNode describe(Property property, SchemaWriter writer) {
         // An optional property may be null as well, but leaving it out says the same in fewer bytes.
         ObjectNode schema = writer.schemaOf(
-                property.slot(), property.required() && property.slot().nullable());
-        Supplier<JsonNode> fallback = property.fallback();
-        if (fallback != null && !fallback.get().isNull()) {
-            schema.set("default", fallback.get());
+                property.spec(), property.required() && property.spec().nullable());
+        Supplier<JsonNode> defaultNode = property.defaultNode();
+        if (defaultNode != null && !defaultNode.get().isNull()) {
+            schema.set("default", defaultNode.get());
         }
         return schema;
     }

@@ -8,23 +8,23 @@ import tools.jackson.databind.JsonNode;
 /**
  * One declared key of an object.
  *
- *  @param aliases other keys that mean the same
- * @param fallback what is bound when the key is absent; lazy, since a recursive type's shape is not complete when its
- *     properties are read
+ * @param aliases other keys that mean the same
+ * @param defaultNode what is bound when the key is absent; lazy, since a recursive type's shape is not complete when
+ *     its properties are read
  */
 public record Property(
         String name,
 
         List<String> aliases,
-        Slot slot,
+        ValueSpec spec,
         boolean required,
-        @Nullable Supplier<JsonNode> fallback) {
+        @Nullable Supplier<JsonNode> defaultNode) {
 
     Property(String name, Shape shape, boolean required) {
-        this(name, List.of(), new Slot(shape), required, null);
+        this(name, List.of(), new ValueSpec(shape), required, null);
     }
 
     Property renamed(String newName) {
-        return new Property(newName, List.of(), slot, required, fallback);
+        return new Property(newName, List.of(), spec, required, defaultNode);
     }
 }

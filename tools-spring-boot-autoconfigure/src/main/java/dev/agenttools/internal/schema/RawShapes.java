@@ -15,14 +15,14 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Reads from a JSON Schema as much of its shape as repair can use. What it does not understand it leaves open, since
- * the validator has the last word.
+ * the schema validator checks the repaired tree anyway.
  */
 public final class RawShapes {
 
-    /** These end references and unions that lead back to themselves, in depth and in breadth. */
-    private static final int MOST_INDIRECTIONS = 12;
+    /** These limits stop references and unions that lead back to themselves from expanding forever. */
+    private static final int MAX_INDIRECTIONS = 12;
 
-    private static final int MOST_MERGES = 100_000;
+    private static final int MAX_MERGES = 100_000;
 
     private final JsonNode root;
     private final AtomicInteger merges = new AtomicInteger();
@@ -40,15 +40,15 @@ public final class RawShapes {
     /** Lazy, since the schema may contain the very object or list that is being read. */
     private Shape lazy(JsonNode schema) {
         return shapes.computeIfAbsent(
-                schema, key -> new Reference("", () -> shapeOf(JsonNodeFactory.instance.objectNode(), key, 0)));
+                schema, key -> new ShapeReference("", () -> shapeOf(JsonNodeFactory.instance.objectNode(), key, 0)));
     }
 
     private Shape shapeOf(ObjectNode base, JsonNode given, int indirections) {
         ObjectNode schema = JsonNodeFactory.instance.objectNode().setAll(base);
         mergeInto(schema, given, indirections);
         JsonNode forms = schema.has("anyOf") ? schema.remove("anyOf") : schema.remove("oneOf");
-        if (forms != null && forms.isArray() && !forms.isEmpty() && indirections < MOST_INDIRECTIONS) {
-            return Union.of(forms.valueStream()
+        if (forms != null && forms.isArray() && !forms.isEmpty() && indirections < MAX_INDIRECTIONS) {
+            return UnionShape.of(forms.valueStream()
                     .map(form -> shapeOf(schema, form, indirections + 1))
                     .toList());
         }
@@ -58,7 +58,7 @@ public final class RawShapes {
         }
         JsonNode type = schema.path("type");
         if (type.isArray() && !type.isEmpty()) {
-            return Union.of(type.valueStream()
+            return UnionShape.of(type.valueStream()
                     .map(each -> ofType(each.asString(""), schema))
                     .toList());
         }
@@ -68,7 +68,7 @@ public final class RawShapes {
 
     /** Adds a schema's keywords, with those of its {@code $ref} and {@code allOf}. No given node is changed. */
     private void mergeInto(ObjectNode merged, JsonNode schema, int indirections) {
-        if (indirections > MOST_INDIRECTIONS || merges.incrementAndGet() > MOST_MERGES) {
+        if (indirections > MAX_INDIRECTIONS || merges.incrementAndGet() > MAX_MERGES) {
             return;
         }
         for (Map.Entry<String, JsonNode> entry : schema.properties()) {
@@ -120,16 +120,16 @@ public final class RawShapes {
         for (JsonNode constant : constants) {
             switch (constant.getNodeType()) {
                 case STRING -> names.add(constant.stringValue());
-                case NUMBER -> shapes.add(Numeric.DECIMAL);
-                case BOOLEAN -> shapes.add(Plain.BOOLEAN);
-                case NULL -> shapes.add(Plain.NULL);
-                default -> shapes.add(Plain.NOT_NULL);
+                case NUMBER -> shapes.add(NumberShape.DECIMAL);
+                case BOOLEAN -> shapes.add(SimpleShape.BOOLEAN);
+                case NULL -> shapes.add(SimpleShape.NULL);
+                default -> shapes.add(SimpleShape.NOT_NULL);
             }
         }
         if (!names.isEmpty()) {
-            shapes.add(0, Choice.of(names));
+            shapes.add(0, EnumShape.of(names));
         }
-        return Union.of(shapes);
+        return UnionShape.of(shapes);
     }
 
     private Shape ofType(String type, JsonNode schema) {
@@ -137,15 +137,15 @@ public final class RawShapes {
             case "string" -> {
                 List<TextFormat> forms =
                         TextFormat.BY_SCHEMA_FORMAT.get(schema.path("format").asString(""));
-                yield forms == null ? Plain.TEXT : Union.of(forms);
+                yield forms == null ? SimpleShape.TEXT : UnionShape.of(forms);
             }
-            case "integer" -> Numeric.BIG_INTEGER;
-            case "number" -> Numeric.DECIMAL;
-            case "boolean" -> Plain.BOOLEAN;
-            case "null" -> Plain.NULL;
+            case "integer" -> NumberShape.BIG_INTEGER;
+            case "number" -> NumberShape.DECIMAL;
+            case "boolean" -> SimpleShape.BOOLEAN;
+            case "null" -> SimpleShape.NULL;
             case "array" -> ofArray(schema);
             case "object" -> ofObject(schema);
-            default -> Plain.ANY;
+            default -> SimpleShape.ANY;
         };
     }
 
@@ -154,9 +154,9 @@ public final class RawShapes {
         return new ListShape(
                 schema.path(olderTuple ? "items" : "prefixItems")
                         .valueStream()
-                        .map(item -> new Slot(lazy(item)))
+                        .map(item -> new ValueSpec(lazy(item)))
                         .toList(),
-                new Slot(lazy(schema.path(olderTuple ? "additionalItems" : "items"))),
+                new ValueSpec(lazy(schema.path(olderTuple ? "additionalItems" : "items"))),
                 false);
     }
 
@@ -178,15 +178,16 @@ public final class RawShapes {
             JsonNode patterns = schema.path("patternProperties");
             boolean only =
                     patterns.size() == 1 && !schema.path("additionalProperties").asBoolean(true);
-            Slot values = only ? new Slot(lazy(patterns.iterator().next())) : Slot.ANY;
-            return new ObjectShape(properties, new ObjectShape.Others(Plain.TEXT, values, true));
+            ValueSpec values = only ? new ValueSpec(lazy(patterns.iterator().next())) : ValueSpec.ANY;
+            return new ObjectShape(properties, new ObjectShape.AdditionalProperties(SimpleShape.TEXT, values, true));
         }
-        JsonNode others =
+        JsonNode additional =
                 schema.path(schema.has("additionalProperties") ? "additionalProperties" : "unevaluatedProperties");
         return new ObjectShape(
                 properties,
-                others.isBoolean() && !others.booleanValue()
+                additional.isBoolean() && !additional.booleanValue()
                         ? null
-                        : new ObjectShape.Others(Plain.TEXT, new Slot(lazy(others)), !others.isMissingNode()));
+                        : new ObjectShape.AdditionalProperties(
+                                SimpleShape.TEXT, new ValueSpec(lazy(additional)), !additional.isMissingNode()));
     }
 }

@@ -11,7 +11,7 @@ import tools.jackson.databind.node.ObjectNode;
 public final class SchemaWriter {
 
     private final ObjectNode definitions = JsonNodeFactory.instance.objectNode();
-    private final Map<Reference, String> names = new HashMap<>();
+    private final Map<ShapeReference, String> names = new HashMap<>();
 
     private SchemaWriter() {}
 
@@ -22,13 +22,13 @@ public final class SchemaWriter {
         return writer.definitions.isEmpty() ? schema : schema.set("$defs", writer.definitions);
     }
 
-    ObjectNode schemaOf(Slot slot, boolean orNull) {
+    ObjectNode schemaOf(ValueSpec spec, boolean orNull) {
         ObjectNode schema = JsonNodeFactory.instance.objectNode();
-        slot.shape().describe(schema, this);
+        spec.shape().describe(schema, this);
         if (orNull && !schema.isEmpty()) {
             schema = orNull(schema);
         }
-        return schema.setAll(slot.keywords());
+        return schema.setAll(spec.keywords());
     }
 
     private static ObjectNode orNull(ObjectNode schema) {
@@ -48,7 +48,7 @@ public final class SchemaWriter {
     }
 
     /** Returns the pointer to a recursive shape, which is defined on first use. */
-    String define(Reference reference) {
+    String define(ShapeReference reference) {
         String name = names.get(reference);
         if (name == null) {
             name = reference.name();

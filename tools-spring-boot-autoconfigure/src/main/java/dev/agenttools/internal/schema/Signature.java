@@ -1,8 +1,9 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.binding.TypedReader;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
+import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ValueDeserializer;
 
@@ -15,13 +16,24 @@ import tools.jackson.databind.ValueDeserializer;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Signature(
-        ObjectShape shape, @Nullable String[] keys, List<JavaType> types, boolean constrained, TypedReader.Body body) {
+        ObjectShape shape,
+        @Nullable String[] keys,
+        List<JavaType> types,
+        boolean constrained,
+        Deserializer deserializer) {
+
+    /** Binds the object at whose start the parser stands. */
+    public interface Deserializer {
+
+        @Nullable
+        Object[] read(JsonParser parser, DeserializationContext context);
+    }
 
     /** The signature of a definition that takes its arguments as one object. */
     public static Signature ofObject(Class<?> argumentType, TypeShapes types) {
         JavaType type = types.context().constructType(argumentType);
-        if (!(types.slotOf(type, TypeUse.NONE).shape().resolved() instanceof ObjectShape shape)) {
-            throw new Mistake(
+        if (!(types.specOf(type, TypeUse.NONE).shape().resolved() instanceof ObjectShape shape)) {
+            throw new InvalidDeclarationException(
                     "The arguments are one JSON object, and " + argumentType.getSimpleName() + " is not read from one.",
                     "Wrap it in a record.");
         }

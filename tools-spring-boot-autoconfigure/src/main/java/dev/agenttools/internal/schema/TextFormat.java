@@ -1,8 +1,8 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.repair.Place;
-import dev.agenttools.internal.repair.Respelling;
-import dev.agenttools.internal.repair.Unreadable;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.InvalidInputException;
+import dev.agenttools.internal.repair.TextNormalizer;
 import java.io.File;
 import java.net.MalformedURLException;
 import java.net.URL;
@@ -130,7 +130,7 @@ public enum TextFormat implements Shape {
                 case MONTH_DAY -> MonthDay.parse(text);
                 case DURATION -> Duration.parse(text);
                 case PERIOD -> Period.parse(text);
-                case ISO_DURATION -> Respelling.isIsoDuration(text) ? text : null;
+                case ISO_DURATION -> TextNormalizer.isIsoDuration(text) ? text : null;
                 case ZONE -> ZoneId.of(text);
                 case OFFSET -> ZoneOffset.of(text);
                 case UUID -> uuid(text);
@@ -161,12 +161,12 @@ public enum TextFormat implements Shape {
         return TemporalAccessor.class.isAssignableFrom(type) || this == LEGACY_DATE;
     }
 
-    /** These happen to be a path and Base64, but a model that sends them means neither. */
+    /** These words are valid as a path and as Base64, but a model sends them to mean no value. */
     private static boolean isPlaceholder(String text) {
         return text.equals("null") || text.equals("None");
     }
 
-    /** The JDK would settle a clash between the offset and the zone silently. */
+    /** The JDK silently changes a value whose offset contradicts its zone. */
     private static @Nullable ZonedDateTime zoned(String text) {
         ZonedDateTime value = ZonedDateTime.parse(text);
         int zone = text.indexOf('[');
@@ -191,7 +191,7 @@ public enum TextFormat implements Shape {
 
     /** The grammar of tags also allows "English" and "None", which name no language. */
     private static @Nullable Locale locale(String text) {
-        if (text.isEmpty() || text.length() > Respelling.LONGEST) {
+        if (text.isEmpty() || text.length() > TextNormalizer.MAX_LENGTH) {
             return null;
         }
         Locale value = new Locale.Builder().setLanguageTag(text).build();
@@ -199,7 +199,7 @@ public enum TextFormat implements Shape {
     }
 
     /** One text for all that spell the same value, so that two keys of a map cannot silently become one. */
-    public String normalized(String text) {
+    String normalized(String text) {
         Object value = parse(text);
         return value != null ? print(value) : text;
     }
@@ -222,12 +222,12 @@ public enum TextFormat implements Shape {
 
     /** Only the token is checked here. The deserializer throws if the text is not well-formed. */
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
         return token == JsonToken.VALUE_STRING ? this : null;
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
         if (value.isIntegralNumber() && (this == YEAR || this == CHARACTER)) {
             return repair(StringNode.valueOf(value.asString()), at);
         }
@@ -238,13 +238,13 @@ public enum TextFormat implements Shape {
             return value;
         }
         try {
-            String respelled = Respelling.of(value.stringValue().strip(), this);
-            if (parse(respelled) != null) {
-                return StringNode.valueOf(respelled);
+            String normalized = TextNormalizer.of(value.stringValue().strip(), this);
+            if (parse(normalized) != null) {
+                return StringNode.valueOf(normalized);
             }
             at.refuse(() -> "expected " + expected);
             return value;
-        } catch (Unreadable ex) {
+        } catch (InvalidInputException ex) {
             return at.refuse(value, this, ex.reason());
         }
     }

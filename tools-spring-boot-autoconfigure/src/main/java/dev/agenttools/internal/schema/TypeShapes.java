@@ -1,8 +1,7 @@
 package dev.agenttools.internal.schema;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
-import dev.agenttools.internal.binding.BindingMapper;
-import dev.agenttools.internal.repair.Respelling;
+import dev.agenttools.internal.repair.TextNormalizer;
 import java.lang.reflect.Field;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -41,7 +40,7 @@ public final class TypeShapes {
     private final Map<JavaType, Shape> inline = new ConcurrentHashMap<>();
     private final Map<Field, String> keys = new ConcurrentHashMap<>();
     private final Map<JavaType, Set<JavaType>> uses = new HashMap<>();
-    private final Map<JavaType, Reference> recursive = new HashMap<>();
+    private final Map<JavaType, ShapeReference> recursive = new HashMap<>();
     private final Deque<JavaType> open = new ArrayDeque<>();
     private final Conventions conventions;
     private final BindingMapper binding;
@@ -57,7 +56,11 @@ public final class TypeShapes {
         return conventions;
     }
 
-    public BindingMapper binding() {
+    public JsonMapper mapper() {
+        return binding.mapper();
+    }
+
+    BindingMapper binding() {
         return binding;
     }
 
@@ -83,27 +86,27 @@ public final class TypeShapes {
     }
 
     /** The shape of one use of a type, with what its annotations add. */
-    Slot slotOf(JavaType type, TypeUse use) {
+    ValueSpec specOf(JavaType type, TypeUse use) {
         if (isOptional(type)) {
             Class<?> primitive = OPTIONAL_PRIMITIVES.get(type.getRawClass());
-            Slot content = primitive != null
-                    ? slotOf(context.constructType(primitive), use)
-                    : slotOf(type.getContentType(), use.content());
+            ValueSpec content = primitive != null
+                    ? specOf(context.constructType(primitive), use)
+                    : specOf(type.getContentType(), use.content());
             return content.with(content.shape(), true);
         }
-        return slotOf(containerOrValue(type, use), type, use);
+        return specOf(containerOrValue(type, use), type, use);
     }
 
-    Slot slotOf(Shape shape, JavaType type, TypeUse use) {
-        Constraints constraints = new Constraints(use.annotations());
+    ValueSpec specOf(Shape shape, JavaType type, TypeUse use) {
+        ConstraintKeywords constraints = new ConstraintKeywords(use.annotations());
         JsonFormat format = use.find(JsonFormat.class);
-        return new Slot(
+        return new ValueSpec(
                 shape,
                 use.isNullable() && !type.isPrimitive() && !constraints.forbidNull(),
                 constraints.keywordsFor(shape),
-                shape == Plain.TEXT ? constraints.patterns() : List.of(),
+                shape == SimpleShape.TEXT ? constraints.patterns() : List.of(),
                 format != null && !format.pattern().isEmpty() && shape instanceof TextFormat
-                        ? Respelling.formatter(format.pattern())
+                        ? TextNormalizer.formatter(format.pattern())
                         : null);
     }
 
@@ -116,14 +119,15 @@ public final class TypeShapes {
         }
         if (type.isArrayType() || type.isTypeOrSubTypeOf(Collection.class)) {
             boolean linked = !type.isArrayType() && !type.isTypeOrSuperTypeOf(ArrayList.class);
-            return new ListShape(List.of(), slotOf(type.getContentType(), use.content()), linked);
+            return new ListShape(List.of(), specOf(type.getContentType(), use.content()), linked);
         }
         if (type.hasRawClass(Iterable.class)) {
-            return new ListShape(slotOf(type.containedTypeOrUnknown(0), use.content()));
+            return new ListShape(specOf(type.containedTypeOrUnknown(0), use.content()));
         }
         if (type.isTypeOrSubTypeOf(Map.class)) {
-            Slot values = slotOf(type.getContentType(), use.content());
-            return new ObjectShape(List.of(), new ObjectShape.Others(keysOf(type.getKeyType()), values, true));
+            ValueSpec values = specOf(type.getContentType(), use.content());
+            return new ObjectShape(
+                    List.of(), new ObjectShape.AdditionalProperties(keysOf(type.getKeyType()), values, true));
         }
         recordUse(type);
         return shapeOf(type);
@@ -131,13 +135,13 @@ public final class TypeShapes {
 
     private Shape keysOf(JavaType type) {
         Shape shape = shapeOf(type);
-        boolean fits = shape instanceof Choice
+        boolean fits = shape instanceof EnumShape
                 || shape instanceof TextFormat
-                || (shape instanceof Numeric number && number.isInteger());
-        if (fits || shape.includes(Plain.TEXT)) {
-            return fits ? shape : Plain.TEXT;
+                || (shape instanceof NumberShape number && number.isInteger());
+        if (fits || shape.includes(SimpleShape.TEXT)) {
+            return fits ? shape : SimpleShape.TEXT;
         }
-        throw new Mistake(
+        throw new InvalidDeclarationException(
                 "A map's keys are strings in JSON, and " + type.getRawClass().getSimpleName() + " has no such form.",
                 "Use strings, enums, integers or dates as keys, or a list of records.");
     }
@@ -157,7 +161,7 @@ public final class TypeShapes {
         if (open.contains(type)) {
             String name = type.getRawClass().getSimpleName().replaceAll("\\W", "_");
             return recursive.computeIfAbsent(
-                    type, unused -> new Reference(name, () -> Objects.requireNonNull(inline.get(type))));
+                    type, unused -> new ShapeReference(name, () -> Objects.requireNonNull(inline.get(type))));
         }
         open.push(type);
         try {
@@ -166,7 +170,7 @@ public final class TypeShapes {
             shapes.put(type, recursive.containsKey(type) ? Objects.requireNonNull(recursive.get(type)) : shape);
             return shapeOf(type);
         } catch (RuntimeException ex) {
-            // What was finished on the way may refer to this type, which never will be.
+            // Shapes that were built meanwhile may refer to this type, whose shape will never exist.
             if (recursive.remove(type) != null) {
                 shapes.keySet().removeIf(other -> reachableFrom(List.of(other)).contains(type));
             }
@@ -179,13 +183,13 @@ public final class TypeShapes {
     private @Nullable Shape scalarOf(JavaType type) {
         Class<?> raw = type.getRawClass();
         if (raw == String.class || raw == CharSequence.class || raw == char[].class) {
-            return Plain.TEXT;
+            return SimpleShape.TEXT;
         }
         if (raw == boolean.class || raw == Boolean.class) {
-            return Plain.BOOLEAN;
+            return SimpleShape.BOOLEAN;
         }
         if (raw == Object.class || raw == JsonNode.class) {
-            return Plain.ANY;
+            return SimpleShape.ANY;
         }
         if (raw == ObjectNode.class || raw == ArrayNode.class) {
             return raw == ObjectNode.class ? ObjectShape.OF_ANYTHING : ListShape.OF_ANYTHING;
@@ -193,7 +197,7 @@ public final class TypeShapes {
         if (type.isEnumType()) {
             return Enums.choiceOf(raw, binding.mapper());
         }
-        return Numeric.of(raw) != null ? Numeric.of(raw) : TextFormat.of(raw);
+        return NumberShape.of(raw) != null ? NumberShape.of(raw) : TextFormat.of(raw);
     }
 
     /** Notes that the type whose shape is being built contains this one. */

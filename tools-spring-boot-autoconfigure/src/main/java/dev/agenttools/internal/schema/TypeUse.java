@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kotlinType the {@code KType}, which knows what is nullable where Kotlin declared it
  */
-public record TypeUse(
+record TypeUse(
         List<Annotation> annotations,
         List<AnnotatedType> types,
         @Nullable Object kotlinType) {
 
     static final TypeUse NONE = new TypeUse(List.of(), List.of(), null);
 
-    public static TypeUse of(List<? extends AnnotatedElement> elements) {
+    static TypeUse of(List<? extends AnnotatedElement> elements) {
         List<Annotation> annotations = new ArrayList<>();
         List<AnnotatedType> types = new ArrayList<>();
         Object kotlinType = null;

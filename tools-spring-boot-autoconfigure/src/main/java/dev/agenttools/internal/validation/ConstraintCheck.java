@@ -1,7 +1,8 @@
 package dev.agenttools.internal.validation;
 
-import dev.agenttools.internal.binding.Fields;
-import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.schema.ConstraintScan;
+import dev.agenttools.internal.schema.Fields;
 import dev.agenttools.internal.schema.TypeShapes;
 import jakarta.validation.ConstraintViolation;
 import jakarta.validation.ElementKind;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConstraintCheck {
 
     /** A longer message likely quotes the value. */
-    private static final int LONGEST_MESSAGE = 400;
+    private static final int MAX_MESSAGE_LENGTH = 400;
 
     private final Validator validator;
     private final TypeShapes types;
@@ -55,7 +56,7 @@ public final class ConstraintCheck {
         this.keys = keys;
     }
 
-    public void check(@Nullable Object target, @Nullable Object[] arguments, Place root) {
+    public void check(@Nullable Object target, @Nullable Object[] arguments, ArgumentPath root) {
         Set<ConstraintViolation<Object>> ofMethod = method == null || target == null
                 ? Set.of()
                 : BoundedValidation.run(() -> validator.forExecutables().validateParameters(target, method, arguments));
@@ -74,13 +75,13 @@ public final class ConstraintCheck {
                 }
             }
         }
-        if (root.problems().isEmpty()) {
+        if (root.errors().isEmpty()) {
             report(ofMethod.stream().toList(), root);
         }
     }
 
-    private void visit(@Nullable Object value, Place at, Set<Object> visited) {
-        if (value == null || at.problems().isFull()) {
+    private void visit(@Nullable Object value, ArgumentPath at, Set<Object> visited) {
+        if (value == null || at.errors().isFull()) {
             return;
         }
         if (isKnown(value.getClass()) || ConstraintScan.isConstrained(value.getClass())) {
@@ -107,7 +108,7 @@ public final class ConstraintCheck {
         return type != null && !Fields.isPlatform(type) && (classes.contains(type) || isKnown(type.getSuperclass()));
     }
 
-    private void visitBean(Object bean, Place at, Set<Object> visited) {
+    private void visitBean(Object bean, ArgumentPath at, Set<Object> visited) {
         if (ConstraintScan.isConstrained(bean.getClass())) {
             Set<ConstraintViolation<Object>> violations = BoundedValidation.run(() -> validator.validate(bean));
             report(List.copyOf(violations), at);
@@ -119,31 +120,31 @@ public final class ConstraintCheck {
         }
     }
 
-    private void report(List<ConstraintViolation<Object>> violations, Place at) {
+    private void report(List<ConstraintViolation<Object>> violations, ArgumentPath at) {
         violations.stream()
-                .map(violation -> Map.entry(placeOf(violation, at), messageOf(violation)))
-                .sorted(Comparator.comparing(entry -> entry.getKey().path() + " " + entry.getValue()))
+                .map(violation -> Map.entry(pathOf(violation, at), messageOf(violation)))
+                .sorted(Comparator.comparing(entry -> entry.getKey().toString() + " " + entry.getValue()))
                 .forEach(entry -> entry.getKey().refuse(entry.getValue()));
     }
 
     private static String messageOf(ConstraintViolation<Object> violation) {
-        return violation.getMessage().length() > LONGEST_MESSAGE ? "is not valid" : violation.getMessage();
+        return violation.getMessage().length() > MAX_MESSAGE_LENGTH ? "is not valid" : violation.getMessage();
     }
 
-    private Place placeOf(ConstraintViolation<Object> violation, Place start) {
-        Place place = start;
+    private ArgumentPath pathOf(ConstraintViolation<Object> violation, ArgumentPath start) {
+        ArgumentPath path = start;
         for (Path.Node node : violation.getPropertyPath()) {
             if (node.getIndex() != null || node.getKey() != null) {
-                place = place.child(node.getIndex() != null ? node.getIndex() : String.valueOf(node.getKey()));
+                path = path.child(node.getIndex() != null ? node.getIndex() : String.valueOf(node.getKey()));
             }
             if (node.getKind() == ElementKind.PARAMETER) {
                 String key = keys[node.as(Path.ParameterNode.class).getParameterIndex()];
-                place = key == null ? place : place.child(key);
+                path = key == null ? path : path.child(key);
             } else if (node.getKind() == ElementKind.PROPERTY && node.getName() != null) {
                 Field field = Fields.named(violation.getLeafBean().getClass(), node.getName());
-                place = place.child(field != null ? types.keyOf(field) : node.getName());
+                path = path.child(field != null ? types.keyOf(field) : node.getName());
             }
         }
-        return place;
+        return path;
     }
 }

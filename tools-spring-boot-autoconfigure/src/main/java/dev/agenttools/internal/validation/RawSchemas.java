@@ -8,7 +8,8 @@ import com.networknt.schema.dialect.Dialect;
 import com.networknt.schema.dialect.Dialects;
 import com.networknt.schema.format.Format;
 import com.networknt.schema.keyword.AnnotationKeyword;
-import dev.agenttools.internal.schema.Mistake;
+import dev.agenttools.internal.schema.InvalidDeclarationException;
+import dev.agenttools.internal.schema.Patterns;
 import dev.agenttools.internal.schema.TextFormat;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import tools.jackson.databind.JsonNode;
 
 /** Compiles JSON Schemas. It loads nothing from anywhere, and runs patterns in bounded time. */
-public final class RawSchemas {
+final class RawSchemas {
 
     private static final List<String> TYPES =
             List.of("object", "array", "string", "number", "integer", "boolean", "null");
@@ -24,7 +25,7 @@ public final class RawSchemas {
 
     private RawSchemas() {}
 
-    public static Schema compile(JsonNode schema) {
+    static Schema compile(JsonNode schema) {
         checkTypes(schema);
         try {
             Schema compiled = REGISTRIES
@@ -33,18 +34,18 @@ public final class RawSchemas {
             compiled.initializeValidators();
             return compiled;
         } catch (RuntimeException ex) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     "Its schema cannot be used: " + ex.getMessage(),
                     "Correct it. Nothing is fetched for a $ref, so copy what it points to into $defs.");
         }
     }
 
-    /** The validator takes any name, and then refuses every value. */
+    /** The validator accepts an unknown type name, and then rejects every value. */
     private static void checkTypes(JsonNode schema) {
         JsonNode type = schema.path("type");
         for (JsonNode name : type.isArray() ? type : List.of(type)) {
             if (name.isString() && !TYPES.contains(name.stringValue())) {
-                throw new Mistake(
+                throw new InvalidDeclarationException(
                         "Its schema has the type " + name + ", which no value has.", "Use one of " + TYPES + ".");
             }
         }
@@ -63,7 +64,7 @@ public final class RawSchemas {
                 return draft;
             }
         }
-        // Without a declaration, a tuple in the older spelling gives the draft away.
+        // A schema without $schema is draft-07 if it writes a tuple as an array under "items".
         return schema.findValues("items").stream().anyMatch(JsonNode::isArray) ? "draft-07" : "2020-12";
     }
 
@@ -78,7 +79,8 @@ public final class RawSchemas {
                         })
                 .formats(formats -> {
                     formats.clear();
-                    TextFormat.BY_SCHEMA_FORMAT.forEach((name, forms) -> formats.put(name, new Enforced(name, forms)));
+                    TextFormat.BY_SCHEMA_FORMAT.forEach(
+                            (name, forms) -> formats.put(name, new EnforcedFormat(name, forms)));
                 })
                 .keyword(new UniqueItems())
                 .unknownKeywordFactory((keyword, context) -> new AnnotationKeyword(keyword))
@@ -95,7 +97,7 @@ public final class RawSchemas {
                 .build();
     }
 
-    private record Enforced(String name, List<TextFormat> forms) implements Format {
+    private record EnforcedFormat(String name, List<TextFormat> forms) implements Format {
 
         @Override
         public String getName() {

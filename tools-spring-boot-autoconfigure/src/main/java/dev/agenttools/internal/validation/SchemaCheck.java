@@ -4,9 +4,9 @@ import com.networknt.schema.Error;
 import com.networknt.schema.OutputFormat;
 import com.networknt.schema.Schema;
 import com.networknt.schema.path.NodePath;
-import dev.agenttools.internal.repair.Place;
-import dev.agenttools.internal.repair.Unreadable;
-import dev.agenttools.internal.schema.Mistake;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.InvalidInputException;
+import dev.agenttools.internal.schema.InvalidDeclarationException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -18,7 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
 public final class SchemaCheck {
 
     /** Repair reports these, in better words. */
-    private static final Set<String> OF_SHAPE =
+    private static final Set<String> REPORTED_BY_REPAIR =
             Set.of("type", "required", "additionalProperties", "propertyNames", "format", "enum", "const");
 
     private static final Set<String> ABOUT_A_KEY =
@@ -35,52 +35,51 @@ public final class SchemaCheck {
         return new SchemaCheck(RawSchemas.compile(schema));
     }
 
-    /** A check against a generated schema, whose patterns are Java's and may be beyond the validator. */
-    public static SchemaCheck ofOwn(String schema) {
+    /** A check against a generated schema. It checks nothing if the validator cannot compile its Java patterns. */
+    public static SchemaCheck ofGenerated(String schema) {
         try {
             return of(JsonMapper.shared().readTree(schema));
-        } catch (Mistake ex) {
+        } catch (InvalidDeclarationException ex) {
             return new SchemaCheck(null);
         }
     }
 
-    /** Throws {@link Unreadable} if finding out would take too long. */
+    /** Throws {@link InvalidInputException} if finding out would take too long. */
     public boolean isValid(JsonNode tree, int length) {
         return errorsIn(tree, length, true).isEmpty();
     }
 
-    /** Records every error at a place that has no problem yet. */
-    public void addErrors(JsonNode tree, Place root) {
+    /** Records each error whose path has no error yet. */
+    public void addErrors(JsonNode tree, ArgumentPath root) {
         add(tree, root, false);
     }
 
     /** Records the errors that repair does not look for, such as a broken bound. */
-    public void addBrokenBounds(JsonNode tree, Place root) {
+    public void addBrokenBounds(JsonNode tree, ArgumentPath root) {
         add(tree, root, true);
     }
 
-    private void add(JsonNode tree, Place root, boolean boundsOnly) {
-        if (root.problems().isFull()) {
+    private void add(JsonNode tree, ArgumentPath root, boolean boundsOnly) {
+        if (root.errors().isFull()) {
             return;
         }
-        Set<String> known = root.problems().paths();
+        Set<String> known = root.errors().paths();
         List<Error> errors = errorsIn(tree, root.length(), false);
         for (Error error : errors) {
-            // Repair has picked a union's member by its shape, so the other members' complaints of that are noise.
-            boolean noise = OF_SHAPE.contains(error.getKeyword()) && (boundsOnly || isInUnion(error));
+            // Repair has already chosen a union's member, so type errors from the other members are irrelevant.
+            boolean irrelevant = REPORTED_BY_REPAIR.contains(error.getKeyword()) && (boundsOnly || isInUnion(error));
             boolean summary = error.getKeyword().equals("oneOf");
-            if (!noise && !summary && !known.contains(placeOf(error, root).path())) {
+            if (!irrelevant && !summary && !known.contains(pathOf(error, root).toString())) {
                 record(error, root);
             }
         }
-        if (root.problems().isEmpty()) {
+        if (root.errors().isEmpty()) {
             errors.forEach(error -> record(error, root));
         }
     }
 
-    private static void record(Error error, Place root) {
-        placeOf(error, root)
-                .refuse(() -> (isInUnion(error) ? "for one of the allowed forms, " : "") + messageOf(error));
+    private static void record(Error error, ArgumentPath root) {
+        pathOf(error, root).refuse(() -> (isInUnion(error) ? "for one of the allowed forms, " : "") + messageOf(error));
     }
 
     private List<Error> errorsIn(JsonNode tree, int length, boolean firstOnly) {
@@ -101,14 +100,14 @@ public final class SchemaCheck {
         return false;
     }
 
-    private static Place placeOf(Error error, Place root) {
-        Place place = root;
-        NodePath path = error.getInstanceLocation();
-        for (int i = 0; i < path.getNameCount(); i++) {
-            place = place.child(path.getElement(i));
+    private static ArgumentPath pathOf(Error error, ArgumentPath root) {
+        ArgumentPath path = root;
+        NodePath location = error.getInstanceLocation();
+        for (int i = 0; i < location.getNameCount(); i++) {
+            path = path.child(location.getElement(i));
         }
         boolean aboutKey = ABOUT_A_KEY.contains(error.getKeyword()) && error.getProperty() != null;
-        return aboutKey ? place.child(error.getProperty()) : place;
+        return aboutKey ? path.child(error.getProperty()) : path;
     }
 
     private static String messageOf(Error error) {

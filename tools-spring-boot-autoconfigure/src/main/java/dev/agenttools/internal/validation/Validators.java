@@ -1,6 +1,6 @@
 package dev.agenttools.internal.validation;
 
-import dev.agenttools.internal.schema.Mistake;
+import dev.agenttools.internal.schema.InvalidDeclarationException;
 import jakarta.validation.ConstraintDeclarationException;
 import jakarta.validation.ConstraintDefinitionException;
 import jakarta.validation.ConstraintValidator;
@@ -31,20 +31,20 @@ import org.springframework.validation.beanvalidation.SpringConstraintValidatorFa
 public final class Validators {
 
     private final Validator validator;
-    private final @Nullable Validator rehearsal;
+    private final @Nullable Validator dryRun;
 
     private Validators(Validator found) {
         if (found instanceof ValidatorFactory factory) {
             validator = BoundedValidation.install(factory.usingContext())
-                    .messageInterpolator(new English(factory.getMessageInterpolator()))
+                    .messageInterpolator(new EnglishInterpolator(factory.getMessageInterpolator()))
                     .traversableResolver(new NoCascade(factory.getTraversableResolver()))
                     .getValidator();
-            rehearsal = factory.usingContext()
-                    .constraintValidatorFactory(new StandIns())
+            dryRun = factory.usingContext()
+                    .constraintValidatorFactory(new AlwaysValidFactory())
                     .getValidator();
         } else {
             validator = found;
-            rehearsal = null;
+            dryRun = null;
         }
     }
 
@@ -82,27 +82,28 @@ public final class Validators {
      * Validates nulls, without running any of the application's code. A provider notices only then that a constraint
      * does not fit its type, as with {@code @Size} on a number.
      */
-    public void rehearse(Set<Class<?>> classes, @Nullable Method method, Class<?> beanType) {
-        if (rehearsal == null) {
+    public void verifyDeclarations(Set<Class<?>> classes, @Nullable Method method, Class<?> beanType) {
+        if (dryRun == null) {
             return;
         }
         try {
             for (Class<?> type : classes) {
                 for (PropertyDescriptor property :
-                        rehearsal.getConstraintsForClass(type).getConstrainedProperties()) {
-                    rehearsal.validateValue(type, property.getPropertyName(), null);
+                        dryRun.getConstraintsForClass(type).getConstrainedProperties()) {
+                    dryRun.validateValue(type, property.getPropertyName(), null);
                 }
             }
             if (method != null && !Modifier.isAbstract(beanType.getModifiers())) {
                 Object blank = new SpringObjenesis().newInstance(beanType, false);
-                rehearsal.forExecutables().validateParameters(blank, method, new Object[method.getParameterCount()]);
+                dryRun.forExecutables().validateParameters(blank, method, new Object[method.getParameterCount()]);
             }
         } catch (ConstraintDeclarationException | ConstraintDefinitionException ex) {
-            throw new Mistake("The validator cannot enforce its constraints: " + ex.getMessage(), "Correct them.");
+            throw new InvalidDeclarationException(
+                    "The validator cannot enforce its constraints: " + ex.getMessage(), "Correct them.");
         }
     }
 
-    private static final class StandIns implements ConstraintValidatorFactory {
+    private static final class AlwaysValidFactory implements ConstraintValidatorFactory {
 
         @Override
         @SuppressWarnings("unchecked")
@@ -116,7 +117,7 @@ public final class Validators {
     }
 
     /** The rest of the message is English, whatever the locale of the server or of the request. */
-    private record English(MessageInterpolator delegate) implements MessageInterpolator {
+    private record EnglishInterpolator(MessageInterpolator delegate) implements MessageInterpolator {
 
         @Override
         public String interpolate(String template, Context context) {

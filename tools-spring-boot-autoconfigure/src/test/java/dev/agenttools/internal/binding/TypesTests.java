@@ -9,6 +9,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import dev.agenttools.ToolArg;
 import dev.agenttools.internal.binding.EchoTools.Folder;
 import dev.agenttools.internal.binding.EchoTools.Status;
+import dev.agenttools.internal.schema.Fields;
 import java.math.BigDecimal;
 import java.net.URI;
 import java.time.DayOfWeek;

@@ -1,10 +1,10 @@
 package dev.agenttools.internal.schema;
 
 import dev.agenttools.internal.binding.BindingRules;
-import dev.agenttools.internal.repair.Limits;
-import dev.agenttools.internal.repair.LooseJson;
-import dev.agenttools.internal.repair.Place;
-import dev.agenttools.internal.repair.Unreadable;
+import dev.agenttools.internal.repair.ArgumentLimits;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.InvalidInputException;
+import dev.agenttools.internal.repair.LenientJsonReader;
 import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
 import java.util.HashSet;
 import java.util.List;
@@ -19,79 +19,81 @@ import tools.jackson.databind.node.NullNode;
 import tools.jackson.databind.node.StringNode;
 
 /** The rules that a method's parameters and a class's properties share: what is required, and what absence means. */
-public final class Arguments {
+public final class PropertyRules {
 
     private static final Pattern PORTABLE_KEY = Pattern.compile("[a-zA-Z0-9_.-]{1,64}");
 
-    private static final Limits LIMITS_OF_DEFAULTS = new Limits(Integer.MAX_VALUE, 32);
+    private static final ArgumentLimits LIMITS_OF_DEFAULTS = new ArgumentLimits(Integer.MAX_VALUE, 32);
 
-    private Arguments() {}
+    private PropertyRules() {}
 
     /**
      * Creates a property.
      *
      * @param hasOwnDefault whether Java or Kotlin supplies a value when the binder does not
      */
-    static Property property(Declaration declaration, String key, JavaType type, Slot slot, boolean hasOwnDefault) {
+    static Property property(
+            Declaration declaration, String key, JavaType type, ValueSpec spec, boolean hasOwnDefault) {
         String defaultText = declaration.defaultValue();
         boolean hasDefault = hasOwnDefault || defaultText != null;
-        boolean optional = slot.nullable() || declaration.optional();
+        boolean optional = spec.nullable() || declaration.optional();
         if (optional && !hasDefault && type.isPrimitive()) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     "It is optional, but the type " + type.getRawClass() + " cannot be absent.",
                     "Give it a default, or use the wrapper type.");
         }
-        // Where there is a default, a null stands for it, and so must not reach the value.
-        Slot used = slot.with(slot.shape() == Plain.ANY ? Plain.NOT_NULL : slot.shape(), optional && !hasDefault)
+        // A null selects the default if there is one, so the value itself is then not nullable.
+        ValueSpec used = spec.with(
+                        spec.shape() == SimpleShape.ANY ? SimpleShape.NOT_NULL : spec.shape(), optional && !hasDefault)
                 .described(declaration.description());
-        Supplier<JsonNode> fallback = null;
+        Supplier<JsonNode> defaultNode = null;
         if (defaultText != null) {
-            fallback = SingletonSupplier.of(() -> parseDefault(key, defaultText, slot));
+            defaultNode = SingletonSupplier.of(() -> parseDefault(key, defaultText, spec));
         } else if (TypeShapes.isOptional(type) && !hasOwnDefault) {
-            fallback = NullNode::getInstance;
+            defaultNode = NullNode::getInstance;
         }
-        return new Property(key, List.of(), used, !optional && !hasDefault, fallback);
+        return new Property(key, List.of(), used, !optional && !hasDefault, defaultNode);
     }
 
-    private static JsonNode parseDefault(String key, String text, Slot slot) {
-        Place at = Place.root(BindingRules.STRICT, LIMITS_OF_DEFAULTS, text.length(), false)
+    private static JsonNode parseDefault(String key, String text, ValueSpec spec) {
+        ArgumentPath at = ArgumentPath.root(BindingRules.STRICT, LIMITS_OF_DEFAULTS, text.length(), false)
                 .child(key);
         JsonNode value = StringNode.valueOf(text);
         try {
-            if (slot.shape() == Plain.ANY) {
-                value = new LooseJson(text + "\n", 0, false).value(at);
-            } else if (slot.nullable() && text.equals("null") && !slot.shape().includes(Plain.TEXT)) {
+            if (spec.shape() == SimpleShape.ANY) {
+                value = new LenientJsonReader(text + "\n", 0, false).value(at);
+            } else if (spec.nullable() && text.equals("null") && !spec.shape().includes(SimpleShape.TEXT)) {
                 value = NullNode.getInstance();
             }
-            value = slot.repair(value, at);
-            Constraints.checkBounds(slot.keywords(), value, at);
-        } catch (Unreadable ex) {
+            value = spec.repair(value, at);
+            ConstraintKeywords.checkBounds(spec.keywords(), value, at);
+        } catch (InvalidInputException ex) {
             at.refuse(ex.reason());
         }
-        if (!at.problems().isEmpty()) {
-            throw new Mistake(
+        if (!at.errors().isEmpty()) {
+            throw new InvalidDeclarationException(
                     "The default \"%s\" is not valid (%s)."
-                            .formatted(text, at.problems().text().substring(2)),
+                            .formatted(text, at.errors().text().substring(2)),
                     "Write a scalar as plain text, and a list or an object as JSON.");
         }
         return value;
     }
 
-    static ObjectShape object(List<Property> properties, ObjectShape.@Nullable Others others) {
+    static ObjectShape object(List<Property> properties, ObjectShape.@Nullable AdditionalProperties additional) {
         Set<String> keys = new HashSet<>();
         for (Property property : properties) {
             if (!keys.add(property.name())) {
-                throw new Mistake(
+                throw new InvalidDeclarationException(
                         "The key '" + property.name() + "' is used twice.", "Rename one with @ToolArg(name = ...).");
             }
         }
-        return new ObjectShape(properties, others);
+        return new ObjectShape(properties, additional);
     }
 
     public static void checkTopLevelKeys(ObjectShape arguments) {
         for (Property property : arguments.properties()) {
             if (!PORTABLE_KEY.matcher(property.name()).matches()) {
-                throw new Mistake(
+                throw new InvalidDeclarationException(
                         "The key '%s' does not match %s, so providers would reject it."
                                 .formatted(property.name(), PORTABLE_KEY),
                         "Give it another with @ToolArg(name = ...).");

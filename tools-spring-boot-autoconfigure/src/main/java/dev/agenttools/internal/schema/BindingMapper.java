@@ -1,9 +1,7 @@
-package dev.agenttools.internal.binding;
+package dev.agenttools.internal.schema;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import dev.agenttools.internal.repair.MemoryBudget;
-import dev.agenttools.internal.schema.Conventions;
-import dev.agenttools.internal.schema.Shape;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +34,7 @@ public final class BindingMapper {
     private final JsonMapper mapper;
 
     /** A class as Jackson is about to bind it. For a class with a builder, this is the builder. */
-    public record BeanView(BeanDescription description, BeanDeserializerBuilder parts) {}
+    record BeanView(BeanDescription description, BeanDeserializerBuilder parts) {}
 
     public BindingMapper(@Nullable JsonMapper application, Conventions conventions, Function<JavaType, Shape> shapes) {
         mapper = (application != null
@@ -60,7 +58,7 @@ public final class BindingMapper {
                 .nodeFactory(MemoryBudget.NODES)
                 .deactivateDefaultTyping()
                 .clearProblemHandlers()
-                .addModule(new Strictness(conventions, shapes))
+                .addModule(new StrictModule(conventions, shapes))
                 .build();
     }
 
@@ -73,21 +71,22 @@ public final class BindingMapper {
         return (DeserializationContext) parser.objectReadContext();
     }
 
-    public @Nullable BeanView viewOf(JavaType type) {
+    @Nullable
+    BeanView viewOf(JavaType type) {
         return views.get(type);
     }
 
-    /** Comes last, so its deserializers win over the application's. */
+    /** This module is registered last, so its deserializers take precedence over the application's. */
     @SuppressWarnings("serial")
-    private final class Strictness extends SimpleModule {
+    private final class StrictModule extends SimpleModule {
 
         private final Conventions conventions;
-        private final ExactScalars scalars;
+        private final ScalarDeserializers scalars;
 
-        Strictness(Conventions conventions, Function<JavaType, Shape> shapes) {
+        StrictModule(Conventions conventions, Function<JavaType, Shape> shapes) {
             super("agent-tools-arguments");
             this.conventions = conventions;
-            this.scalars = new ExactScalars(shapes);
+            this.scalars = new ScalarDeserializers(shapes);
             addAbstractTypeMapping(Set.class, LinkedHashSet.class);
             setDeserializerModifier(new ValueDeserializerModifier() {
                 @Override
@@ -105,7 +104,7 @@ public final class BindingMapper {
             context.addDeserializers(scalars);
             context.addKeyDeserializers(scalars);
 
-            context.appendAnnotationIntrospector(new ArgumentIntrospector.Hierarchies());
+            context.appendAnnotationIntrospector(new ArgumentIntrospector.DefaultTypeInfo());
             context.insertAnnotationIntrospector(new ArgumentIntrospector(conventions));
         }
     }

@@ -1,8 +1,7 @@
-package dev.agenttools.internal.binding;
+package dev.agenttools.internal.schema;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
-import dev.agenttools.internal.schema.Conventions;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
@@ -18,7 +17,7 @@ import tools.jackson.databind.introspect.NopAnnotationIntrospector;
 
 /** Tells Jackson the keys that {@code @ToolArg} and other conventions give. */
 @SuppressWarnings("serial")
-public final class ArgumentIntrospector extends NopAnnotationIntrospector {
+final class ArgumentIntrospector extends NopAnnotationIntrospector {
 
     private final Conventions conventions;
 
@@ -27,7 +26,7 @@ public final class ArgumentIntrospector extends NopAnnotationIntrospector {
     }
 
     /** The reflective element, which Jackson does not give for a parameter. */
-    public static @Nullable AnnotatedElement elementOf(Annotated member) {
+    static @Nullable AnnotatedElement elementOf(Annotated member) {
         if (member instanceof AnnotatedParameter parameter) {
             return ((Executable) parameter.getOwner().getAnnotated()).getParameters()[parameter.getIndex()];
         }
@@ -48,7 +47,7 @@ public final class ArgumentIntrospector extends NopAnnotationIntrospector {
     }
 
     /** Gives a {@code type} key to the hierarchies that list their subtypes but do not say how to tell them apart. */
-    static final class Hierarchies extends NopAnnotationIntrospector {
+    static final class DefaultTypeInfo extends NopAnnotationIntrospector {
 
         @Override
         public JsonTypeInfo.@Nullable Value findPolymorphicTypeInfo(MapperConfig<?> config, Annotated annotated) {
@@ -59,7 +58,7 @@ public final class ArgumentIntrospector extends NopAnnotationIntrospector {
                     && !Fields.isPlatform(type)
                     && (type.isSealed() || annotated.hasAnnotation(JsonSubTypes.class))
                     && !annotated.hasAnnotation(JsonDeserialize.class);
-            return listsSubtypes && !ExactScalars.isUnionOfScalars(type)
+            return listsSubtypes && !ScalarDeserializers.isUnionOfScalars(type)
                     ? JsonTypeInfo.Value.from(Default.class.getAnnotation(JsonTypeInfo.class))
                     : null;
         }

@@ -1,7 +1,7 @@
 package dev.agenttools.internal.schema;
 
+import dev.agenttools.internal.repair.ArgumentPath;
 import dev.agenttools.internal.repair.Envelope;
-import dev.agenttools.internal.repair.Place;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -19,35 +19,35 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** One of several shapes: the subtypes of a hierarchy, a choice of scalars, or a raw schema's {@code anyOf}. */
-public final class Union implements Shape {
+public final class UnionShape implements Shape {
 
     private final List<Shape> members;
     private final List<ObjectShape> objects = new ArrayList<>();
-    private final @Nullable Tag tag;
+    private final @Nullable Discriminator discriminator;
 
     /** The property whose constant value tells the objects apart. */
-    public record Tag(String key, Choice ids, Map<String, ObjectShape> members) {}
+    public record Discriminator(String key, EnumShape ids, Map<String, ObjectShape> members) {}
 
-    private Union(List<Shape> members) {
+    private UnionShape(List<Shape> members) {
         this.members = members;
         for (Shape member : members) {
             if (member instanceof ObjectShape object) {
                 objects.add(object);
             }
         }
-        this.tag = objects.size() > 1 ? findTag(objects) : null;
+        this.discriminator = objects.size() > 1 ? findDiscriminator(objects) : null;
     }
 
     static Shape of(List<? extends Shape> shapes) {
         List<Shape> members = new ArrayList<>();
         for (Shape shape : shapes) {
-            members.addAll(shape instanceof Union union ? union.members : List.of(shape));
+            members.addAll(shape instanceof UnionShape union ? union.members : List.of(shape));
         }
         List<Shape> distinct = members.stream().distinct().toList();
-        return distinct.size() == 1 ? distinct.get(0) : new Union(distinct);
+        return distinct.size() == 1 ? distinct.get(0) : new UnionShape(distinct);
     }
 
-    private static @Nullable Tag findTag(List<ObjectShape> objects) {
+    private static @Nullable Discriminator findDiscriminator(List<ObjectShape> objects) {
         for (Property candidate : objects.get(0).properties()) {
             Map<String, ObjectShape> byId = new LinkedHashMap<>();
             for (ObjectShape object : objects) {
@@ -55,13 +55,13 @@ public final class Union implements Shape {
                 Property property = position < 0 ? null : object.property(position);
                 if (property != null
                         && property.required()
-                        && property.slot().shape() instanceof Choice choice
+                        && property.spec().shape() instanceof EnumShape choice
                         && choice.names().size() == 1) {
                     byId.put(choice.names().iterator().next(), object);
                 }
             }
             if (byId.size() == objects.size()) {
-                return new Tag(candidate.name(), Choice.of(byId.keySet()), byId);
+                return new Discriminator(candidate.name(), EnumShape.of(byId.keySet()), byId);
             }
         }
         return null;
@@ -71,25 +71,26 @@ public final class Union implements Shape {
         return members;
     }
 
-    public @Nullable Tag tag() {
-        return tag;
+    public @Nullable Discriminator discriminator() {
+        return discriminator;
     }
 
     @Override
     public String expected() {
-        if (tag != null && objects.size() == members.size()) {
-            return "an object whose " + tag.key() + " is " + tag.ids().expected();
+        if (discriminator != null && objects.size() == members.size()) {
+            return "an object whose " + discriminator.key() + " is "
+                    + discriminator.ids().expected();
         }
         return members.stream().map(Shape::expected).distinct().collect(Collectors.joining(", or "));
     }
 
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
         if (token == JsonToken.START_OBJECT && objects.size() > 1) {
-            return tag != null ? this : null;
+            return discriminator != null ? this : null;
         }
         for (Shape member : members) {
-            Shape taken = member.taking(token, parser);
+            Shape taken = member.match(token, parser);
             if (taken != null) {
                 return taken;
             }
@@ -98,56 +99,59 @@ public final class Union implements Shape {
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
-        if (tag != null && value.isObject()) {
-            return repairTagged(tag, value, at);
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
+        if (discriminator != null && value.isObject()) {
+            return repairDiscriminated(discriminator, value, at);
         }
         List<Shape> forms = members.stream()
-                .filter(member -> member.resolved() != Plain.NULL)
+                .filter(member -> member.resolved() != SimpleShape.NULL)
                 .toList();
         if (forms.size() == 1 && !value.isNull() && !ObjectShape.isPlaceholder(value)) {
             return forms.get(0).repair(value, at);
         }
-        List<Shape> alike =
-                members.stream().filter(member -> isAlike(member, value)).toList();
-        if (alike.size() == 1 && value.isContainer()) {
-            return alike.get(0).repair(value, at);
+        List<Shape> sameType =
+                members.stream().filter(member -> hasTypeOf(member, value)).toList();
+        if (sameType.size() == 1 && value.isContainer()) {
+            return sameType.get(0).repair(value, at);
         }
-        Set<JsonNode> readings = readings(alike, value, at);
+        Set<JsonNode> readings = readings(sameType, value, at);
         if (readings.isEmpty() && !value.isContainer()) {
             // Wrapping in a list is the last resort, or "4" for an integer or a list would have two readings.
             readings = readings(
                     members.stream().filter(m -> !(m instanceof ListShape)).toList(), value, at);
         }
         // A misspelt constant must not pass as a list of one.
-        if (readings.isEmpty() && (alike.isEmpty() || !value.isString() || Envelope.holds(value.stringValue(), '['))) {
-            readings = readings(members.stream().filter(m -> !alike.contains(m)).toList(), value, at);
+        if (readings.isEmpty()
+                && (sameType.isEmpty() || !value.isString() || Envelope.holds(value.stringValue(), '['))) {
+            readings =
+                    readings(members.stream().filter(m -> !sameType.contains(m)).toList(), value, at);
         }
         if (readings.size() == 1) {
             return readings.iterator().next();
         }
-        if (readings.isEmpty() && alike.size() == 1) {
-            return alike.get(0).repair(value, at);
+        if (readings.isEmpty() && sameType.size() == 1) {
+            return sameType.get(0).repair(value, at);
         }
-        if (readings.isEmpty() && !alike.isEmpty() && value.isContainer()) {
-            if (at.problems().isFull()) {
+        if (readings.isEmpty() && !sameType.isEmpty() && value.isContainer()) {
+            if (at.errors().isFull()) {
                 return at.refuse(value, this);
             }
-            at.refuse("fits none of the " + alike.size() + " forms in the schema; what follows is for the nearest one");
-            return Collections.min(alike, Comparator.comparingInt(member -> at.countProblems(member, value)))
+            at.refuse("fits none of the " + sameType.size()
+                    + " forms in the schema; what follows is for the nearest one");
+            return Collections.min(sameType, Comparator.comparingInt(member -> at.countErrors(member, value)))
                     .repair(value, at);
         }
         return at.refuse(
                 value, this, readings.isEmpty() ? "it fits none of these" : "it could be read as several of these");
     }
 
-    /** The value alone if some candidate takes it unchanged, or else its different repairs. */
-    private static Set<JsonNode> readings(List<Shape> candidates, JsonNode value, Place at) {
+    /** Returns the value itself if a candidate accepts it unchanged, and otherwise each distinct repair. */
+    private static Set<JsonNode> readings(List<Shape> candidates, JsonNode value, ArgumentPath at) {
         Set<JsonNode> readings = new HashSet<>();
         for (Shape candidate : candidates) {
             JsonNode reading = at.attempt(candidate, value);
             if (reading != null) {
-                if (!Shape.isMended(value, reading)) {
+                if (!Shape.wasRepaired(value, reading)) {
                     return Set.of(value);
                 }
                 readings.add(reading);
@@ -157,33 +161,36 @@ public final class Union implements Shape {
     }
 
     /** Whether the member is of the value's JSON type. */
-    private static boolean isAlike(Shape member, JsonNode value) {
+    private static boolean hasTypeOf(Shape member, JsonNode value) {
         Shape shape = member.resolved();
-        if (shape == Plain.ANY || shape == Plain.NOT_NULL || shape instanceof Union) {
+        if (shape == SimpleShape.ANY || shape == SimpleShape.NOT_NULL || shape instanceof UnionShape) {
             return true;
         }
         return switch (value.getNodeType()) {
             case OBJECT -> shape instanceof ObjectShape;
             case ARRAY -> shape instanceof ListShape;
-            case NUMBER -> shape instanceof Numeric;
-            case STRING -> shape == Plain.TEXT || shape instanceof Choice || shape instanceof TextFormat;
-            case BOOLEAN -> shape == Plain.BOOLEAN;
-            default -> shape == Plain.NULL;
+            case NUMBER -> shape instanceof NumberShape;
+            case STRING -> shape == SimpleShape.TEXT || shape instanceof EnumShape || shape instanceof TextFormat;
+            case BOOLEAN -> shape == SimpleShape.BOOLEAN;
+            default -> shape == SimpleShape.NULL;
         };
     }
 
-    private JsonNode repairTagged(Tag tag, JsonNode value, Place at) {
-        JsonNode id = value.get(tag.key());
+    private JsonNode repairDiscriminated(Discriminator discriminator, JsonNode value, ArgumentPath at) {
+        JsonNode id = value.get(discriminator.key());
         ObjectShape first = objects.get(0);
         for (Map.Entry<String, JsonNode> entry : value.properties()) {
-            if (id == null && first.meaningsOf(entry.getKey()).contains(first.positionOf(tag.key()))) {
+            if (id == null && first.candidatesFor(entry.getKey()).contains(first.positionOf(discriminator.key()))) {
                 id = entry.getValue();
             }
         }
-        ObjectShape member = id == null ? null : tag.members().get(tag.ids().nameOf(id));
+        ObjectShape member = id == null
+                ? null
+                : discriminator.members().get(discriminator.ids().nameOf(id));
         if (member == null) {
             String problem = id == null ? "is required; expected " : "expected ";
-            at.child(tag.key()).refuse(() -> problem + tag.ids().expected());
+            at.child(discriminator.key())
+                    .refuse(() -> problem + discriminator.ids().expected());
             return value;
         }
         return member.repair(value, at);
@@ -196,7 +203,7 @@ public final class Union implements Shape {
     }
 
     @Override
-    public boolean includes(Plain kind) {
+    public boolean includes(SimpleShape kind) {
         return members.stream().anyMatch(member -> member.includes(kind));
     }
 }

@@ -6,18 +6,18 @@ import javax.annotation.processing.Messager;
 import javax.lang.model.element.Element;
 import javax.tools.Diagnostic;
 
-/** Says where a mistake is, what is wrong and what to do, once however many classes inherit it. */
-final class Report {
+/** Reports a problem with its location and fix. A problem that several classes inherit is reported once. */
+final class Diagnostics {
 
     private final Messager messager;
-    private final Set<String> said = new HashSet<>();
+    private final Set<String> printed = new HashSet<>();
 
-    Report(Messager messager) {
+    Diagnostics(Messager messager) {
         this.messager = messager;
     }
 
     void error(ToolClass owner, ToolMethod tool, String problem, String fix) {
-        say(Diagnostic.Kind.ERROR, owner, tool, problem + " " + fix);
+        print(Diagnostic.Kind.ERROR, owner, tool, problem + " " + fix);
     }
 
     void error(ToolClass owner, String problem, String fix) {
@@ -25,15 +25,15 @@ final class Report {
                 Diagnostic.Kind.ERROR, owner.type().getSimpleName() + ": " + problem + " " + fix, owner.type());
     }
 
-    /** For what an override can mend. A warning would fail a build that treats warnings as errors. */
+    /** Reports what an override can fix. It is a note, because a warning would fail a build that uses -Werror. */
     void note(ToolClass owner, ToolMethod tool, String problem) {
-        say(Diagnostic.Kind.NOTE, owner, tool, problem + " Start-up fails unless an override changes that.");
+        print(Diagnostic.Kind.NOTE, owner, tool, problem + " Start-up fails unless an override changes that.");
     }
 
-    private void say(Diagnostic.Kind kind, ToolClass owner, ToolMethod tool, String text) {
+    private void print(Diagnostic.Kind kind, ToolClass owner, ToolMethod tool, String text) {
         Element declaring = ToolMethod.classOf(tool.method());
         String message = tool.place() + ": " + text;
-        if (said.add(declaring + message)) {
+        if (printed.add(declaring + message)) {
             // An inherited method may have no source to point at.
             messager.printMessage(kind, message, declaring.equals(owner.type()) ? tool.method() : owner.type());
         }

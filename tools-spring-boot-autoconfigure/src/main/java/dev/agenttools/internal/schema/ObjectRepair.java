@@ -1,43 +1,33 @@
-package dev.agenttools.internal.repair;
+package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.schema.ObjectShape;
-import dev.agenttools.internal.schema.Plain;
-import dev.agenttools.internal.schema.Property;
-import dev.agenttools.internal.schema.Shape;
-import dev.agenttools.internal.schema.Slot;
-import dev.agenttools.internal.schema.TextFormat;
+import dev.agenttools.internal.repair.ArgumentErrors;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.MemoryBudget;
 import dev.agenttools.internal.support.Names;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
-import tools.jackson.databind.node.StringNode;
 
 /** The repair of one object: which property each key means, and what is absent. */
-public final class ObjectRepair {
+final class ObjectRepair {
 
     private final ObjectShape shape;
     private final JsonNode given;
-    private final Place at;
+    private final ArgumentPath at;
     private final boolean[] named;
     private final ObjectNode repaired = MemoryBudget.NODES.objectNode();
     private boolean changed;
 
-    public ObjectRepair(ObjectShape shape, JsonNode given, Place at) {
+    ObjectRepair(ObjectShape shape, JsonNode given, ArgumentPath at) {
         this.shape = shape;
         this.given = given;
         this.at = at;
         this.named = new boolean[shape.size()];
     }
 
-    /** The key as it is bound, for keys that stand for numbers, enums or dates. */
-    public static String repairKey(Shape keys, String key, Place at) {
-        JsonNode repaired = keys.repair(StringNode.valueOf(key), at);
-        return keys instanceof TextFormat format ? format.normalized(repaired.asString()) : repaired.asString();
-    }
-
-    public JsonNode result() {
+    JsonNode result() {
         for (Map.Entry<String, JsonNode> entry : given.properties()) {
             int position = shape.positionOf(entry.getKey());
             if (position >= 0) {
@@ -48,14 +38,14 @@ public final class ObjectRepair {
         }
         for (int i = 0; i < named.length; i++) {
             Property property = shape.property(i);
-            Supplier<JsonNode> fallback = property.fallback();
+            Supplier<JsonNode> defaultNode = property.defaultNode();
             if (!named[i] && property.required()) {
                 at.child(property.name())
                         .refuse(() -> "is required; expected "
-                                + property.slot().shape().expected());
-            } else if (fallback != null && !repaired.has(property.name())) {
-                repaired.set(property.name(), fallback.get());
-                at.memory().addTree(fallback.get());
+                                + property.spec().shape().expected());
+            } else if (defaultNode != null && !repaired.has(property.name())) {
+                repaired.set(property.name(), defaultNode.get());
+                at.memory().addTree(defaultNode.get());
                 changed = true;
             }
         }
@@ -64,42 +54,42 @@ public final class ObjectRepair {
 
     private void put(int position, JsonNode value) {
         Property property = shape.property(position);
-        Place place = at.child(property.name());
+        ArgumentPath path = at.child(property.name());
         named[position] = true;
-        if (!property.required() && meansAbsent(property.slot(), value, place)) {
+        if (!property.required() && meansAbsent(property.spec(), value, path)) {
             changed = true;
             return;
         }
-        JsonNode result = property.slot().repair(value, place);
-        changed |= Shape.isMended(value, result);
+        JsonNode result = property.spec().repair(value, path);
+        changed |= Shape.wasRepaired(value, result);
         repaired.set(property.name(), result);
     }
 
-    private static boolean meansAbsent(Slot slot, JsonNode value, Place place) {
+    private static boolean meansAbsent(ValueSpec spec, JsonNode value, ArgumentPath path) {
         if (value.isNull()) {
             // Providers' strict modes have no other way to leave a key out.
-            return !slot.nullable() && !slot.shape().includes(Plain.NULL);
+            return !spec.nullable() && !spec.shape().includes(SimpleShape.NULL);
         }
-        if (!ObjectShape.isPlaceholder(value) || place.attempt(slot.shape(), value) != null) {
+        if (!ObjectShape.isPlaceholder(value) || path.attempt(spec.shape(), value) != null) {
             return false;
         }
-        if (!place.rules().readOnly()) {
-            place.refuse(() -> "expected " + slot.shape().expected()
+        if (!path.rules().readOnly()) {
+            path.refuse(() -> "expected " + spec.shape().expected()
                     + ", but got a placeholder; send a real value, or leave the key out if none is meant");
         }
         return true;
     }
 
     private void putUndeclared(String key, JsonNode value) {
-        ObjectShape.Others others = shape.others();
-        List<Integer> meanings = shape.meaningsOf(key);
-        if (meanings.size() == 1) {
-            int position = meanings.get(0);
+        ObjectShape.AdditionalProperties additional = shape.additional();
+        List<Integer> candidates = shape.candidatesFor(key);
+        if (candidates.size() == 1) {
+            int position = candidates.get(0);
             Property meant = shape.property(position);
             boolean spelledRight = given.has(meant.name());
-            if (others == null
+            if (additional == null
                     || meant.aliases().contains(key)
-                    || (!spelledRight && (meant.required() || !others.intended()))) {
+                    || (!spelledRight && (meant.required() || !additional.intended()))) {
                 changed = true;
                 if (spelledRight || named[position]) {
                     at.child(key).refuse("repeats the key " + meant.name() + " in another spelling; send it once");
@@ -109,22 +99,22 @@ public final class ObjectRepair {
                 return;
             }
         }
-        if (others != null) {
-            putOther(others, key, value);
-        } else if (at.rules().ignoreUnknown() && meanings.isEmpty()) {
+        if (additional != null) {
+            putAdditional(additional, key, value);
+        } else if (at.rules().ignoreUnknown() && candidates.isEmpty()) {
             changed = true;
         } else {
             at.child(key).refuse(() -> unknown(key));
         }
     }
 
-    private void putOther(ObjectShape.Others others, String key, JsonNode value) {
-        Place place = at.child(key);
-        String name = repairKey(others.keys(), key, place);
-        JsonNode result = others.values().repair(value, place);
-        changed |= Shape.isMended(value, result) || !name.equals(key);
+    private void putAdditional(ObjectShape.AdditionalProperties additional, String key, JsonNode value) {
+        ArgumentPath path = at.child(key);
+        String name = additional.repairKey(key, path);
+        JsonNode result = additional.values().repair(value, path);
+        changed |= Shape.wasRepaired(value, result) || !name.equals(key);
         if (repaired.replace(name, result) != null) {
-            place.refuse("repeats another key in another spelling; send it once");
+            path.refuse("repeats another key in another spelling; send it once");
         }
     }
 
@@ -134,6 +124,6 @@ public final class ObjectRepair {
             return "unknown key; none is allowed here";
         }
         return "unknown key; the nearest is " + Names.nearest(key, names, 1).get(0)
-                + (names.size() > 1 ? ", and allowed are " + Problems.listOf(names) : "");
+                + (names.size() > 1 ? ", and allowed are " + ArgumentErrors.listOf(names) : "");
     }
 }

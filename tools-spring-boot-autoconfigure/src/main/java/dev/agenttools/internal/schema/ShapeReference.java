@@ -1,6 +1,6 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.ArgumentPath;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -10,18 +10,18 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
-/** Stands for a shape that is looked up on first use, which is how a shape can contain itself. */
-final class Reference implements Shape {
+/** Refers to a shape that is looked up on first use, so that a shape can contain itself. */
+final class ShapeReference implements Shape {
 
     private final String name;
     private final Supplier<Shape> target;
 
-    Reference(String name, Supplier<Shape> target) {
+    ShapeReference(String name, Supplier<Shape> target) {
         this.name = name;
         this.target = SingletonSupplier.of(target);
     }
 
-    /** The wish for a key under {@code $defs}. */
+    /** The preferred key under {@code $defs}. */
     String name() {
         return name;
     }
@@ -37,12 +37,12 @@ final class Reference implements Shape {
     }
 
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
-        return resolved().taking(token, parser);
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
+        return resolved().match(token, parser);
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
         return resolved().repair(value, at);
     }
 
@@ -52,7 +52,7 @@ final class Reference implements Shape {
     }
 
     @Override
-    public boolean includes(Plain kind) {
+    public boolean includes(SimpleShape kind) {
         return resolved().includes(kind);
     }
 }

@@ -11,43 +11,43 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The problems of one call. Past a page of text they are only counted, so a huge input gives a small answer. */
-public final class Problems {
+public final class ArgumentErrors {
 
-    private static final int MOST_CHARACTERS = 6000;
-    private static final int MOST_NAMES = 30;
+    private static final int MAX_CHARACTERS = 6000;
+    private static final int MAX_NAMES = 30;
 
     private final Set<String> lines = new LinkedHashSet<>();
     private final Set<String> paths = new HashSet<>();
-    private int room;
+    private int charactersLeft;
     private int unlisted;
 
-    private Problems(int room) {
-        this.room = room;
+    private ArgumentErrors(int charactersLeft) {
+        this.charactersLeft = charactersLeft;
     }
 
-    static Problems listed() {
-        return new Problems(MOST_CHARACTERS);
+    static ArgumentErrors listed() {
+        return new ArgumentErrors(MAX_CHARACTERS);
     }
 
-    static Problems counted() {
-        return new Problems(0);
+    static ArgumentErrors counted() {
+        return new ArgumentErrors(0);
     }
 
     public static String listOf(List<String> names) {
-        String listed = String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMES)));
-        return names.size() > MOST_NAMES ? listed + " and " + (names.size() - MOST_NAMES) + " more" : listed;
+        String listed = String.join(", ", names.subList(0, Math.min(names.size(), MAX_NAMES)));
+        return names.size() > MAX_NAMES ? listed + " and " + (names.size() - MAX_NAMES) + " more" : listed;
     }
 
-    void add(Place place, Supplier<String> problem) {
+    void add(ArgumentPath at, Supplier<String> problem) {
         if (isFull()) {
             unlisted++;
             return;
         }
-        String path = place.path();
+        String path = at.toString();
         String line = (path.isEmpty() ? "arguments" : path) + ": " + problem.get();
         paths.add(path);
         if (lines.add(line)) {
-            room -= line.length();
+            charactersLeft -= line.length();
         }
     }
 
@@ -60,7 +60,7 @@ public final class Problems {
     }
 
     public boolean isFull() {
-        return room <= 0;
+        return charactersLeft <= 0;
     }
 
     /** The paths that have a problem so far. */

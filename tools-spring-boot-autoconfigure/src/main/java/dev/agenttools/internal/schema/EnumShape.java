@@ -1,7 +1,7 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.repair.Numerals;
-import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.Numbers;
 import dev.agenttools.internal.support.Names;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -17,12 +17,12 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
 /** One of a fixed set of strings: an enum, or the tag of a subtype. */
-public final class Choice implements Shape {
+final class EnumShape implements Shape {
 
-    private static final int MOST_LISTED = 40;
+    private static final int MAX_LISTED = 40;
 
     private final Map<String, Object> values;
-    private final Spellings<String> spellings = new Spellings<>();
+    private final NameIndex<String> spellings = new NameIndex<>();
 
     /**
      * Creates a choice.
@@ -30,7 +30,7 @@ public final class Choice implements Shape {
      * @param values what each string is bound to
      * @param aliases further spellings of some of the strings
      */
-    Choice(Map<String, Object> values, Map<String, List<String>> aliases) {
+    EnumShape(Map<String, Object> values, Map<String, List<String>> aliases) {
         this.values = values;
         for (String name : values.keySet()) {
             spellings.add(name, name);
@@ -38,17 +38,18 @@ public final class Choice implements Shape {
         }
     }
 
-    static Choice of(Collection<String> names) {
+    static EnumShape of(Collection<String> names) {
         Map<String, Object> values = new LinkedHashMap<>();
         names.forEach(name -> values.put(name, name));
-        return new Choice(values, Map.of());
+        return new EnumShape(values, Map.of());
     }
 
     Set<String> names() {
         return values.keySet();
     }
 
-    public @Nullable Object valueOf(String name) {
+    @Nullable
+    Object valueOf(String name) {
         return values.get(name);
     }
 
@@ -57,7 +58,7 @@ public final class Choice implements Shape {
     String nameOf(JsonNode value) {
         if (value.isNumber()) {
             // Only a name that is these very digits: a number is never a position.
-            String digits = Numerals.asWritten(value);
+            String digits = Numbers.asWritten(value);
             return values.containsKey(digits) ? digits : null;
         }
         if (!value.isString()) {
@@ -66,25 +67,25 @@ public final class Choice implements Shape {
         if (values.containsKey(value.stringValue())) {
             return value.stringValue();
         }
-        List<String> meanings = spellings.meaningsOf(value.stringValue());
-        return meanings.size() == 1 ? meanings.get(0) : null;
+        List<String> candidates = spellings.candidatesFor(value.stringValue());
+        return candidates.size() == 1 ? candidates.get(0) : null;
     }
 
     @Override
     public String expected() {
-        String listed = names().stream().limit(MOST_LISTED).collect(Collectors.joining("\", \"", "\"", "\""));
+        String listed = names().stream().limit(MAX_LISTED).collect(Collectors.joining("\", \"", "\"", "\""));
         return (values.size() == 1 ? "" : "one of ")
                 + listed
-                + (values.size() > MOST_LISTED ? " or " + (values.size() - MOST_LISTED) + " more" : "");
+                + (values.size() > MAX_LISTED ? " or " + (values.size() - MAX_LISTED) + " more" : "");
     }
 
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
         return token == JsonToken.VALUE_STRING && values.containsKey(parser.getString()) ? this : null;
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
         String name = nameOf(value);
         if (name != null) {
             return value.isString() && name.equals(value.stringValue()) ? value : StringNode.valueOf(name);
@@ -93,7 +94,7 @@ public final class Choice implements Shape {
             return at.refuse(value, this);
         }
         at.refuse(() -> "expected " + expected()
-                + (values.size() > MOST_LISTED
+                + (values.size() > MAX_LISTED
                         ? "; the nearest are " + String.join(", ", Names.nearest(value.stringValue(), names(), 5))
                         : ""));
         return value;

@@ -1,7 +1,5 @@
-package dev.agenttools.internal.validation;
+package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.binding.Fields;
-import dev.agenttools.internal.schema.TypeUse;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AnnotatedParameterizedType;
@@ -44,7 +42,7 @@ public final class ConstraintScan {
     }
 
     /** The annotation if it is a constraint, or the constraints that it repeats. */
-    public static List<Annotation> constraintsIn(Annotation annotation) {
+    static List<Annotation> constraintsIn(Annotation annotation) {
         Class<?> type = annotation.annotationType();
         if (IS_CONSTRAINT.get(type)) {
             return List.of(annotation);
@@ -59,7 +57,7 @@ public final class ConstraintScan {
     }
 
     /** Whether the use, or that of its content at any depth, has a constraint . */
-    public static boolean hasConstraints(TypeUse use) {
+    static boolean hasConstraints(TypeUse use) {
         for (Annotation annotation : use.annotations()) {
             if (!constraintsIn(annotation).isEmpty()) {
                 return true;

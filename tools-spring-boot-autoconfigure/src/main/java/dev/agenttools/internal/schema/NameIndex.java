@@ -6,27 +6,27 @@ import java.util.List;
 import java.util.Map;
 
 /** Finds what a name means when it is spelled in another letter case, or with other separators between its words. */
-final class Spellings<T> {
+final class NameIndex<T> {
 
     private final Map<String, List<T>> exact = new HashMap<>();
     private final Map<String, List<T>> folded = new HashMap<>();
 
-    void add(String spelling, T meaning) {
-        add(exact, spelling, meaning);
-        add(folded, fold(spelling), meaning);
+    void add(String spelling, T candidate) {
+        add(exact, spelling, candidate);
+        add(folded, fold(spelling), candidate);
     }
 
-    private void add(Map<String, List<T>> index, String key, T meaning) {
-        List<T> meanings = index.computeIfAbsent(key, unused -> new ArrayList<>(1));
-        if (!meanings.contains(meaning)) {
-            meanings.add(meaning);
+    private void add(Map<String, List<T>> index, String key, T candidate) {
+        List<T> candidates = index.computeIfAbsent(key, unused -> new ArrayList<>(1));
+        if (!candidates.contains(candidate)) {
+            candidates.add(candidate);
         }
     }
 
     /** Every meaning that the text could have. */
-    List<T> meaningsOf(String text) {
-        List<T> meanings = exact.get(text);
-        return meanings != null ? meanings : folded.getOrDefault(fold(text), List.of());
+    List<T> candidatesFor(String text) {
+        List<T> candidates = exact.get(text);
+        return candidates != null ? candidates : folded.getOrDefault(fold(text), List.of());
     }
 
     /** Drops only separators between words: "-price" is not "price", "A-" is not "A", and "1-2" is not "12". */

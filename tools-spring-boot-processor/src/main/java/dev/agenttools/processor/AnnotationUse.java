@@ -14,21 +14,22 @@ import javax.lang.model.element.TypeElement;
  *
  * @param composed whether it is the application's own annotation, whose attributes only Spring can merge
  */
-record Annotated(Element element, AnnotationMirror mirror, boolean composed) {
+record AnnotationUse(Element element, AnnotationMirror mirror, boolean composed) {
 
     static final String AGENT_TOOL = "dev.agenttools.AgentTool";
     static final String TOOL_ARG = "dev.agenttools.ToolArg";
 
     /** Finds an annotation on an element, or one that is composed of it. */
-    static Optional<Annotated> find(Element element, String annotation) {
+    static Optional<AnnotationUse> find(Element element, String annotation) {
         return element.getAnnotationMirrors().stream()
-                .filter(mirror -> leadsTo(mirror, annotation, new HashSet<>()))
-                .map(mirror -> new Annotated(element, mirror, !nameOf(mirror).equals(annotation)))
-                .min(Comparator.comparing(Annotated::composed));
+                .filter(mirror -> isOrIsComposedOf(mirror, annotation, new HashSet<>()))
+                .map(mirror ->
+                        new AnnotationUse(element, mirror, !nameOf(mirror).equals(annotation)))
+                .min(Comparator.comparing(AnnotationUse::composed));
     }
 
     /** The annotation on the first element that has it. */
-    static Optional<Annotated> nearest(List<? extends Element> elements, String annotation) {
+    static Optional<AnnotationUse> nearest(List<? extends Element> elements, String annotation) {
         return elements.stream()
                 .flatMap(element -> find(element, annotation).stream())
                 .findFirst();
@@ -40,13 +41,13 @@ record Annotated(Element element, AnnotationMirror mirror, boolean composed) {
                 .toString();
     }
 
-    private static boolean leadsTo(AnnotationMirror mirror, String annotation, Set<String> seen) {
+    private static boolean isOrIsComposedOf(AnnotationMirror mirror, String annotation, Set<String> seen) {
         String name = nameOf(mirror);
         return name.equals(annotation)
                 || (!name.startsWith("java.")
                         && seen.add(name)
                         && mirror.getAnnotationType().asElement().getAnnotationMirrors().stream()
-                                .anyMatch(meta -> leadsTo(meta, annotation, seen)));
+                                .anyMatch(meta -> isOrIsComposedOf(meta, annotation, seen)));
     }
 
     /** An attribute that is written out. One that is left at its default, or does not compile, is empty. */

@@ -4,10 +4,10 @@ import dev.agenttools.internal.binding.BindingRules;
 import java.nio.charset.StandardCharsets;
 
 /** The limits on the arguments that a model sends. */
-public record Limits(long maxBytes, int maxDepth) {
+public record ArgumentLimits(long maxBytes, int maxDepth) {
 
     /** For values that are already bound. */
-    public static final Limits NONE = new Limits(Integer.MAX_VALUE, Integer.MAX_VALUE);
+    public static final ArgumentLimits NONE = new ArgumentLimits(Integer.MAX_VALUE, Integer.MAX_VALUE);
 
     private static final int MEMORY_PER_BYTE = 16;
     private static final long MIN_MEMORY = 1 << 20;
@@ -23,7 +23,7 @@ public record Limits(long maxBytes, int maxDepth) {
         boolean fits = json.length() * 3L <= maxBytes
                 || (json.length() <= maxBytes && json.getBytes(StandardCharsets.UTF_8).length <= maxBytes);
         if (!fits) {
-            Place root = Place.root(rules);
+            ArgumentPath root = ArgumentPath.root(rules);
             root.refuse("they are larger than the limit of " + maxBytes + " bytes; send less in one call");
             root.throwIfRefused();
         }

@@ -1,11 +1,7 @@
-package dev.agenttools.internal.binding;
+package dev.agenttools.internal.schema;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.agenttools.internal.schema.Choice;
-import dev.agenttools.internal.schema.Numeric;
-import dev.agenttools.internal.schema.Plain;
-import dev.agenttools.internal.schema.Shape;
-import dev.agenttools.internal.schema.TextFormat;
+import dev.agenttools.internal.repair.InvalidInputException;
 import java.lang.reflect.AnnotatedElement;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,19 +27,19 @@ import tools.jackson.databind.type.ArrayType;
  * Reads scalars exactly as their shapes describe them, whatever the application has registered to trim its strings,
  * round its amounts or move its times to another zone.
  */
-public final class ExactScalars implements Deserializers, KeyDeserializers {
+final class ScalarDeserializers implements Deserializers, KeyDeserializers {
 
     private final Function<JavaType, Shape> shapes;
 
-    ExactScalars(Function<JavaType, Shape> shapes) {
+    ScalarDeserializers(Function<JavaType, Shape> shapes) {
         this.shapes = shapes;
     }
 
     /** Whether the type is sealed, and each subtype is an enum or wraps one {@code @JsonValue}. */
-    public static boolean isUnionOfScalars(Class<?> type) {
+    static boolean isUnionOfScalars(Class<?> type) {
         return type.isSealed()
                 && !type.isEnum()
-                && Arrays.stream(type.getPermittedSubclasses()).allMatch(ExactScalars::isScalar);
+                && Arrays.stream(type.getPermittedSubclasses()).allMatch(ScalarDeserializers::isScalar);
     }
 
     private static boolean isScalar(Class<?> type) {
@@ -60,7 +56,7 @@ public final class ExactScalars implements Deserializers, KeyDeserializers {
         if (raw == String.class) {
             return StringDeserializer.instance;
         }
-        if (Numeric.of(raw) != null || raw == boolean.class || raw == Boolean.class) {
+        if (NumberShape.of(raw) != null || raw == boolean.class || raw == Boolean.class) {
             return NumberDeserializers.find(raw);
         }
         if (TextFormat.of(raw) != null) {
@@ -107,12 +103,12 @@ public final class ExactScalars implements Deserializers, KeyDeserializers {
 
     private Function<String, @Nullable Object> parserOf(JavaType type) {
         Shape shape = shapes.apply(type);
-        return shape instanceof Choice choice ? choice::valueOf : ((TextFormat) shape)::parse;
+        return shape instanceof EnumShape choice ? choice::valueOf : ((TextFormat) shape)::parse;
     }
 
     private static Object wellFormed(@Nullable Object value) {
         if (value == null) {
-            throw Level.mismatch();
+            throw InvalidInputException.notWellFormed();
         }
         return value;
     }
@@ -150,19 +146,19 @@ public final class ExactScalars implements Deserializers, KeyDeserializers {
         @Override
         public Object deserialize(JsonParser json, DeserializationContext context) {
             JavaType subtype = subtypes.stream()
-                    .filter(candidate -> takes(shapes.apply(candidate), json))
+                    .filter(candidate -> accepts(shapes.apply(candidate), json))
                     .min(Comparator.comparing(candidate -> isWide(shapes.apply(candidate))))
-                    .orElseThrow(Level::mismatch);
+                    .orElseThrow(InvalidInputException::notWellFormed);
             return context.readValue(json, subtype);
         }
 
-        private static boolean takes(Shape shape, JsonParser json) {
-            return shape.taking(json.currentToken(), json) != null
+        private static boolean accepts(Shape shape, JsonParser json) {
+            return shape.match(json.currentToken(), json) != null
                     && !(shape instanceof TextFormat format && format.parse(json.getString()) == null);
         }
 
         private static boolean isWide(Shape shape) {
-            return shape == Plain.TEXT || (shape instanceof Numeric number && !number.isInteger());
+            return shape == SimpleShape.TEXT || (shape instanceof NumberShape number && !number.isInteger());
         }
     }
 }

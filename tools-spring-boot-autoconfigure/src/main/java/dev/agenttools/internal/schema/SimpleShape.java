@@ -1,7 +1,7 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.repair.Numerals;
-import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.Numbers;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -10,8 +10,8 @@ import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
-/** The shapes that need no more than the kind of a token. */
-public enum Plain implements Shape {
+/** The shapes that can be checked from the type of a token alone. */
+public enum SimpleShape implements Shape {
     ANY("any JSON value", null),
     NOT_NULL("any JSON value but null", null),
     NULL("null", "null"),
@@ -21,7 +21,7 @@ public enum Plain implements Shape {
     private final String expected;
     private final @Nullable String type;
 
-    Plain(String expected, @Nullable String type) {
+    SimpleShape(String expected, @Nullable String type) {
         this.expected = expected;
         this.type = type;
     }
@@ -32,7 +32,7 @@ public enum Plain implements Shape {
     }
 
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
         if (this == TEXT) {
             return token == JsonToken.VALUE_STRING ? this : null;
         }
@@ -48,18 +48,18 @@ public enum Plain implements Shape {
         return switch (token) {
             case START_OBJECT -> ObjectShape.OF_ANYTHING;
             case START_ARRAY -> ListShape.OF_ANYTHING;
-            case VALUE_NUMBER_FLOAT -> Numeric.DECIMAL.taking(token, parser);
+            case VALUE_NUMBER_FLOAT -> NumberShape.DECIMAL.match(token, parser);
             default -> this;
         };
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
         JsonNode repaired = switch (this) {
             case ANY -> value;
             case NOT_NULL -> value.isNull() ? null : value;
             case NULL -> value.isNull() ? value : null;
-            case TEXT -> value.isNumber() ? StringNode.valueOf(Numerals.asWritten(value)) : text(value);
+            case TEXT -> value.isNumber() ? StringNode.valueOf(Numbers.asWritten(value)) : text(value);
             case BOOLEAN -> value.isBoolean() ? value : spelledBoolean(value);
         };
         return repaired != null ? repaired : at.refuse(value, this);
@@ -83,7 +83,7 @@ public enum Plain implements Shape {
     }
 
     @Override
-    public boolean includes(Plain kind) {
+    public boolean includes(SimpleShape kind) {
         return this == kind || this == ANY || (this == NOT_NULL && kind != NULL);
     }
 }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates in figures or with English names. Each method throws {@link DateTimeException} for other text. */
-final class SpelledDates {
+final class DateParser {
 
     private static final Pattern YEAR_FIRST = Pattern.compile("(\\d{4})[-/.](\\d{1,2})[-/.](\\d{1,2})");
     private static final Pattern COMPACT = Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)");
@@ -24,7 +24,7 @@ final class SpelledDates {
     private static final Pattern YEAR = Pattern.compile("\\d{4}");
     private static final Pattern DAY = Pattern.compile("(\\d{1,2})(?:ST|ND|RD|TH)?");
 
-    private SpelledDates() {}
+    private DateParser() {}
 
     static LocalDate date(String text) {
         Matcher figures = YEAR_FIRST.matcher(text);
@@ -35,7 +35,7 @@ final class SpelledDates {
             int low = Math.min(group(figures, 1), group(figures, 2));
             int high = Math.max(group(figures, 1), group(figures, 2));
             if (high <= 12 && low != high) {
-                throw new Unreadable("it is ambiguous, since either figure could be the month");
+                throw new InvalidInputException("it is ambiguous, since either figure could be the month");
             }
             return LocalDate.of(group(figures, 3), low, high);
         }
@@ -46,7 +46,7 @@ final class SpelledDates {
                 take(fields, ChronoField.MONTH_OF_YEAR),
                 take(fields, ChronoField.DAY_OF_MONTH));
         if (weekday != null && weekday != date.getDayOfWeek().getValue()) {
-            throw new Unreadable("that date is not on that day of the week");
+            throw new InvalidInputException("that date is not on that day of the week");
         }
         return date;
     }

@@ -8,11 +8,11 @@ import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Reads JSON with the slips that have one reading: single or missing quotes, trailing commas, comments, raw control
+ * Reads JSON with the errors that have one reading: single or missing quotes, trailing commas, comments, raw control
  * characters, and Python's constants. Jackson's lenient features cover neither unquoted values nor those constants.
  * Text that ends early is never completed.
  */
-public final class LooseJson {
+public final class LenientJsonReader {
 
     private static final JsonNodeFactory NODES = MemoryBudget.NODES;
     private static final Pattern NUMBER = Pattern.compile("-?+(?:0|[1-9]\\d*+)(?:\\.\\d++)?+(?:[eE][+-]?+\\d++)?+");
@@ -28,7 +28,7 @@ public final class LooseJson {
     private int position;
 
     /** Starts at a position. Unless {@code unquotedItems} is set, a list's strings must have quotes. */
-    public LooseJson(String text, int position, boolean unquotedItems) {
+    public LenientJsonReader(String text, int position, boolean unquotedItems) {
         this.text = text;
         this.position = position;
         this.unquotedItems = unquotedItems;
@@ -40,15 +40,15 @@ public final class LooseJson {
     }
 
     /** Reads one value. Duplicate keys and numbers out of bounds are recorded, and anything worse is thrown. */
-    public JsonNode value(Place at) {
+    public JsonNode value(ArgumentPath at) {
         return value(at, true);
     }
 
-    private JsonNode value(Place at, boolean mayBeUnquoted) {
+    private JsonNode value(ArgumentPath at, boolean mayBeUnquoted) {
         char first = peek();
         if (first == '{' || first == '[') {
             if (at.isAtMaxDepth()) {
-                throw new Unreadable("the nesting is deeper than the limit of " + at.maxDepth() + " levels");
+                throw new InvalidInputException("the nesting is deeper than the limit of " + at.maxDepth() + " levels");
             }
             position++;
             return first == '{' ? object(at) : array(at);
@@ -58,15 +58,15 @@ public final class LooseJson {
         return scalar;
     }
 
-    private ObjectNode object(Place at) {
+    private ObjectNode object(ArgumentPath at) {
         ObjectNode object = NODES.objectNode();
         at.memory().addNode(object);
         while (peek() != '}') {
             String key = at.memory().addEntry(key());
             expect(':');
-            Place place = at.child(key);
-            if (object.replace(key, value(place)) != null) {
-                place.refuse("the key appears more than once; send it once");
+            ArgumentPath path = at.child(key);
+            if (object.replace(key, value(path)) != null) {
+                path.refuse("the key appears more than once; send it once");
             }
             if (peek() != '}') {
                 expect(',');
@@ -76,7 +76,7 @@ public final class LooseJson {
         return object;
     }
 
-    private ArrayNode array(Place at) {
+    private ArrayNode array(ArgumentPath at) {
         ArrayNode array = NODES.arrayNode();
         at.memory().addNode(array);
         while (peek() != ']') {
@@ -136,7 +136,7 @@ public final class LooseJson {
         return (char) code;
     }
 
-    private JsonNode unquoted(Place at, boolean mayBeText) {
+    private JsonNode unquoted(ArgumentPath at, boolean mayBeText) {
         int start = position;
         while (",}]\n\r".indexOf(current()) < 0
                 && !(isComment() && Character.isWhitespace(text.charAt(position - 1)))) {
@@ -144,9 +144,9 @@ public final class LooseJson {
         }
         String word = text.substring(start, position).strip();
         if (NUMBER.matcher(word).matches()) {
-            JsonNode number = Numerals.parse(word);
+            JsonNode number = Numbers.parse(word);
             if (number == null) {
-                at.refuse(Numerals.TOO_LARGE);
+                at.refuse(Numbers.TOO_LARGE);
             }
             return number != null ? number : NODES.numberNode(0);
         }
@@ -177,7 +177,7 @@ public final class LooseJson {
     /** As in {@code [1 2]} or {@code 60 * 60}, which are not meant as text. */
     private static boolean startsWithNumberAndBlank(String word) {
         int blank = word.indexOf(' ');
-        return blank > 0 && Numerals.isNumeral(word.substring(0, blank));
+        return blank > 0 && Numbers.isNumeral(word.substring(0, blank));
     }
 
     private void expect(char wanted) {
@@ -214,12 +214,13 @@ public final class LooseJson {
 
     private char current() {
         if (position >= text.length()) {
-            throw new Unreadable("the JSON is cut off; send it complete, and shorter if need be");
+            throw new InvalidInputException("the JSON is cut off; send it complete, and shorter if need be");
         }
         return text.charAt(position);
     }
 
-    private Unreadable unexpected(String wanted) {
-        return new Unreadable("the JSON is not valid: " + wanted + " was expected at character " + (position + 1));
+    private InvalidInputException unexpected(String wanted) {
+        return new InvalidInputException(
+                "the JSON is not valid: " + wanted + " was expected at character " + (position + 1));
     }
 }

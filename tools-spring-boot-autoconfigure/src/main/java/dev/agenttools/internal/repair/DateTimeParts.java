@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The parts that a text gives of a date and time. A conversion neither drops a part nor makes one up. */
-record SpelledTime(
+record DateTimeParts(
         @Nullable LocalDate date,
         @Nullable LocalTime time,
         @Nullable ZoneOffset offset,
@@ -31,24 +31,25 @@ record SpelledTime(
             Pattern.CASE_INSENSITIVE);
 
     /** Throws {@link DateTimeException} for a text that is no date or time. */
-    static SpelledTime parse(String given) {
+    static DateTimeParts parse(String given) {
         String text = given.replace('\u202f', ' ').replace('\u00a0', ' ');
         Matcher time = TIME.matcher(text);
         if (!time.find()) {
-            return new SpelledTime(SpelledDates.date(text), null, null, null);
+            return new DateTimeParts(DateParser.date(text), null, null, null);
         }
         Matcher zone = ZONE.matcher(text.substring(time.end()));
         if (!zone.matches()) {
-            throw new Unreadable("what follows the time is not an offset such as Z or +01:00");
+            throw new InvalidInputException("what follows the time is not an offset such as Z or +01:00");
         }
         if (mayBeRange(time, zone)) {
-            throw new Unreadable("it could be a range of times; send one time, with seconds before any offset");
+            throw new InvalidInputException(
+                    "it could be a range of times; send one time, with seconds before any offset");
         }
-        return new SpelledTime(
-                time.start() == 0 ? null : SpelledDates.date(text.substring(0, time.start())),
+        return new DateTimeParts(
+                time.start() == 0 ? null : DateParser.date(text.substring(0, time.start())),
                 timeOf(time),
                 offsetOf(zone),
-                zone.group("region") == null ? null : ZoneId.of(Respelling.zone(zone.group("region"))));
+                zone.group("region") == null ? null : ZoneId.of(TextNormalizer.zone(zone.group("region"))));
     }
 
     /** As in "10:00-11:00" or "9am-5". */
@@ -94,55 +95,56 @@ record SpelledTime(
     LocalDate toDate() {
         refuseOffset();
         if (time != null && !time.equals(LocalTime.MIDNIGHT)) {
-            throw new Unreadable("the time would be dropped, so send the date alone");
+            throw new InvalidInputException("the time would be dropped, so send the date alone");
         }
-        return needed(date, "date");
+        return required(date, "date");
     }
 
     LocalTime toTime() {
         refuseOffset();
         refuseDate();
-        return needed(time, "time");
+        return required(time, "time");
     }
 
     LocalDateTime toDateTime() {
         refuseOffset();
-        return needed(date, "date").atTime(needed(time, "time"));
+        return required(date, "date").atTime(required(time, "time"));
     }
 
     OffsetTime toOffsetTime() {
         refuseDate();
-        return needed(time, "time").atOffset(needed(offset, "offset"));
+        return required(time, "time").atOffset(required(offset, "offset"));
     }
 
     ZonedDateTime toMoment() {
-        LocalDateTime local = needed(date, "date").atTime(needed(time, "time"));
+        LocalDateTime local = required(date, "date").atTime(required(time, "time"));
         if (region == null) {
-            return local.atZone(needed(offset, "offset"));
+            return local.atZone(required(offset, "offset"));
         }
         // When clocks change, a local time occurs twice or not at all.
         List<ZoneOffset> valid = region.getRules().getValidOffsets(local);
         if (offset == null ? valid.size() != 1 : !valid.contains(offset)) {
-            throw new Unreadable("the time zone does not have that time exactly once, or has another offset then");
+            throw new InvalidInputException(
+                    "the time zone does not have that time exactly once, or has another offset then");
         }
         return ZonedDateTime.ofStrict(local, offset != null ? offset : valid.get(0), region);
     }
 
     private void refuseOffset() {
         if (offset != null || region != null) {
-            throw new Unreadable("the offset would be dropped, so send the local value without one");
+            throw new InvalidInputException("the offset would be dropped, so send the local value without one");
         }
     }
 
     private void refuseDate() {
         if (date != null) {
-            throw new Unreadable("the date would be dropped, so send the time alone");
+            throw new InvalidInputException("the date would be dropped, so send the time alone");
         }
     }
 
-    private static <T> T needed(@Nullable T part, String name) {
+    private static <T> T required(@Nullable T part, String name) {
         if (part == null) {
-            throw new Unreadable("the " + name + " is missing");
+            throw new InvalidInputException("the " + name + " is missing");
         }
         return part;
     }

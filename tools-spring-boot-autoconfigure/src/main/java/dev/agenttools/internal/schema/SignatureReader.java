@@ -1,8 +1,6 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.binding.TypedReader;
 import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
-import dev.agenttools.internal.validation.ConstraintScan;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
@@ -22,7 +20,7 @@ import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ValueDeserializer;
 
 /** Reads the signature of one method, with what the methods that it overrides declare. */
-public final class MethodSignatures {
+public final class SignatureReader {
 
     private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
 
@@ -32,7 +30,7 @@ public final class MethodSignatures {
     private final List<JavaType> parameterTypes;
     private final List<Method> declarations = new ArrayList<>();
 
-    public MethodSignatures(Method method, Class<?> beanType, TypeShapes types) {
+    public SignatureReader(Method method, Class<?> beanType, TypeShapes types) {
         this.method = method;
         this.types = types;
         this.bean = types.context().constructType(beanType);
@@ -109,7 +107,7 @@ public final class MethodSignatures {
             properties.add(property);
             targets.add(new Target(i, TypeShapes.isOptional(type), types.deserializerOf(type)));
         }
-        ObjectShape shape = Arguments.object(properties, null);
+        ObjectShape shape = PropertyRules.object(properties, null);
         return new Signature(shape, keys, parameterTypes, constrained, new Parameters(shape, targets, keys.length));
     }
 
@@ -117,7 +115,7 @@ public final class MethodSignatures {
         Declaration declared = types.conventions().describe(elements);
         String key = declared.name().isEmpty() ? javaName : declared.name();
         if (key == null) {
-            throw new Mistake(
+            throw new InvalidDeclarationException(
                     "The names of its parameters are not in the class file, so a model would not know what to send.",
                     "Compile with -parameters, or name each with @ToolArg(name = ...).");
         }
@@ -127,17 +125,17 @@ public final class MethodSignatures {
         }
         try {
             JavaType type = parameterTypes.get(index);
-            return Arguments.property(
-                    declared, key, type, types.slotOf(type, use), KotlinSupport.hasDefault(elements.get(0)));
-        } catch (Mistake mistake) {
-            throw mistake.in("Parameter '" + key + "'");
+            return PropertyRules.property(
+                    declared, key, type, types.specOf(type, use), KotlinSupport.hasDefault(elements.get(0)));
+        } catch (InvalidDeclarationException ex) {
+            throw ex.in("Parameter '" + key + "'");
         }
     }
 
     private record Target(int index, boolean isOptional, ValueDeserializer<Object> deserializer) {}
 
     /** Reads each key straight into its parameter. The shape has been checked, so every key is one of them. */
-    private record Parameters(ObjectShape shape, List<Target> targets, int count) implements TypedReader.Body {
+    private record Parameters(ObjectShape shape, List<Target> targets, int count) implements Signature.Deserializer {
 
         @Override
         public @Nullable Object[] read(JsonParser parser, DeserializationContext context) {

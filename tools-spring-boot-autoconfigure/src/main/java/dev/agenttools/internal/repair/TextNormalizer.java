@@ -6,7 +6,7 @@ import static java.time.format.DateTimeFormatter.ISO_OFFSET_DATE_TIME;
 import static java.time.format.DateTimeFormatter.ISO_OFFSET_TIME;
 import static java.time.format.DateTimeFormatter.ISO_ZONED_DATE_TIME;
 
-import dev.agenttools.internal.schema.Mistake;
+import dev.agenttools.internal.schema.InvalidDeclarationException;
 import dev.agenttools.internal.schema.TextFormat;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -27,10 +27,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Rewrites the other spellings of a {@link TextFormat} into its well-formed one. */
-public final class Respelling {
+public final class TextNormalizer {
 
     /** No date or duration is longer, and the expressions that read them backtrack. */
-    public static final int LONGEST = 100;
+    public static final int MAX_LENGTH = 100;
 
     private static final Pattern ISO_DURATION = Pattern.compile(
             "P(?=.)(\\d++Y)?(\\d++M)?(\\d++W)?(\\d++D)?(T(?=.)(\\d++H)?(\\d++M)?(\\d++(\\.\\d++)?S)?)?");
@@ -38,35 +38,35 @@ public final class Respelling {
     private static final Pattern UUID =
             Pattern.compile("(?:urn:uuid:)?\\{?(\\w{8})-?(\\w{4})-?(\\w{4})-?(\\w{4})-?(\\w{12})}?");
 
-    private Respelling() {}
+    private TextNormalizer() {}
 
     public static boolean isIsoDuration(String text) {
         return ISO_DURATION.matcher(text).matches();
     }
 
     /**
-     * Returns the well-formed text, or else something that is not well-formed.
+     * Returns the well-formed text if there is one. The caller must parse the result to find out.
      *
-     * @throws Unreadable if there is more to say than what was expected
+     * @throws InvalidInputException with the reason, if the text is ambiguous or would lose a part
      */
     public static String of(String text, TextFormat format) {
-        if (text.length() > LONGEST) {
+        if (text.length() > MAX_LENGTH) {
             return text;
         }
         try {
             return switch (format) {
-                case DATE -> SpelledTime.parse(text).toDate().toString();
-                case TIME -> ISO_LOCAL_TIME.format(SpelledTime.parse(text).toTime());
+                case DATE -> DateTimeParts.parse(text).toDate().toString();
+                case TIME -> ISO_LOCAL_TIME.format(DateTimeParts.parse(text).toTime());
                 case DATE_TIME ->
-                    ISO_LOCAL_DATE_TIME.format(SpelledTime.parse(text).toDateTime());
+                    ISO_LOCAL_DATE_TIME.format(DateTimeParts.parse(text).toDateTime());
                 case OFFSET_TIME ->
-                    ISO_OFFSET_TIME.format(SpelledTime.parse(text).toOffsetTime());
+                    ISO_OFFSET_TIME.format(DateTimeParts.parse(text).toOffsetTime());
                 case INSTANT, OFFSET_DATE_TIME, LEGACY_DATE ->
-                    ISO_OFFSET_DATE_TIME.format(SpelledTime.parse(text).toMoment());
+                    ISO_OFFSET_DATE_TIME.format(DateTimeParts.parse(text).toMoment());
                 case ZONED_DATE_TIME ->
-                    ISO_ZONED_DATE_TIME.format(SpelledTime.parse(text).toMoment());
-                case YEAR_MONTH -> SpelledDates.yearMonth(text).toString();
-                case MONTH_DAY -> SpelledDates.monthDay(text).toString();
+                    ISO_ZONED_DATE_TIME.format(DateTimeParts.parse(text).toMoment());
+                case YEAR_MONTH -> DateParser.yearMonth(text).toString();
+                case MONTH_DAY -> DateParser.monthDay(text).toString();
                 case DURATION, ISO_DURATION -> duration(text);
                 case PERIOD -> period(text);
                 case ZONE -> zone(text);
@@ -90,7 +90,8 @@ public final class Respelling {
                     .toFormatter(Locale.ENGLISH)
                     .withResolverStyle(ResolverStyle.STRICT);
         } catch (IllegalArgumentException ex) {
-            throw new Mistake("Its @JsonFormat is not valid: " + ex.getMessage() + ".", "Correct the pattern.");
+            throw new InvalidDeclarationException(
+                    "Its @JsonFormat is not valid: " + ex.getMessage() + ".", "Correct the pattern.");
         }
     }
 

@@ -1,8 +1,8 @@
-package dev.agenttools.internal.validation;
+package dev.agenttools.internal.schema;
 
 import com.google.re2j.PatternSyntaxException;
+import dev.agenttools.internal.repair.InvalidInputException;
 import dev.agenttools.internal.repair.StepBudget;
-import dev.agenttools.internal.repair.Unreadable;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -12,10 +12,10 @@ public final class Patterns {
     private Patterns() {}
 
     /**
-     * Compiles a schema's {@code pattern}. The test throws {@link Unreadable} if it would take too long, which can
-     * happen only with what RE2 lacks, such as look-ahead.
+     * Compiles a schema's {@code pattern}. The test throws {@link InvalidInputException} if it would take too long,
+     * which can happen only with syntax that RE2 lacks, such as look-ahead.
      */
-    static Predicate<String> finder(String expression) {
+    public static Predicate<String> finder(String expression) {
         try {
             com.google.re2j.Pattern linear = com.google.re2j.Pattern.compile(expression);
             return text -> linear.matcher(new MeteredText(text)).find();
@@ -27,11 +27,11 @@ public final class Patterns {
     }
 
     /** Whether matching the whole text comes to an end soon, with whatever result. */
-    public static boolean endsQuickly(Pattern pattern, String text) {
+    static boolean finishesInBoundedTime(Pattern pattern, String text) {
         try {
             matches(pattern, text, true);
             return true;
-        } catch (Unreadable tooSlow) {
+        } catch (InvalidInputException tooSlow) {
             return false;
         }
     }
@@ -45,8 +45,8 @@ public final class Patterns {
         }
     }
 
-    private static Unreadable tooSlow() {
-        return new Unreadable("a string could not be matched against its pattern in reasonable time");
+    private static InvalidInputException tooSlow() {
+        return new InvalidInputException("a string could not be matched against its pattern in reasonable time");
     }
 
     private static final class MeteredText implements CharSequence {

@@ -1,7 +1,7 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.repair.Numerals;
-import dev.agenttools.internal.repair.Place;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.Numbers;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Map;
@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The shapes of numbers. None is rounded to an integer or allowed to overflow. */
-public enum Numeric implements Shape {
+public enum NumberShape implements Shape {
     BYTE(Byte.MAX_VALUE),
     SHORT(Short.MAX_VALUE),
     INT(Integer.MAX_VALUE),
@@ -24,7 +24,7 @@ public enum Numeric implements Shape {
     DOUBLE(0),
     DECIMAL(0);
 
-    private static final Map<Class<?>, Numeric> BY_TYPE = Map.of(
+    private static final Map<Class<?>, NumberShape> BY_TYPE = Map.of(
             Byte.class, BYTE,
             Short.class, SHORT,
             Integer.class, INT,
@@ -35,20 +35,20 @@ public enum Numeric implements Shape {
             BigDecimal.class, DECIMAL,
             Number.class, DECIMAL);
 
-    /** One in English, and a thousand in much of Europe. */
+    /** "1.000" means one in English, and a thousand in much of Europe. */
     private static final Pattern MAYBE_THOUSANDS = Pattern.compile("[+-]?[1-9]\\d{0,2}\\.000");
 
     private final long max;
 
-    Numeric(long max) {
+    NumberShape(long max) {
         this.max = max;
     }
 
-    public static @Nullable Numeric of(Class<?> type) {
+    public static @Nullable NumberShape of(Class<?> type) {
         return BY_TYPE.get(ClassUtils.resolvePrimitiveIfNecessary(type));
     }
 
-    public boolean isInteger() {
+    boolean isInteger() {
         return max != 0;
     }
 
@@ -58,7 +58,7 @@ public enum Numeric implements Shape {
     }
 
     @Override
-    public @Nullable Shape taking(JsonToken token, JsonParser parser) {
+    public @Nullable Shape match(JsonToken token, JsonParser parser) {
         boolean fits;
         if (token == JsonToken.VALUE_NUMBER_INT) {
             boolean small = isInteger() && parser.getNumberType() != JsonParser.NumberType.BIG_INTEGER;
@@ -66,7 +66,7 @@ public enum Numeric implements Shape {
         } else if (token != JsonToken.VALUE_NUMBER_FLOAT || isInteger()) {
             fits = false;
         } else if (this == DECIMAL) {
-            fits = Numerals.isInBounds(parser.getDecimalValue());
+            fits = Numbers.isInBounds(parser.getDecimalValue());
         } else {
             double value = this == FLOAT ? parser.getFloatValue() : parser.getDoubleValue();
             fits = Double.isFinite(value) && (value != 0 || new BigDecimal(parser.getString()).signum() == 0);
@@ -85,7 +85,7 @@ public enum Numeric implements Shape {
         if (isInteger()) {
             return value.bitLength() < Long.SIZE && inRange(value.longValue());
         }
-        // Rounding a fraction is what a floating-point type is for, but a long integer is likely an id.
+        // A floating-point type may round a fraction. A long integer is probably an id, so it must stay exact.
         Number nearest = this == FLOAT ? (Number) value.floatValue() : (Number) value.doubleValue();
         BigDecimal exact = new BigDecimal(value);
         return Double.isFinite(nearest.doubleValue())
@@ -94,20 +94,20 @@ public enum Numeric implements Shape {
     }
 
     @Override
-    public JsonNode repair(JsonNode value, Place at) {
+    public JsonNode repair(JsonNode value, ArgumentPath at) {
         if (!value.isString()) {
             return value.isNumber() ? fit(value, at) : at.refuse(value, this);
         }
         String text = value.stringValue().strip();
-        if (!Numerals.isNumeral(text)
+        if (!Numbers.isNumeral(text)
                 || (isInteger() && MAYBE_THOUSANDS.matcher(text).matches())) {
             return at.refuse(value, this, "send plain digits, without a unit or thousands separators");
         }
-        JsonNode number = Numerals.parse(text);
-        return number != null ? fit(number, at) : at.refuse(value, this, Numerals.TOO_LARGE);
+        JsonNode number = Numbers.parse(text);
+        return number != null ? fit(number, at) : at.refuse(value, this, Numbers.TOO_LARGE);
     }
 
-    private JsonNode fit(JsonNode number, Place at) {
+    private JsonNode fit(JsonNode number, ArgumentPath at) {
         if (number.isIntegralNumber()) {
             return holds(number.bigIntegerValue()) ? number : at.refuse(number, this, range());
         }
@@ -115,7 +115,7 @@ public enum Numeric implements Shape {
         if (isInteger()) {
             BigInteger whole = exact.toBigInteger();
             return new BigDecimal(whole).compareTo(exact) == 0
-                    ? fit(Numerals.integer(whole), at)
+                    ? fit(Numbers.integer(whole), at)
                     : at.refuse(number, this, "it must have no fraction");
         }
         if (this == DECIMAL) {

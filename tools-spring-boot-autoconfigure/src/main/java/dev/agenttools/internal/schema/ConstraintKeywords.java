@@ -1,8 +1,7 @@
 package dev.agenttools.internal.schema;
 
-import dev.agenttools.internal.repair.Numerals;
-import dev.agenttools.internal.repair.Place;
-import dev.agenttools.internal.validation.ConstraintScan;
+import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.Numbers;
 import java.lang.annotation.Annotation;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -18,8 +17,8 @@ import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.DecimalNode;
 import tools.jackson.databind.node.StringNode;
 
-/** Says in JSON Schema what the Jakarta constraints on one value demand. It goes by name, as their API is optional. */
-final class Constraints {
+/** Translates one value's Jakarta constraints into JSON Schema. It matches them by name, as their API is optional. */
+final class ConstraintKeywords {
 
     private static final String JAKARTA = "jakarta.validation.constraints.";
     private static final String HIBERNATE = "org.hibernate.validator.constraints.";
@@ -31,7 +30,7 @@ final class Constraints {
     private final List<Annotation> annotations = new ArrayList<>();
     private final Map<String, JsonNode> keywords = new LinkedHashMap<>();
 
-    Constraints(List<Annotation> declared) {
+    ConstraintKeywords(List<Annotation> declared) {
         for (Annotation annotation : declared) {
             String name = annotation.annotationType().getName();
             if (name.startsWith(JAKARTA) || name.startsWith(HIBERNATE)) {
@@ -85,30 +84,31 @@ final class Constraints {
         try {
             return Pattern.compile(flags.append(attribute(constraint, "regexp")).toString());
         } catch (PatternSyntaxException ex) {
-            throw new Mistake("Its @Pattern is not valid: " + ex.getDescription() + ".", "Correct the expression.");
+            throw new InvalidDeclarationException(
+                    "Its @Pattern is not valid: " + ex.getDescription() + ".", "Correct the expression.");
         }
     }
 
     Map<String, JsonNode> keywordsFor(Shape shape) {
         for (Annotation constraint : annotations) {
             addNote(constraint);
-            if (shape instanceof Numeric) {
+            if (shape instanceof NumberShape) {
                 addBounds(constraint);
-            } else if (shape == Plain.TEXT) {
+            } else if (shape == SimpleShape.TEXT) {
                 addSize(constraint, "Length");
                 addText(constraint);
             } else if (shape instanceof ListShape) {
                 addSize(constraint, "Items");
             } else if (shape instanceof ObjectShape) {
                 addSize(constraint, "Properties");
-            } else if (shape == Plain.BOOLEAN && nameOf(constraint).startsWith("Assert")) {
+            } else if (shape == SimpleShape.BOOLEAN && nameOf(constraint).startsWith("Assert")) {
                 keywords.put("const", BooleanNode.valueOf(nameOf(constraint).equals("AssertTrue")));
             }
         }
         return keywords;
     }
 
-    /** Says in words what has no keyword. */
+    /** Describes in words a constraint that JSON Schema has no keyword for. */
     private void addNote(Annotation constraint) {
         String note = switch (nameOf(constraint)) {
             case "Digits" ->
@@ -191,16 +191,17 @@ final class Constraints {
     }
 
     private static JsonNode number(Object bound) {
-        if (!Numerals.isNumeral(bound.toString())) {
-            throw new Mistake("The bound \"" + bound + "\" is not a number.", "Correct the constraint.");
+        if (!Numbers.isNumeral(bound.toString())) {
+            throw new InvalidDeclarationException(
+                    "The bound \"" + bound + "\" is not a number.", "Correct the constraint.");
         }
         BigDecimal value = new BigDecimal(bound.toString());
-        return value.scale() == 0 ? Numerals.integer(value.toBigInteger()) : DecimalNode.valueOf(value);
+        return value.scale() == 0 ? Numbers.integer(value.toBigInteger()) : DecimalNode.valueOf(value);
     }
 
     /** Checks a default against the bounds of its own property, which would otherwise fail every call that uses it. */
-    static void checkBounds(Map<String, JsonNode> keywords, JsonNode value, Place at) {
-        if (value.isNull() || !at.problems().isEmpty()) {
+    static void checkBounds(Map<String, JsonNode> keywords, JsonNode value, ArgumentPath at) {
+        if (value.isNull() || !at.errors().isEmpty()) {
             return;
         }
         BigDecimal measure = value.isNumber()

@@ -7,24 +7,24 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
-/** A position in a call's arguments, at which problems are recorded. No problem quotes a value, which may be secret. */
-public final class Place {
+/** A path into a call's arguments, at which errors are recorded. No error quotes a value, which may be secret. */
+public final class ArgumentPath {
 
     /** A longer key is left out whole, since a piece of a secret would escape redaction. */
-    private static final int LONGEST_KEY_SHOWN = 64;
+    private static final int MAX_KEY_LENGTH = 64;
 
     private final Call call;
-    private final Problems problems;
-    private final @Nullable Place parent;
+    private final ArgumentErrors errors;
+    private final @Nullable ArgumentPath parent;
     private final Object step;
     private final int depth;
 
     /** What all positions in one call's arguments share. */
     private record Call(BindingRules rules, int maxDepth, int length, StepBudget steps, MemoryBudget memory) {}
 
-    private Place(Call call, Problems problems, @Nullable Place parent, Object step, int depth) {
+    private ArgumentPath(Call call, ArgumentErrors errors, @Nullable ArgumentPath parent, Object step, int depth) {
         this.call = call;
-        this.problems = problems;
+        this.errors = errors;
         this.parent = parent;
         this.step = step;
         this.depth = depth;
@@ -35,33 +35,33 @@ public final class Place {
      *
      * @param typed whether the repaired tree is then bound to Java types
      */
-    public static Place root(BindingRules rules, Limits limits, int length, boolean typed) {
+    public static ArgumentPath root(BindingRules rules, ArgumentLimits limits, int length, boolean typed) {
         Call call = new Call(rules, limits.maxDepth(), length, new StepBudget(length), new MemoryBudget(limits, typed));
-        return new Place(call, Problems.listed(), null, "", 0);
+        return new ArgumentPath(call, ArgumentErrors.listed(), null, "", 0);
     }
 
-    /** A place for problems with values that are already bound. */
-    public static Place root(BindingRules rules) {
-        return root(rules, Limits.NONE, Integer.MAX_VALUE, false);
+    /** The root for errors in values that are already bound. */
+    public static ArgumentPath root(BindingRules rules) {
+        return root(rules, ArgumentLimits.NONE, Integer.MAX_VALUE, false);
     }
 
-    /** The place of a key or, for an {@code Integer}, of an index. */
-    public Place child(Object keyOrIndex) {
+    /** The path of a key or, for an {@code Integer}, of an index. */
+    public ArgumentPath child(Object keyOrIndex) {
         // Unions within unions are tried in every combination, which the input's size does not bound.
         call.steps.step();
-        return new Place(call, problems, this, keyOrIndex, depth + 1);
+        return new ArgumentPath(call, errors, this, keyOrIndex, depth + 1);
     }
 
     public MemoryBudget memory() {
         return call.memory;
     }
 
-    BindingRules rules() {
+    public BindingRules rules() {
         return call.rules;
     }
 
-    public Problems problems() {
-        return problems;
+    public ArgumentErrors errors() {
+        return errors;
     }
 
     /** The length of the call's text. */
@@ -80,28 +80,28 @@ public final class Place {
 
     /** The value as the shape repairs it, or null if it cannot. Nothing is recorded. */
     public @Nullable JsonNode attempt(Shape shape, JsonNode value) {
-        Place trial = trial();
+        ArgumentPath trial = trial();
         JsonNode repaired = shape.repair(value, trial);
-        return trial.problems.isEmpty() ? repaired : null;
+        return trial.errors.isEmpty() ? repaired : null;
     }
 
     /** How many problems the shape has with the value. Nothing is recorded. */
-    public int countProblems(Shape shape, JsonNode value) {
-        Place trial = trial();
+    public int countErrors(Shape shape, JsonNode value) {
+        ArgumentPath trial = trial();
         shape.repair(value, trial);
-        return trial.problems.count();
+        return trial.errors.count();
     }
 
-    private Place trial() {
-        return new Place(call, Problems.counted(), parent, step, depth);
+    private ArgumentPath trial() {
+        return new ArgumentPath(call, ArgumentErrors.counted(), parent, step, depth);
     }
 
     public void refuse(String problem) {
-        problems.add(this, () -> problem);
+        errors.add(this, () -> problem);
     }
 
     public void refuse(Supplier<String> problem) {
-        problems.add(this, problem);
+        errors.add(this, problem);
     }
 
     /** Records that the value is of the wrong kind, and returns it. */
@@ -118,21 +118,22 @@ public final class Place {
 
     /** The failure that lists the problems so far. */
     public ToolException refusal(@Nullable Throwable cause) {
-        return problems.refusal(call.rules.toolName(), cause);
+        return errors.refusal(call.rules.toolName(), cause);
     }
 
     public void throwIfRefused() {
-        if (!problems.isEmpty()) {
+        if (!errors.isEmpty()) {
             throw refusal(null);
         }
     }
 
     /** The path as in {@code lines[0].sku}, which is empty for the arguments object. */
-    public String path() {
+    @Override
+    public String toString() {
         if (parent == null) {
             return "";
         }
-        String before = parent.path();
+        String before = parent.toString();
         if (step instanceof Integer) {
             return before + "[" + step + "]";
         }
@@ -140,7 +141,7 @@ public final class Place {
     }
 
     private static String shown(String key) {
-        if (key.length() > LONGEST_KEY_SHOWN || key.chars().anyMatch(Character::isISOControl)) {
+        if (key.length() > MAX_KEY_LENGTH || key.chars().anyMatch(Character::isISOControl)) {
             return "(a key of " + key.length() + " characters)";
         }
         return key.isBlank() ? '"' + key + '"' : key;

@@ -11,23 +11,23 @@ import tools.jackson.databind.node.IntNode;
 import tools.jackson.databind.node.LongNode;
 
 /** Reads numbers exactly, within bounds that keep arithmetic on them cheap. */
-public final class Numerals {
+public final class Numbers {
 
     public static final String TOO_LARGE = "the number has too many digits, or too large an exponent";
 
     /** Jackson's own limit, past which parsing is no longer linear. */
     public static final int MAX_LENGTH = 1000;
 
-    /** A little more than a double has. Merely printing 1e999999999 would take a gigabyte. */
+    /** This is a little more than a double allows. Printing 1e999999999 would take a gigabyte. */
     private static final int MAX_EXPONENT = 400;
 
-    private static final Pattern SPELLED = Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+");
+    private static final Pattern NUMERAL = Pattern.compile("[+-]?+(?:\\d++\\.?+\\d*+|\\.\\d++)(?:[eE][+-]?+\\d++)?+");
 
-    private Numerals() {}
+    private Numbers() {}
 
     /** Whether the text is a decimal number, which unlike JSON's may have a plus sign or leading zeros. */
     public static boolean isNumeral(String text) {
-        return SPELLED.matcher(text).matches();
+        return NUMERAL.matcher(text).matches();
     }
 
     /** The number that a {@linkplain #isNumeral numeral} spells, or null if that is out of bounds. */
@@ -41,7 +41,7 @@ public final class Numerals {
                 return null;
             }
             boolean plainInteger = value.scale() == 0 && value.toString().equals(numeral);
-            return plainInteger ? integer(value.toBigInteger()) : new Written(value, numeral);
+            return plainInteger ? integer(value.toBigInteger()) : new DecimalWithText(value, numeral);
         } catch (NumberFormatException exponentOverflows) {
             return null;
         }
@@ -61,16 +61,16 @@ public final class Numerals {
 
     /** The characters that the model sent for a number, such as {@code 1e3} or {@code 1.50}. */
     public static String asWritten(JsonNode number) {
-        return number instanceof Written written ? written.text : number.asString();
+        return number instanceof DecimalWithText written ? written.text : number.asString();
     }
 
-    private static final class Written extends DecimalNode {
+    private static final class DecimalWithText extends DecimalNode {
 
         private static final long serialVersionUID = 1L;
 
         private final String text;
 
-        Written(BigDecimal value, String text) {
+        DecimalWithText(BigDecimal value, String text) {
             super(value);
             this.text = text;
         }

@@ -1,4 +1,4 @@
-package dev.agenttools.internal.binding;
+package dev.agenttools.internal.schema;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -7,15 +7,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
-/** The state of a bound object, read past every getter, serializer and annotation that could hide a part of it. */
+/** Reads a bound object's fields directly, because a getter, serializer or annotation could hide a value. */
 public final class Fields {
 
     private static final ClassValue<List<Field>> FIELDS = new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
             List<Field> fields = new ArrayList<>();
-            for (Class<?> level = type; level != null && !isPlatform(level); level = level.getSuperclass()) {
-                for (Field field : level.getDeclaredFields()) {
+            for (Class<?> declaring = type;
+                    declaring != null && !isPlatform(declaring);
+                    declaring = declaring.getSuperclass()) {
+                for (Field field : declaring.getDeclaredFields()) {
                     if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
                         field.setAccessible(true);
                         fields.add(field);
