@@ -66,5 +66,10 @@ class OutputConfiguration {
         ToolDefinition agentToolsSearchArtifact(Artifacts artifacts) {
             return ArtifactTools.search(artifacts);
         }
+
+        @Bean
+        ToolDefinition agentToolsQueryArtifact(Artifacts artifacts) {
+            return ArtifactTools.query(artifacts);
+        }
     }
 }

@@ -81,7 +81,9 @@ class RequestTests {
                             .getToolCallbacks();
                     String preview = callbacks[0].call("{}");
                     String id = preview.replaceFirst(".*id=(\\w+).*", "$1");
-                    String page = callbacks[1].call("{\"id\":\"" + id + "\"}");
+                    ToolCallback read = callbacks[2];
+                    assertThat(read.getToolDefinition().name()).isEqualTo("read_artifact");
+                    String page = read.call("{\"id\":\"" + id + "\"}");
                     assertThat(preview).hasSizeBetween(12_000, 16_000);
                     assertThat(page).hasSizeBetween(12_000, 16_000).contains("next page");
                 });

@@ -7,10 +7,13 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolSource;
+import java.util.List;
 import java.util.Optional;
 
-/** The built-in tools with which a model reads and searches artifacts. */
+/** The built-in tools with which a model reads, searches and queries artifacts. */
 public final class ArtifactTools {
+
+    static final String EXAMPLE_PATH = "$.orders[?(@.status == 'open' && @.total > 100)]['id','total']";
 
     private static final String ID = "The artifact's id, from the result that was truncated";
     private static final int MAX_CONTEXT_LINES = 100;
@@ -33,6 +36,15 @@ public final class ArtifactTools {
                         + " 'line:text' and its context as 'line-text'. Of a long line, an excerpt is shown as"
                         + " 'line@offset:text', where the offset is one for read_artifact.")
                 .handler(SearchArguments.class, (arguments, context) -> search(artifacts, arguments, context))
+                .build();
+    }
+
+    /** Defines {@code query_artifact}. */
+    public static ToolDefinition query(Artifacts artifacts) {
+        return builtIn("query_artifact")
+                .description("Query a JSON tool result that was truncated. Returns the number of matches of a JSONPath,"
+                        + " and a page of them. Filter the items and choose only the fields that you need.")
+                .handler(QueryArguments.class, (arguments, context) -> query(artifacts, arguments, context))
                 .build();
     }
 
@@ -83,6 +95,12 @@ public final class ArtifactTools {
                         new LineSearch(pattern, offset, new SearchResults(budget, around), attempt).in(artifact));
     }
 
+    private static Page query(Artifacts artifacts, QueryArguments arguments, ToolExecutionContext context) {
+        long offset = atLeast(0, "offset", arguments.offset());
+        List<Selector> steps = PathReader.read(arguments.path());
+        return new Page(artifacts, new JsonQuery(artifacts.require(arguments.id(), context), steps, offset));
+    }
+
     private static long atLeast(long least, String name, long value) {
         if (value < least) {
             throw invalid("'" + name + "' must be at least " + least + ".");
@@ -104,6 +122,17 @@ public final class ArtifactTools {
 
             @ToolArg(description = "A JSON Pointer to the value to read, such as /orders/0/total")
             Optional<String> pointer) {}
+
+    record QueryArguments(
+            @ToolArg(description = ID) String id,
+
+            @ToolArg(
+                    description = "A JSONPath, such as " + EXAMPLE_PATH + ". Start with $[?(...)] if the result is"
+                            + " an array. In a filter, @.name =~ /text/i searches with an RE2 pattern.")
+            String path,
+
+            @ToolArg(description = "The matches to skip, as the previous page gave it", defaultValue = "0")
+            long offset) {}
 
     record SearchArguments(
             @ToolArg(description = ID) String id,

@@ -18,7 +18,8 @@ import tools.jackson.core.json.JsonFactory;
 record JsonSpan(long start, long size) {
 
     private static final int KEYS_SHOWN = 500;
-    private static final JsonFactory JSON = JsonFactory.builder()
+
+    static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .build())

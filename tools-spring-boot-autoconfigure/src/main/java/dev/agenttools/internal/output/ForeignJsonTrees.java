@@ -31,6 +31,7 @@ final class ForeignJsonTrees extends SimpleSerializers {
             "com.google.gson.JsonElement",
             "org.json.JSONObject",
             "org.json.JSONObject$Null",
+            "org.json.JSONObject$1", // JSONObject.NULL in Android's implementation
             "org.json.JSONArray",
             "jakarta.json.JsonValue",
             "javax.json.JsonValue",

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Takes redacted UTF-8 of any length, in whole characters. It keeps the two ends, counts the rest, and sends all of it
- * to an artifact from the moment that it is over the limits.
+ * to an artifact from the moment that it is over the limits. If the text is JSON, the preview is JSON too.
  */
 final class OutputLimiter extends OutputStream {
 
@@ -25,7 +25,7 @@ final class OutputLimiter extends OutputStream {
     private int recentLength;
     private byte @Nullable [] head;
     private Artifacts.@Nullable PendingArtifact artifact;
-    private boolean over;
+    private @Nullable JsonScanner json;
     private boolean capped;
     private long size;
     private long lineFeeds;
@@ -55,8 +55,8 @@ final class OutputLimiter extends OutputStream {
         size += length;
         lineFeeds += Utf8.lineFeeds(bytes, offset, offset + length);
         remember(bytes, offset, length);
-        if (artifact != null) {
-            artifact.write(bytes, offset, length);
+        if (json != null) {
+            pass(json, bytes, offset, length);
         } else if (size > limits.bytes() || lines() > limits.lines()) {
             overflow();
         }
@@ -69,13 +69,13 @@ final class OutputLimiter extends OutputStream {
 
     /** Commits the artifact, if there is one, and returns what the model gets. It may be blank. */
     Output finish(boolean complete) {
-        if (complete && !capped && !over) {
+        if (complete && !capped && json == null) {
             String whole = new String(recent, 0, recentLength, StandardCharsets.UTF_8);
             if (Encoding.of(context).keepsWithin(limits.bytes(), whole)) {
                 return new Output(whole, null);
             }
         }
-        overflow();
+        JsonPart outline = overflow().finish(complete && !capped);
         long stored = lines();
         if (artifact != null && (capped || !complete)) {
             // Without this note, a model would take the last page for the end of the output.
@@ -87,6 +87,9 @@ final class OutputLimiter extends OutputStream {
         String id = artifact == null ? null : artifact.commit(stored);
         TruncationMarker marker =
                 new TruncationMarker(size, lines(), capped || !complete, id, artifact != null && id == null);
+        if (outline != null) {
+            return new Output(JsonPreview.of(outline, marker, limits), id);
+        }
         byte[] tail = Arrays.copyOf(recent, recentLength);
         byte[] start = head != null ? head : tail;
         String preview = Encoding.of(context)
@@ -108,12 +111,21 @@ final class OutputLimiter extends OutputStream {
         return recentLength == 0 || recent[recentLength - 1] == '\n' ? lineFeeds : lineFeeds + 1;
     }
 
-    private void overflow() {
-        if (!over && artifacts != null) {
-            artifact = artifacts.create(context);
-            artifact.write(recent, 0, recentLength);
+    /** Starts to store and to scan the text, all of which is still in the buffer when it first passes a limit. */
+    private JsonScanner overflow() {
+        if (json == null) {
+            json = new JsonScanner(limits);
+            artifact = artifacts == null ? null : artifacts.create(context);
+            pass(json, recent, 0, recentLength);
         }
-        over = true;
+        return json;
+    }
+
+    private void pass(JsonScanner scanner, byte[] bytes, int offset, int length) {
+        scanner.write(bytes, offset, length);
+        if (artifact != null) {
+            artifact.write(bytes, offset, length);
+        }
     }
 
     private void remember(byte[] bytes, int offset, int length) {

@@ -42,7 +42,7 @@ public final class OutputWriter {
      * @param artifacts where output over the limit goes, or null to drop it
      */
     public OutputWriter(Supplier<JsonMapper> mapper, Redactor redactor, long cap, @Nullable Artifacts artifacts) {
-        this.json = SingletonSupplier.of(() -> ResultJson.writer(mapper.get()));
+        this.json = SingletonSupplier.of(() -> ResultJson.writer(mapper.get(), redactor.jacksonModule()));
         this.redactor = redactor;
         this.cap = cap;
         this.artifacts = artifacts;

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.output;
 
 import tools.jackson.databind.BeanDescription;
+import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.ObjectWriter;
 import tools.jackson.databind.SerializationConfig;
 import tools.jackson.databind.SerializationFeature;
@@ -18,7 +19,7 @@ final class ResultJson {
 
     private ResultJson() {}
 
-    static ObjectWriter writer(JsonMapper application) {
+    static ObjectWriter writer(JsonMapper application, JacksonModule secretAnnotations) {
         return application
                 .rebuild()
                 .defaultDateFormat(new StdDateFormat())
@@ -32,6 +33,7 @@ final class ResultJson {
                 .addModule(new SimpleModule(ResultJson.class.getName())
                         .setSerializers(new ForeignJsonTrees())
                         .setSerializerModifier(new RefusePending()))
+                .addModule(secretAnnotations)
                 .build()
                 .writer();
     }

@@ -50,28 +50,37 @@ public record TruncationMarker(
 
     String text(Form form, long omitted, long offset) {
         return switch (form) {
-            case FULL -> full(omitted, offset);
+            case FULL ->
+                full(
+                        omitted + " of " + size + " bytes omitted, " + lineCount() + " in all",
+                        "read_artifact with id=" + artifactId + " and offset=" + offset
+                                + ", or search_artifact with that id and a pattern");
             case SHORT -> brief("truncated " + omitted + " of " + size + " bytes, " + lineCount());
             case SHORTEST -> brief(artifactId != null ? "" : omitted + " bytes cut");
         };
     }
 
-    private String full(long omitted, long offset) {
-        StringBuilder text = new StringBuilder(
-                "[Output truncated: " + omitted + " of " + size + " bytes omitted, " + lineCount() + " in all.");
+    /** The full form, from what was left out and the call that reads it. The call is empty if there is none. */
+    String full(String omitted, String call) {
+        StringBuilder text = new StringBuilder("[Output truncated: " + omitted + ".");
         if (capped) {
             text.append(" Reading stopped at the size cap, before the output ended.");
         }
-        if (artifactId != null) {
-            text.append(" To read on, call read_artifact with id=" + artifactId + " and offset=" + offset
-                    + ", or search_artifact with that id and a pattern.");
+        if (artifactId != null && !call.isEmpty()) {
+            text.append(" To read on, call ").append(call).append('.');
         } else if (lost) {
             text.append(" The rest is unavailable, because it could not be stored.");
         }
         return text.append(']').toString();
     }
 
-    private String brief(String amount) {
+    /** The form inside a JSON string. It says less, because one result can have many. */
+    String inString(String amount, long offset) {
+        String call = artifactId == null ? "" : "; read_artifact id=" + artifactId + " offset=" + offset;
+        return "[Output truncated: " + amount + " omitted" + call + "]";
+    }
+
+    String brief(String amount) {
         String rest = artifactId != null ? "read_artifact id=" + artifactId : lost ? "rest unavailable" : "";
         String between = amount.isEmpty() || rest.isEmpty() ? "" : "; ";
         return "[" + (capped ? "capped; " : "") + amount + between + rest + "]";

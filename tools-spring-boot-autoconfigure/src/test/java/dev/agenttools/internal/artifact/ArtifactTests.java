@@ -22,9 +22,11 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.output.Pages;
+import dev.agenttools.internal.support.Keys;
 import dev.agenttools.support.ManualClock;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -33,6 +35,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -206,9 +210,40 @@ class ArtifactTests {
         });
     }
 
+    @Test
+    @ExtendWith(OutputCaptureExtension.class)
+    void sweepThatFailsWithAnErrorIsLoggedAndRunsAgain(CapturedOutput log) {
+        FailingStore store = new FailingStore(DirectoryArtifactStore.in(directory));
+        store.failing = "sweep";
+        use(artifactsIn(directory, "artifacts.retention=1s").withBean(ArtifactStore.class, () -> store), desk -> {
+            assertThat(store.failedSweeps.await(30, TimeUnit.SECONDS)).isTrue();
+            assertThat(log).contains("Could not sweep the artifact store: java.lang.StackOverflowError");
+        });
+    }
+
+    @Test
+    void fileInTheFormatOfTheFirstReleaseCanBeQueried() throws IOException {
+        String id = "0123456789abcdef".repeat(2);
+        byte[] text = "[{\"n\":1},\n{\"n\":2}]".getBytes(ISO_8859_1);
+        ByteBuffer file = ByteBuffer.allocate(109 + text.length)
+                .put("agent-tools-artifact\1".getBytes(ISO_8859_1))
+                .putLong(System.currentTimeMillis())
+                .putLong(text.length)
+                .putLong(2)
+                .put(Keys.of(NOBODY).getBytes(ISO_8859_1))
+                .put(text);
+        Files.write(directory.resolve(Keys.of(id) + ".artifact"), file.array());
+
+        use(
+                artifactsIn(directory),
+                desk -> assertThat(content(desk.query("id", id, "path", "$[?(@.n > 1)]")))
+                        .endsWith("\n[{\"n\":2}]"));
+    }
+
     private static final class FailingStore implements ArtifactStore {
 
         private final ArtifactStore real;
+        final CountDownLatch failedSweeps = new CountDownLatch(2);
         volatile String failing = "";
 
         FailingStore(ArtifactStore real) {
@@ -259,6 +294,10 @@ class ArtifactTests {
 
         @Override
         public void sweep(Instant createdBefore, long maxTotalSize) throws IOException {
+            if (failing.equals("sweep")) {
+                failedSweeps.countDown();
+                throw new StackOverflowError();
+            }
             real.sweep(createdBefore, maxTotalSize);
         }
     }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,6 +57,22 @@ class DirectoryArtifactStoreTests extends ArtifactStoreContract {
 
         Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwxr-xr-x"));
         assertThatIOException().isThrownBy(shared::get).withMessageContaining("agent.tools.artifacts.directory");
+    }
+
+    @Test
+    void sweepOfMoreFilesThanItRemembersKeepsExactlyTheNewest() throws IOException {
+        ArtifactStore store = store();
+        List<String> ids = new ArrayList<>();
+        for (int i = 0; i < 4500; i++) {
+            ids.add(put(store, TEXT, NOW.plusMillis(7L * i)));
+        }
+
+        store.sweep(NOW, 101L * TEXT.length);
+
+        assertThat(files()).hasSize(101);
+        for (String id : ids.subList(4399, 4500)) {
+            assertThat(store.find(id)).isPresent();
+        }
     }
 
     @Test

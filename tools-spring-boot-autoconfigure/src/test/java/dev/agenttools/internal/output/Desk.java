@@ -99,6 +99,10 @@ public final class Desk {
         return tools.call("read_artifact", json(arguments));
     }
 
+    public ToolResult query(Object... arguments) {
+        return tools.call("query_artifact", json(arguments));
+    }
+
     public ToolResult search(Object... arguments) {
         return tools.call("search_artifact", json(arguments));
     }

@@ -8,20 +8,30 @@ import static dev.agenttools.support.Fixtures.content;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolResult;
+import dev.agenttools.support.Fixtures;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.SequenceInputStream;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A gigabyte through redaction, the limit and an artifact in a small heap. It also prints how long each step took. */
 @EnabledIfSystemProperty(named = "large", matches = "true", disabledReason = "Run by .ci/checks/40-large-output.sh")
@@ -32,6 +42,8 @@ class LargeOutputTests {
     private static final int LINES = (1 << 30) / LINE.length() + 1;
     private static final String LAST = "the end, with " + SECRET;
     private static final String SHOWN_LAST = "the end, with [REDACTED]";
+
+    private static final JsonMapper JSON = JsonMapper.shared();
 
     @BeforeAll
     static void heapIsSmall() {
@@ -45,7 +57,10 @@ class LargeOutputTests {
             check(desk, "Flux", Flux.fromStream(lines()));
             check(desk, "InputStream", bytes("\n"));
             check(desk, "Reader of one line", new InputStreamReader(bytes(" "), UTF_8));
-            check(desk, "Object", new Report(Collections.nCopies(LINES, LINE), LAST));
+            JsonNode report =
+                    JSON.readTree(timed("Object", () -> desk.show(new Report(Collections.nCopies(LINES, LINE), LAST))));
+            assertThat(report.get("lines").toString()).contains(LINE, " of " + LINES + " items omitted");
+            assertThat(report.get("last").asString()).isEqualTo(SHOWN_LAST);
         });
     }
 
@@ -84,6 +99,59 @@ class LargeOutputTests {
         });
     }
 
+    @Test
+    void gigabyteOfItemsIsCutAsJsonAndQueried(@TempDir Path directory) {
+        int count = LINES / 5;
+        Stream<Entry> entries = IntStream.range(0, count)
+                .mapToObj(id -> new Entry(id, id % 1_000_000 == 7 ? "error" : "info", Collections.nCopies(5, LINE)));
+        use(artifactsIn(directory, "timeout=10m"), desk -> {
+            String id = timed("Items into an artifact", () -> desk.store(Map.of("entries", entries)));
+
+            String path = "$.entries[?(@.level == 'error')].id";
+            assertThat(timed("Query with a filter", () -> content(desk.query("id", id, "path", path))))
+                    .isEqualTo("[3 matches. This is the end.]\n[7,\n1000007,\n2000007]");
+            assertThat(timed("Query for all items", () -> content(desk.query("id", id, "path", "$.entries[*]"))))
+                    .contains(" of " + count + ". For the next page");
+        });
+    }
+
+    @Test
+    void gigabyteInOneJsonStringIsShortenedAndSkippedByAQuery(@TempDir Path directory) {
+        InputStream json = new SequenceInputStream(Collections.enumeration(List.of(
+                new ByteArrayInputStream("{\"log\":\"".getBytes(UTF_8)),
+                bytes("\\n"),
+                new ByteArrayInputStream("\",\"exit\":3}".getBytes(UTF_8)))));
+        use(artifactsIn(directory, "timeout=10m"), desk -> {
+            ToolResult result = desk.emit(json);
+
+            assertThat(JSON.readTree(content(result)).get("log").asString())
+                    .startsWith(LINE)
+                    .endsWith(SHOWN_LAST);
+            assertThat(content(desk.query("id", result.artifactId().orElseThrow(), "path", "$.*")))
+                    .endsWith("pointer=/log]\",\n3]");
+        });
+    }
+
+    @Test
+    void hugeStringNumberAndFailureAreNotCopied() {
+        use(settings("timeout=10m"), desk -> {
+            assertThat(desk.show((LAST + "\n").repeat(50_000_000 / LAST.length())))
+                    .endsWith(SHOWN_LAST + "\n");
+            assertThat(desk.show(BigInteger.ONE.shiftLeft(15_000_000))).contains("of 4515450 bytes omitted");
+
+            String message = (LAST + "\n").repeat(25_000_000 / LAST.length());
+            ToolError error = new ToolError(ToolErrorCode.UNAVAILABLE, message)
+                    .with("all", message)
+                    .with("try", 2);
+            ToolResult failed = desk.run(
+                    () -> {
+                        throw new ToolException(error);
+                    },
+                    Fixtures.NOBODY);
+            assertThat(failed.content()).contains(SHOWN_LAST).endsWith(",\"try\":2}");
+        });
+    }
+
     private static void check(Desk desk, String kind, Object value) {
         assertThat(timed(kind, () -> desk.show(value)))
                 .hasSizeLessThanOrEqualTo(16_000)
@@ -113,6 +181,8 @@ class LargeOutputTests {
         System.out.printf("%-32s %6.1f s%n", step, (System.nanoTime() - start) / 1e9);
         return result;
     }
+
+    record Entry(int id, String level, List<String> lines) {}
 
     record Report(Iterable<String> lines, String last) {}
 }

@@ -12,9 +12,11 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolResult;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
@@ -77,6 +79,27 @@ class LimitTests {
                         .doesNotContain("ghp");
             }
         });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {OutputLimits.SMALLEST, 150, 2000})
+    void everyMarkerOfACutIsRecognized(int limit, @TempDir Path directory) {
+        List<Object> results = List.of(numbered(999), new int[9999], Map.of("text", numbered(999)));
+        String setting = "output.limit=" + limit + "B";
+        use(
+                settings(setting),
+                desk -> assertThat(results.stream().map(desk::show)).allMatch(TruncationMarker::occursIn));
+        use(Desk.artifactsIn(directory, setting), desk -> {
+            String id = desk.store(numbered(999));
+            assertThat(results.stream().map(desk::show)).allMatch(TruncationMarker::occursIn);
+            assertThat(List.of(
+                            desk.read("id", id),
+                            desk.read("id", id, "start_line", 2),
+                            desk.search("id", id, "pattern", "line")))
+                    .allMatch(page -> TruncationMarker.occursIn(page.content()));
+        });
+        assertThat(TruncationMarker.occursIn("[truncated] Output truncated: see [next offset] or [end], [3 matches]"))
+                .isFalse();
     }
 
     @Test

@@ -8,12 +8,23 @@ import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.gson.JsonPrimitive;
 import dev.agenttools.AgentTool;
+import dev.agenttools.NotSecret;
+import dev.agenttools.Secret;
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolResult;
+import dev.agenttools.support.Fixtures;
+import java.io.StringReader;
 import java.text.SimpleDateFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +43,46 @@ class RenderingTests {
     void cleanTextWithinTheLimitIsNotCopied() {
         String text = "\"quoted\" \u00e4\u65e5\ud83d\ude00\n".repeat(700);
         use(settings(), desk -> assertThat(desk.show(text)).isSameAs(text));
+    }
+
+    @Test
+    void jsonTreeOfAnotherLibraryGivesItsJson() throws Exception {
+        String json = "{\"a\":[1,2.5,\"x \\\"y\\\"\",true,null,{\"b\":{}}]}";
+        List<Object> trees = List.of(
+                new com.fasterxml.jackson.databind.ObjectMapper().readTree(json),
+                com.google.gson.JsonParser.parseString(json),
+                new org.json.JSONObject(json),
+                jakarta.json.Json.createReader(new StringReader(json)).readValue());
+        use(settings(), desk -> {
+            for (Object tree : trees) {
+                assertThat(desk.show(tree)).isEqualTo(json);
+                assertThat(desk.show(Map.of("in", List.of(tree, tree))))
+                        .isEqualTo("{\"in\":[" + json + "," + json + "]}");
+            }
+            assertThat(desk.show(List.of(
+                            MissingNode.getInstance(), org.json.JSONObject.NULL, new JsonPrimitive(Double.NaN))))
+                    .isEqualTo("[null,null,\"NaN\"]");
+        });
+    }
+
+    @Test
+    void annotationsDecideWhichPropertiesOfAResultOrAFailureAreSecret() {
+        record Quote(@NotSecret String quoteToken, @Secret String answer) {}
+        String token = "q7Xk2Lm9" + "Zr4Tb8Wc1Vn6";
+        String shown = "{\"quoteToken\":\"" + token + "\",\"answer\":\"[REDACTED]\"}";
+        use(settings(), desk -> {
+            assertThat(desk.show(new Quote(token, "Rex"))).isEqualTo(shown);
+            assertThat(desk.show(Collections.nCopies(5000, new Quote(token, "Rex"))))
+                    .startsWith("[" + shown)
+                    .endsWith(shown + "]");
+            ToolError error = new ToolError(ToolErrorCode.UNAVAILABLE, "Later").with("quote", new Quote(token, "Rex"));
+            ToolResult failed = desk.run(
+                    () -> {
+                        throw new ToolException(error);
+                    },
+                    Fixtures.NOBODY);
+            assertThat(failed.content()).contains(shown);
+        });
     }
 
     @Test

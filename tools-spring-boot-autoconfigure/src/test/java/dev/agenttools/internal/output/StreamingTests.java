@@ -144,10 +144,11 @@ class StreamingTests {
             for (Object value : List.of(
                     Stream.of(1).flatMap(i -> Stream.generate(() -> "again")).onClose(closed::countDown),
                     Flux.just("again").repeat().doOnCancel(closed::countDown),
-                    endless(' '),
-                    Map.of("lazy", endless))) {
+                    endless(' '))) {
                 assertThat(desk.show(value)).contains("of 100000 bytes", "Reading stopped at the size cap");
             }
+            assertThat(desk.show(Map.of("lazy", endless)))
+                    .contains("of 49995 items", "Reading stopped at the size cap");
             assertThat(closed.getCount()).isZero();
             assertThat(desk.show(endless(0))).isEqualTo("[Binary output, not shown; reading stopped at the size cap]");
             assertThat(desk.show(new StringReader("a ".repeat(50_000)))).doesNotContain("cap");
