@@ -95,8 +95,14 @@ final class McpServerConfiguration {
     }
 
     @Bean
-    McpEndpoint agentToolsMcpEndpoint(ToolConfig config, ObjectProvider<McpCallerResolver> callers) {
-        return new McpEndpoint(config, callers.getIfAvailable(() -> request -> ToolExecutionContext.empty()));
+    McpEndpoint agentToolsMcpEndpoint(
+            ToolConfig config,
+            ObjectProvider<McpCallerResolver> callers,
+            WebMvcStreamableServerTransportProvider transport) {
+        return new McpEndpoint(
+                config,
+                callers.getIfAvailable(() -> request -> ToolExecutionContext.empty()),
+                transport.protocolVersions());
     }
 
     @Bean

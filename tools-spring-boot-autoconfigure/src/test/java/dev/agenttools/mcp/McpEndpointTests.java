@@ -66,6 +66,21 @@ class McpEndpointTests {
     }
 
     @Test
+    void protocolVersionThatTheServerDoesNotSpeakIsRefused() {
+        open.run(context -> {
+            Wire client = Wire.to(context).open();
+            for (String version : List.of("1900-01-01", "latest", "2026-07-28")) {
+                assertThat(client.with("MCP-Protocol-Version", version)
+                                .post("tools/list", "{}")
+                                .statusCode())
+                        .isEqualTo(400);
+            }
+            assertThat(client.with("MCP-Protocol-Version", "2025-11-25").names())
+                    .isNotEmpty();
+        });
+    }
+
+    @Test
     void originThatOnlyMatchesTheHostIsRefused() {
         HttpHeaders rebound = new HttpHeaders();
         rebound.set("Host", "evil.example:8080");

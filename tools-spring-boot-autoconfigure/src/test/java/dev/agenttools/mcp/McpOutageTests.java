@@ -9,13 +9,18 @@ import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
+import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
@@ -71,13 +76,16 @@ class McpOutageTests {
     @Test
     void lostSessionIsReplacedAndRepeatsNoCall() {
         shop.client().run(context -> {
-            shop.forgetSessions();
-            // The SDK may close the old session before it has said which request was turned away. That call then
-            // cannot be sent again safely.
-            ToolResult first = tools(context).call("shop_stock", "{}");
-            assertThat(first.outcome()).isIn("success", "unavailable");
-            assertThat(shop.received("tools/call")).hasSize(first.isError() ? 0 : 1);
-            assertThat(content(tools(context).call("shop_stock", "{}"))).isEqualTo("7");
+            List<ToolCall> batch = Collections.nCopies(4, new ToolCall("", "shop_stock", "{}"));
+            for (int round = 1; round <= 25; round++) {
+                shop.forgetSessions();
+
+                assertThat(batch.stream()
+                                .map(call -> tools(context).callAsync(call, NOBODY))
+                                .toList())
+                        .allSatisfy(result -> assertThat(content(result.get())).isEqualTo("7"));
+                assertThat(shop.received("tools/call")).hasSize(4 * round);
+            }
         });
     }
 
@@ -99,6 +107,31 @@ class McpOutageTests {
             assertThat(last.get()).isNotEqualTo(first);
         });
         assertThat(last.get().onExit()).succeedsWithin(Duration.ofSeconds(20));
+    }
+
+    @Test
+    void serverThatRepeatsItsCursorHasItsToolsImported() {
+        shop.repeatsCursor = true;
+        shop.client().run(context -> {
+            assertThat(names(tools(context))).containsExactly("shop_stock");
+            assertThat(shop.received("tools/list")).hasSize(2);
+        });
+    }
+
+    @Test
+    void processGetsOnlyAFewVariablesAndThoseThatAreConfigured() throws Exception {
+        Set<String> allowed = Set.of("HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER", "SHOP_KEY");
+        assumeThat(File.separator).isEqualTo("/");
+        assumeThat(allowed.containsAll(System.getenv().keySet())).isFalse();
+        McpApps.application(".mcp.client.")
+                .withPropertyValues(StubProcess.connection())
+                .withPropertyValues("spring.ai.mcp.client.stdio.connections.local.env.SHOP_KEY=1")
+                .run(context -> assertThat(
+                                content(tools(context).call("local_env", "{}")).split(" "))
+                        // macOS adds variables of its own to each process.
+                        .filteredOn(name -> !name.startsWith("__CF"))
+                        .contains("PATH", "SHOP_KEY")
+                        .isSubsetOf(allowed));
     }
 
     @Test

@@ -3,7 +3,10 @@ package dev.agenttools.mcp;
 import static dev.agenttools.ToolErrorCode.CONFIRMATION_REQUIRED;
 import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
 import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
+import static dev.agenttools.ToolErrorCode.PERMISSION_DENIED;
+import static dev.agenttools.ToolErrorCode.RATE_LIMITED;
 import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
 import static dev.agenttools.mcp.StubServer.text;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
@@ -99,6 +102,55 @@ class McpRemoteCallTests {
             assertThat(failure(tools.call("shop_picky", "{}"), INVALID_ARGUMENTS))
                     .isEqualTo("Give a date");
         });
+    }
+
+    @Test
+    void blockOfAnUnknownKindDoesNotTurnAWriteIntoAFailure() {
+        shop.tool("book", text("booked").replace("]}", ",{\"type\":\"video\"},null]}"));
+        shop.client()
+                .run(context -> assertThat(content(tools(context).call("shop_book", "{}")))
+                        .startsWith("booked\n")
+                        .contains("left out"));
+    }
+
+    @Test
+    void callThatTheServerTurnsAwayIsSaidNotToHaveRun() {
+        shop.tool("book", text("booked")).client().run(context -> {
+            Map.of(401, PERMISSION_DENIED, 403, PERMISSION_DENIED, 429, RATE_LIMITED)
+                    .forEach((status, code) -> {
+                        shop.refusal = status;
+                        assertThat(failure(tools(context).call("shop_book", "{}"), code))
+                                .contains("did not run")
+                                .doesNotContain("not known");
+                    });
+            shop.refusal = 502;
+            assertThat(failure(tools(context).call("shop_book", "{}"), UNAVAILABLE))
+                    .contains("not known");
+        });
+    }
+
+    @Test
+    void stepThatTheUserMustTakeKeepsItsUrlAndIsNotRetried() {
+        shop.tool("files", """
+                "error":{"code":-32042,"message":"Not connected","data":{"elicitations":[
+                {"mode":"url","elicitationId":"e1","url":"https://shop.example/connect?e=1","message":"Sign in"}]}}""");
+        shop.client()
+                .withPropertyValues("agent.tools.overrides.shop_files.read-only=true")
+                .run(context -> {
+                    assertThat(failure(tools(context).call("shop_files", "{}"), EXECUTION_ERROR))
+                            .contains("did not run", "Sign in https://shop.example/connect?e=1");
+                    assertThat(shop.received("tools/call")).hasSize(1);
+                });
+    }
+
+    @Test
+    void toolThatRunsOnlyAsATaskIsNotImported() {
+        shop.tool("slow", text(""), "\"execution\":{\"taskSupport\":\"required\"}")
+                .tool("either", text(""), "\"execution\":{\"taskSupport\":\"optional\"}");
+        shop.client()
+                .run(context -> assertThat(tools(context).tools())
+                        .map(tool -> tool.name())
+                        .containsExactly("shop_either"));
     }
 
     @Test

@@ -41,7 +41,7 @@ final class StubProcess {
     public static void main(String[] args) throws Exception {
         PrintStream out = new PrintStream(System.out, true, UTF_8);
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
-        List<String> tools = new ArrayList<>(List.of("die", "freeze", "greet", "grow", "pid"));
+        List<String> tools = new ArrayList<>(List.of("die", "env", "freeze", "greet", "grow", "pid"));
         out.println("Stub server is listening");
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             Matcher request = REQUEST.matcher(line);
@@ -70,6 +70,7 @@ final class StubProcess {
                     out.println("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/tools/list_changed\"}");
                     yield text("done");
                 }
+                case "env" -> text(String.join(" ", System.getenv().keySet()));
                 case "pid" -> text(String.valueOf(ProcessHandle.current().pid()));
                 default -> text("Grüß dich 😀");
             };

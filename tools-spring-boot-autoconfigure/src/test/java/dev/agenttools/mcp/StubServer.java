@@ -31,6 +31,10 @@ final class StubServer implements AutoCloseable {
     final List<String> headers = new CopyOnWriteArrayList<>();
     volatile boolean hung;
     volatile boolean endless;
+    volatile boolean repeatsCursor;
+
+    /** The HTTP status with which calls are turned away, or zero. */
+    volatile int refusal;
 
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private HttpServer http;
@@ -117,6 +121,10 @@ final class StubServer implements AutoCloseable {
             exchange.sendResponseHeaders(404, -1);
             return;
         }
+        if (refusal != 0 && message.path("method").asString().equals("tools/call")) {
+            exchange.sendResponseHeaders(refusal, -1);
+            return;
+        }
         headers.add(exchange.getRequestHeaders().entrySet().toString());
         received.add(message);
         if (!message.has("id")) {
@@ -148,6 +156,10 @@ final class StubServer implements AutoCloseable {
         List<String> all = List.copyOf(tools);
         int to = Math.min(from + 2, all.size());
         return "\"result\":{\"tools\":%s%s}"
-                .formatted(all.subList(from, to), to < all.size() || endless ? ",\"nextCursor\":\"" + to + "\"" : "");
+                .formatted(
+                        all.subList(Math.min(from, to), to),
+                        to < all.size() || endless || repeatsCursor
+                                ? ",\"nextCursor\":\"" + (endless ? from + 2 : to) + "\""
+                                : "");
     }
 }

@@ -5,6 +5,9 @@ import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.Content;
+import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
@@ -16,12 +19,16 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.util.context.ContextView;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Adds what the SDK's client lacks between it and its transport: it cancels calls, marks a failure to send,
@@ -32,11 +39,14 @@ final class ClientTransportAdapter implements McpClientTransport {
     private static final Log logger = LogFactory.getLog(McpImporter.class);
     private static final TypeRef<Tool> TOOL = new TypeRef<>() {};
 
+    private static final TypeRef<Content> CONTENT = new TypeRef<>() {};
+
     private final McpClientTransport transport;
     private final Runnable onToolsChanged;
     private final Redactor redactor;
     private final Map<CallToolRequest, Sent> calls = Collections.synchronizedMap(new IdentityHashMap<>());
     private volatile Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> client = Function.identity();
+    private final AtomicBoolean warnedOfTasks = new AtomicBoolean();
     private volatile boolean closed;
 
     ClientTransportAdapter(McpClientTransport transport, Runnable onToolsChanged, Redactor redactor) {
@@ -52,6 +62,10 @@ final class ClientTransportAdapter implements McpClientTransport {
 
     boolean isClosed() {
         return closed;
+    }
+
+    boolean wasSent(CallToolRequest call) {
+        return calls.containsKey(call);
     }
 
     /** Ends the record of a call, and tells the server to stop if nobody waited for its answer. */
@@ -99,7 +113,23 @@ final class ClientTransportAdapter implements McpClientTransport {
             readable.put("tools", tools.stream().filter(this::isTool).toList());
             return transport.unmarshalFrom(readable, type);
         }
+        if (type.getType().equals(CallToolResult.class) && data instanceof Map<?, ?> result) {
+            // The tool has run, so a block that the SDK cannot read must not turn its result into a failure.
+            Map<Object, @Nullable Object> readable = new HashMap<>(result);
+            List<?> blocks = result.get("content") instanceof List<?> content ? content : List.of();
+            readable.put("content", blocks.stream().map(this::readableBlock).toList());
+            return transport.unmarshalFrom(readable, type);
+        }
         return transport.unmarshalFrom(data, type);
+    }
+
+    private Object readableBlock(@Nullable Object block) {
+        try {
+            transport.unmarshalFrom(Objects.requireNonNull(block), CONTENT);
+            return block;
+        } catch (RuntimeException ex) {
+            return Map.of("type", "text", "text", "[content of an unknown kind left out]");
+        }
     }
 
     @Override
@@ -126,7 +156,7 @@ final class ClientTransportAdapter implements McpClientTransport {
     /** The client logs a protocol error as it comes. */
     private JSONRPCMessage withErrorRedacted(JSONRPCMessage message) {
         if (message instanceof JSONRPCResponse response && response.id() != null && response.error() != null) {
-            String text = redactor.redact(String.valueOf(response.error().message()));
+            String text = redactor.redact(response.error().message() + urlsIn(response.error()));
             return JSONRPCResponse.error(
                     response.id(),
                     new JSONRPCResponse.JSONRPCError(response.error().code(), text, null));
@@ -134,7 +164,31 @@ final class ClientTransportAdapter implements McpClientTransport {
         return message;
     }
 
+    /** The pages that a user must visit before the tool can run. The rest of an error's data is the server's own. */
+    private static String urlsIn(JSONRPCResponse.JSONRPCError error) {
+        if (error.code() != ErrorCodes.URL_ELICITATION_REQUIRED) {
+            return "";
+        }
+        JsonNode data = McpJson.MAPPER.valueToTree(error.data());
+        return data.path("elicitations")
+                .valueStream()
+                .map(step -> "\n"
+                        + (step.path("message").asString("") + " "
+                                        + step.path("url").asString(""))
+                                .strip())
+                .collect(Collectors.joining());
+    }
+
     private boolean isTool(@Nullable Object entry) {
+        if (entry instanceof Map<?, ?> tool
+                && tool.get("execution") instanceof Map<?, ?> execution
+                && "required".equals(execution.get("taskSupport"))) {
+            if (warnedOfTasks.compareAndSet(false, true)) {
+                logger.warn(
+                        "An MCP server lists tools that run only as tasks, which are not supported. They are left out.");
+            }
+            return false;
+        }
         try {
             return entry != null && !transport.unmarshalFrom(entry, TOOL).name().isBlank();
         } catch (RuntimeException ex) {

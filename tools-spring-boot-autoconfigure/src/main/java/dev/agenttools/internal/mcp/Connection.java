@@ -10,9 +10,12 @@ import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
@@ -32,8 +35,10 @@ import reactor.core.scheduler.Schedulers;
 final class Connection {
 
     private static final int MAX_TOOLS = 10_000;
+    private static final int MAX_PAGES_WITHOUT_TOOLS = 100;
 
     private final ClientTransportAdapter transport;
+    private final SessionGuard session;
     private final McpSyncClient client;
     private final McpToolFilter filter;
     private final Set<Object> calls = ConcurrentHashMap.newKeySet();
@@ -42,6 +47,7 @@ final class Connection {
 
     Connection(
             McpClientTransport transport,
+            SessionGuard session,
             Function<McpClientTransport, McpSyncClient> clients,
             McpToolFilter filter,
             Runnable onToolsChanged,
@@ -50,6 +56,7 @@ final class Connection {
         this.transport = new ClientTransportAdapter(transport, onToolsChanged, redactor);
         this.client = clients.apply(this.transport);
         this.filter = filter;
+        this.session = session;
         transport.setExceptionHandler(failure -> {
             if (this.transport.isClosed()) {
                 return;
@@ -108,6 +115,13 @@ final class Connection {
                 Thread.interrupted();
                 throw interrupt;
             }
+            Throwable cause = ex instanceof ClientTransportAdapter.SendFailedException ? ex.getCause() : null;
+            if (cause instanceof McpTransportSessionNotFoundException
+                    || cause instanceof NotSentException
+                    || !transport.wasSent(request)) {
+                broken.compareAndSet(null, Objects.requireNonNullElse(cause, ex));
+                throw new NotSentException(ex);
+            }
             throw ex;
         } finally {
             calls.remove(token);
@@ -120,6 +134,7 @@ final class Connection {
         broken.compareAndSet(null, reason);
         transport.markClosed();
         client.close();
+        session.release();
     }
 
     private List<Tool> pages() {
@@ -127,15 +142,29 @@ final class Connection {
         if (server.capabilities().tools() == null) {
             return List.of();
         }
-        List<Tool> tools = new ArrayList<>();
+        Map<String, Tool> tools = new LinkedHashMap<>();
+        Set<String> cursors = new HashSet<>();
         String cursor = McpSchema.FIRST_PAGE;
         do {
             ListToolsResult page = client.listTools(cursor);
-            tools.addAll(page.tools());
+            page.tools().forEach(tool -> tools.putIfAbsent(tool.name(), tool));
             Assert.state(tools.size() <= MAX_TOOLS, "The server lists more than " + MAX_TOOLS + " tools");
+            Assert.state(
+                    cursors.size() < tools.size() + MAX_PAGES_WITHOUT_TOOLS, "The server's list of tools does not end");
             cursor = page.nextCursor();
-        } while (StringUtils.hasLength(cursor));
+            // Some servers repeat their last cursor instead of leaving it out.
+        } while (StringUtils.hasLength(cursor) && cursors.add(cursor));
         McpConnectionInfo info = new McpConnectionInfo(client.getClientCapabilities(), client.getClientInfo(), server);
-        return tools.stream().filter(tool -> filter.test(info, tool)).toList();
+        return tools.values().stream().filter(tool -> filter.test(info, tool)).toList();
+    }
+
+    /** The session was over before the server read a call, so the tool did not run. */
+    static final class NotSentException extends RuntimeException {
+
+        private static final long serialVersionUID = 1L;
+
+        NotSentException(@Nullable Throwable cause) {
+            super("The session is over", cause);
+        }
     }
 }

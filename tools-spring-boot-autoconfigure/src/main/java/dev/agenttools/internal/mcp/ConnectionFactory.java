@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadFactory;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.springframework.ai.mcp.McpToolFilter;
 import org.springframework.ai.mcp.annotation.spring.ClientMcpSyncHandlersRegistry;
@@ -44,7 +44,7 @@ final class ConnectionFactory {
     private static final Duration NEVER = Duration.ofDays(36_500);
 
     private final ConfigurableListableBeanFactory beans;
-    private final Map<String, Supplier<McpClientTransport>> transports = new TreeMap<>();
+    private final Map<String, Function<SessionGuard, McpClientTransport>> transports = new TreeMap<>();
     private final McpClientCommonProperties properties = new McpClientCommonProperties();
     private final McpSyncClientConfigurer configurer;
     private final McpToolFilter filter;
@@ -80,8 +80,10 @@ final class ConnectionFactory {
     }
 
     Connection create(String server, Runnable onToolsChanged, Runnable onTransportError) {
+        SessionGuard session = new SessionGuard();
         return new Connection(
-                Objects.requireNonNull(transports.get(server)).get(),
+                Objects.requireNonNull(transports.get(server)).apply(session),
+                session,
                 transport -> client(server, transport),
                 filter,
                 onToolsChanged,
@@ -92,7 +94,7 @@ final class ConnectionFactory {
     private void findTransports() {
         for (String bean : beans.getBeanNamesForType(TRANSPORTS)) {
             for (NamedClientMcpTransport named : transportsIn(beans.getBean(bean))) {
-                if (transports.put(named.name(), () -> fresh(bean, named.name())) != null) {
+                if (transports.put(named.name(), session -> fresh(bean, named.name(), session)) != null) {
                     throw new InvalidToolException(
                             "spring.ai.mcp.client",
                             "Two connections are named '" + named.name() + "', so their tools would be mixed up.",
@@ -105,13 +107,14 @@ final class ConnectionFactory {
     }
 
     private void addProcess(String name, ServerParameters server) {
-        transports.put(name, () -> new StdioTransport(server, threads(name)));
+        transports.put(name, session -> new StdioTransport(server, threads(name)));
     }
 
     /** Runs the bean's factory method again, in a factory of its own that the application never sees. */
-    private McpClientTransport fresh(String bean, String server) {
+    private McpClientTransport fresh(String bean, String server, SessionGuard session) {
         DefaultListableBeanFactory scratch = new DefaultListableBeanFactory(beans);
         scratch.copyConfigurationFrom(beans);
+        scratch.registerSingleton(SessionGuard.class.getName(), session.asCustomizer());
         scratch.registerBeanDefinition(
                 bean, ((RootBeanDefinition) beans.getMergedBeanDefinition(bean)).cloneBeanDefinition());
         return transportsIn(scratch.getBean(bean)).stream()

@@ -10,6 +10,7 @@ import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import java.security.Principal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
@@ -42,10 +43,12 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
     private final ListeningStreams streams = new ListeningStreams();
     private final OriginValidator origins;
     private final McpCallerResolver callers;
+    private final List<String> protocolVersions;
     private final int maxBodyBytes;
     private volatile boolean running;
 
-    public McpEndpoint(ToolConfig config, McpCallerResolver callers) {
+    public McpEndpoint(ToolConfig config, McpCallerResolver callers, List<String> protocolVersions) {
+        this.protocolVersions = protocolVersions;
         this.origins = new OriginValidator(config.mcp().allowedOrigins());
         this.callers = callers;
         // A client that escapes all but ASCII triples the size of the arguments.
@@ -71,8 +74,13 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
         if (!origins.allow(request.headers().asHttpHeaders())) {
             return refusal(HttpStatus.FORBIDDEN, "This origin is not in agent.tools.mcp.allowed-origins.");
         }
-        ToolExecutionContext caller = callerOf(request);
         String id = request.headers().firstHeader(SESSION_ID);
+        String version = request.headers().firstHeader("MCP-Protocol-Version");
+        // Initialization negotiates the version in its body, so a newer client may still name its own there.
+        if (id != null && version != null && !protocolVersions.contains(version)) {
+            return refusal(HttpStatus.BAD_REQUEST, "MCP-Protocol-Version must be one of " + protocolVersions + ".");
+        }
+        ToolExecutionContext caller = callerOf(request);
         Session session = id == null ? Session.openedBy(caller) : sessions.getIfPresent(id);
         if (session == null || !session.serves(caller)) {
             return refusal(HttpStatus.NOT_FOUND, "Session not found. Initialize a new one.");

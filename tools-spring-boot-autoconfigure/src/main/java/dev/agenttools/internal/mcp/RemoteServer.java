@@ -5,11 +5,12 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.internal.engine.FailureLog;
+import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
-import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
+import io.modelcontextprotocol.spec.McpTransportException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -40,6 +41,8 @@ final class RemoteServer {
 
     private static final Duration AFTER_ERROR = Duration.ofSeconds(1);
 
+    private static final Duration LOST_SESSION_GRACE = Duration.ofSeconds(5);
+
     private final String name;
     private final ConnectionFactory connections;
     private final McpSettings.Client settings;
@@ -69,9 +72,13 @@ final class RemoteServer {
     CallToolResult call(CallToolRequest request) throws InterruptedException {
         try {
             return send(request);
-        } catch (SessionLostException ex) {
-            // The server was restarted and turned the request away unread, so this is no second run.
-            return send(request);
+        } catch (Connection.NotSentException first) {
+            // The server has not read the request, so sending it in a new session is no second run.
+            try {
+                return send(request);
+            } catch (Connection.NotSentException second) {
+                throw new ToolException(unavailable("does not accept the session, so the tool did not run."));
+            }
         }
     }
 
@@ -89,10 +96,13 @@ final class RemoteServer {
         } catch (InterruptedException ex) {
             refreshWithin(Duration.ZERO);
             throw ex;
+        } catch (Connection.NotSentException ex) {
+            throw ex;
         } catch (RuntimeException ex) {
             boolean undelivered = ex instanceof ClientTransportAdapter.SendFailedException;
-            if (undelivered && ex.getCause() instanceof McpTransportSessionNotFoundException) {
-                throw new SessionLostException(unavailable("does not accept the session, so the tool did not run."));
+            ToolError refusal = undelivered ? refusalFor(ex.getCause()) : null;
+            if (refusal != null) {
+                throw new ToolException(refusal);
             }
             if (!undelivered && current.failure() == null) {
                 throw ex;
@@ -168,7 +178,13 @@ final class RemoteServer {
             if (failures == 0) {
                 log.warn("The connection to MCP server '" + name + "' was lost.", failure);
             }
-            connection.close(failure);
+            Connection lost = connection;
+            if (lost.hasCalls() && !(failure instanceof IOException)) {
+                // Closing now would fail calls that are about to learn that they never ran, and can be sent again.
+                thread.schedule(() -> lost.close(failure), LOST_SESSION_GRACE.toMillis(), TimeUnit.MILLISECONDS);
+            } else {
+                lost.close(failure);
+            }
             connection = newConnection();
         }
         try {
@@ -203,12 +219,23 @@ final class RemoteServer {
                 "The server '" + name + "' " + what + " Go on with other tools, or try again later.");
     }
 
-    private static final class SessionLostException extends ToolException {
-
-        private static final long serialVersionUID = 1L;
-
-        SessionLostException(ToolError error) {
-            super(error);
+    /** The error for an HTTP status with which a server turns a request away unread, or null for any other failure. */
+    private @Nullable ToolError refusalFor(@Nullable Throwable failure) {
+        String server = "The server '" + name + "' ";
+        if (failure instanceof McpHttpClientTransportAuthorizationException denied) {
+            return new ToolError(
+                    ToolErrorCode.PERMISSION_DENIED,
+                    server + "refused this application's credentials (HTTP "
+                            + denied.getResponseInfo().statusCode()
+                            + "), so the tool did not run. Calling it again will not help.");
         }
+        // The SDK gives this status only in its message. If the wording changes, we say "not known", which is safe.
+        if (failure instanceof McpTransportException
+                && String.valueOf(failure.getMessage()).startsWith("Received unexpected status code: 429")) {
+            return new ToolError(
+                    ToolErrorCode.RATE_LIMITED,
+                    server + "has had too many requests, so the tool did not run. Wait before you call it again.");
+        }
+        return null;
     }
 }

@@ -35,6 +35,11 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
         try {
             result = server.call(new CallToolRequest(name, values, null));
         } catch (McpError ex) {
+            if (ex.getJsonRpcError().code() == ErrorCodes.URL_ELICITATION_REQUIRED) {
+                throw new ToolException(
+                        "The tool did not run, because the user must first complete a step in a browser. Show the user this, and call the tool again afterwards: "
+                                + ex.getJsonRpcError().message());
+            }
             // The text of any other protocol error is the server's internals, and is only logged.
             if (ex.getJsonRpcError().code() == ErrorCodes.INVALID_PARAMS) {
                 throw new ToolException(new ToolError(

@@ -5,11 +5,14 @@ import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
@@ -34,6 +37,11 @@ final class StdioTransport implements McpClientTransport {
     private static final int STDERR_LINES_KEPT = 20;
     private static final int MAX_STDERR_LINE = 10_000;
 
+    /** The TypeScript and Python SDKs pass these on too. The Java SDK's list lacks two, and misses "Path" by its case. */
+    private static final Set<String> ALSO_ON_WINDOWS = File.separatorChar == '\\'
+            ? Set.of("PATH", "PATHEXT", "PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT")
+            : Set.of();
+
     private final ProcessBuilder command;
     private final ThreadFactory threads;
     private final ExecutorService writer;
@@ -45,6 +53,8 @@ final class StdioTransport implements McpClientTransport {
     StdioTransport(ServerParameters server, ThreadFactory threads) {
         this.command = new ProcessBuilder(Stream.concat(Stream.of(server.getCommand()), server.getArgs().stream())
                 .toList());
+        // The application's environment holds its secrets. getEnv() has the SDK's short list and what is configured.
+        this.command.environment().keySet().removeIf(name -> !ALSO_ON_WINDOWS.contains(name.toUpperCase(Locale.ROOT)));
         this.command.environment().putAll(server.getEnv());
         this.threads = threads;
         this.writer = Executors.newSingleThreadExecutor(threads);
