@@ -1,15 +1,26 @@
 package dev.agenttools.autoconfigure;
 
+import dev.agenttools.ArtifactStore;
 import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.springai.AdoptedBeans;
+import dev.agenttools.internal.springai.ChatClientPostProcessor;
+import dev.agenttools.internal.springai.HistoryBudget;
 import dev.agenttools.internal.springai.SpringAiConvention;
 import dev.agenttools.internal.springai.ToolCallingManagerPostProcessor;
+import java.time.Clock;
+import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.model.tool.ToolCallingManager;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 
@@ -31,8 +42,31 @@ public final class SpringAiToolsAutoConfiguration {
                 beans, convention, isOn(environment, "spring.ai.tools.resolution.fallback.enabled"));
     }
 
+    @Bean
+    @ConditionalOnBean(Artifacts.class)
+    HistoryBudget agentToolsHistoryBudget(
+            Artifacts artifacts,
+            ArtifactStore store,
+            ToolConfig config,
+            ObjectProvider<Clock> clocks,
+            ObjectProvider<ToolRegistry> registry) {
+        return new HistoryBudget(
+                artifacts, store, config.artifacts(), clocks.getIfUnique(Clock::systemUTC), registry::getObject);
+    }
+
     /** These beans are needed before any properties bean can be bound. */
     private static boolean isOn(Environment environment, String key) {
         return Binder.get(environment).bind(key, Boolean.class).orElse(false);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(ChatClient.class)
+    static class ChatClientConfiguration {
+
+        @Bean
+        static ChatClientPostProcessor agentToolsChatClientPostProcessor(
+                ConfigurableListableBeanFactory beans, SpringAiConvention convention) {
+            return new ChatClientPostProcessor(new AdoptedBeans(beans, convention.adopts()));
+        }
     }
 }

@@ -14,8 +14,8 @@ import java.util.List;
 
 /**
  * A provider's JSON for tools, for an application that talks to the provider itself. Send {@link #definitions}, run the
- * {@link #calls} of the response with {@link Toolbox#callAll}, and send the model's turn back unchanged, followed by
- * the {@link #results}.
+ * {@link #calls} of the response with {@link Toolbox#callAll}, and send the model's turn back {@link #withValidArguments},
+ * followed by the {@link #results}.
  *
  * <p>A strict variant asks the provider to hold the model to each tool's schema. A tool whose schema the provider's
  * strict mode cannot express goes out <b>non-strict</b>, and a constraint that it cannot carry moves into the
@@ -67,14 +67,27 @@ public enum ToolFormat {
     /**
      * Reads the calls that a response asks for, in order, and none if the model has answered. Of several choices or
      * candidates, only the first counts. Arguments are passed on as the model wrote them, valid or not, and those that
-     * the token limit cut off stay incomplete, so that the registry refuses them.
+     * the token limit cut off are made incomplete, so that the registry refuses them.
      *
      * @param responseJson a whole response body that was not streamed, or just the model's message in it
-     * @throws IllegalArgumentException if the text is not such a response, as with a provider's error. The message
-     *     never quotes the text.
+     * @throws IllegalArgumentException if the text is not such a response, as with a provider's error, or if
+     *     the turn has failed, is still in progress or {@link #isPaused}. The message never quotes the text.
      */
     public List<ToolCall> calls(String responseJson) {
         return protocol.calls(responseJson);
+    }
+
+    /** Whether the model has paused a long turn, as Anthropic's server tools do. Send the turn back to continue it. */
+    public boolean isPaused(String responseJson) {
+        return protocol.isPaused(responseJson);
+    }
+
+    /**
+     * The response from which to take the model's turn for the next request. Arguments that are no JSON object are
+     * replaced with one, because some servers refuse a history that holds them. Every other character is kept.
+     */
+    public String withValidArguments(String responseJson) {
+        return protocol.withValidArguments(responseJson);
     }
 
     /**

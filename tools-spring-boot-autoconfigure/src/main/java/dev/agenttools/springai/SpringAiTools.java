@@ -5,9 +5,12 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.springai.CallbackHandler;
+import dev.agenttools.internal.springai.ChatClientPostProcessor;
 import dev.agenttools.internal.springai.ToolContexts;
 import dev.agenttools.internal.springai.ToolboxProvider;
+import java.util.List;
 import java.util.Map;
+import org.springframework.ai.chat.client.advisor.api.Advisor;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.ToolCallbackProvider;
 
@@ -31,14 +34,22 @@ public final class SpringAiTools {
      * Offers the tools that the toolbox has at each request. A callback never throws, and its result is valid JSON:
      * text that is not JSON already is sent as a JSON string.
      *
-     * <p><b>Give the client this provider, not its array of callbacks.</b> Only then do the tools of a streaming
-     * request run as the requesting thread's user. Do not declare it as a bean either, because Spring AI's MCP server
+     * <p>The callbacks carry nobody's authentication. A client that is a bean, or has the {@link #advisors()}, runs them
+     * as the user who makes the request. <b>Do not declare the provider as a bean</b>, because Spring AI's MCP server
      * publishes all such beans.
      *
      * @param context who the calls are for, unless the request has a {@link #toolContext}
      */
     public static ToolCallbackProvider callbacks(Toolbox toolbox, ToolExecutionContext context) {
         return new ToolboxProvider(toolbox, context);
+    }
+
+    /**
+     * The argument for {@code defaultAdvisors(...)} that gives a client of your own making the guarantees of the
+     * auto-configured one. They include the client's tool-calling advisor, with Spring AI's default call limits.
+     */
+    public static List<Advisor> advisors() {
+        return ChatClientPostProcessor.standaloneAdvisors();
     }
 
     /** The argument for a request's {@code toolContext(...)} that replaces the provider's context for that request. */

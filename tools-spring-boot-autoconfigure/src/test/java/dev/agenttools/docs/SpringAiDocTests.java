@@ -42,6 +42,23 @@ class SpringAiDocTests {
     }
 
     @Test
+    void aClientOfOnesOwnAnswersAnUnknownName() {
+        Script model = new Script(calls("myOrder", "{}"));
+        runner(Orders.class).run(application -> {
+            ChatClient client = ChatClient.builder(model)
+                    .defaultAdvisors(SpringAiTools.advisors())
+                    .build();
+
+            client.prompt("Go")
+                    .tools(SpringAiTools.callbacks(tools(application)))
+                    .call()
+                    .content();
+
+            assertThat(model.responses()).singleElement().asString().contains("unknown_tool");
+        });
+    }
+
+    @Test
     void aCallbackBecomesATool() {
         runner().run(application -> {
             ToolRegistry tools = tools(application);

@@ -121,6 +121,47 @@ class CallsAndResultsTests {
     }
 
     @Test
+    void turnThatIsNotOverDoesNotLookFinished() {
+        String paused = "{\"content\":[{\"type\":\"text\",\"text\":\"Searching\"}],\"stop_reason\":\"pause_turn\"}";
+        assertThat(ToolFormat.ANTHROPIC.isPaused(paused)).isTrue();
+        assertThat(ToolFormat.ANTHROPIC.isPaused(response(ToolFormat.ANTHROPIC, PURGE)))
+                .isFalse();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ToolFormat.ANTHROPIC.calls(paused))
+                .withMessageContaining("isPaused");
+        assertThatIllegalArgumentException()
+                .isThrownBy(
+                        () -> ToolFormat.GEMINI.calls("{\"candidates\":[{\"finishReason\":\"UNEXPECTED_TOOL_CALL\"}]}"))
+                .withMessageContaining("UNEXPECTED_TOOL_CALL");
+        for (String status : List.of("queued", "in_progress", "failed", "cancelled")) {
+            String call = "[{\"type\":\"function_call\",\"name\":\"purge\"}]";
+            String response = "{\"status\":\"%s\",\"steps\":%s,\"output\":%s}".formatted(status, call, call);
+            for (ToolFormat format : List.of(ToolFormat.OPENAI_RESPONSES, ToolFormat.GEMINI_INTERACTIONS)) {
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> format.calls(response))
+                        .withMessageContaining(status);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "OPENAI.*")
+    void turnGoesBackWithArgumentsThatAreJson(ToolFormat format) {
+        ToolCall exact = new ToolCall("a", "t", "{ \"n\": 1.10 }");
+        String response = response(
+                format,
+                exact,
+                new ToolCall("b", "t", "{city:'Oslo'}"),
+                new ToolCall("c", "t", "{\"a\":"),
+                new ToolCall("d", "t", ""));
+
+        assertThat(format.calls(format.withValidArguments(response)))
+                .map(ToolCall::arguments)
+                .containsExactly(exact.arguments(), "{\"city\":\"Oslo\"}", "{\"invalid_json\":\"{\\\"a\\\":\"}", "{}");
+        assertThat(format.withValidArguments(response(format, exact))).isEqualTo(response(format, exact));
+    }
+
+    @Test
     void onlyThisTurnsCallsToTheApplicationsToolsAreRead() {
         assertThat(ToolFormat.OPENAI_CHAT.calls("""
                 {"choices":[{"message":{"content":"Done"}},

@@ -11,6 +11,7 @@ import static dev.agenttools.support.Fixtures.mistake;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolDefinition;
@@ -20,8 +21,12 @@ import dev.agenttools.ToolSource;
 import dev.agenttools.support.Fixtures;
 import java.awt.image.BufferedImage;
 import java.lang.reflect.Type;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolCallingManager;
@@ -106,7 +111,7 @@ class AdoptionTests {
                             .tools(SpringAiTools.callbacks(tools(context)))
                             .call()
                             .content())
-                    .isEqualTo("\"Receipt 7\"");
+                    .isEqualTo("Receipt 7");
             assertThat(model.responses()).singleElement().asString().contains("invalid_arguments");
         });
     }
@@ -135,6 +140,42 @@ class AdoptionTests {
             own.title = "Copy";
 
             assertThat(request(context).tools(own).call().content()).isEqualTo("\"Copy 7\"");
+        });
+    }
+
+    @Test
+    void aClientThatIsABeanSendsTheAdoptedBeanThroughTheRegistry(@TempDir Path directory) {
+        Script model = new Script(calls("leak", "{}"));
+        adopting(model)
+                .withBean(ChatClient.class, () -> ChatClient.create(model))
+                .withPropertyValues(
+                        "agent.tools.artifacts.enabled=true", "agent.tools.artifacts.directory=" + directory)
+                .run(context -> {
+                    context.getBean(ChatClient.class)
+                            .mutate()
+                            .defaultTools(List.of(context.getBean(Legacy.class)))
+                            .build()
+                            .prompt("Go")
+                            .call()
+                            .content();
+
+                    assertThat(model.responses().get(0)).startsWith("{\"error\":\"execution_error\"");
+                    assertThat(((ToolCallingChatOptions) model.prompts().get(0).getOptions()).getToolCallbacks())
+                            .map(callback -> callback.getToolDefinition().name())
+                            .contains("leak", "renamed", "read_artifact");
+                });
+    }
+
+    @Test
+    void springAisOwnCallbackForAnAdoptedToolIsRefused() {
+        Script model = new Script(calls("leak", "{}"));
+        adopting(model).run(context -> {
+            Object callbacks = ToolCallbacks.from(context.getBean(Legacy.class));
+
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> request(context).tools(callbacks).call().content())
+                    .withMessageContaining("would not be redacted");
+            assertThat(model.prompts()).isEmpty();
         });
     }
 

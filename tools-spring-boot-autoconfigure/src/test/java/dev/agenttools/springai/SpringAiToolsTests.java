@@ -14,6 +14,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolbox;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.regex.Matcher;
@@ -30,6 +31,8 @@ import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.core.Authentication;
 import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.context.SecurityContextImpl;
+import reactor.core.publisher.Flux;
+import reactor.core.scheduler.Schedulers;
 import tools.jackson.databind.json.JsonMapper;
 
 class SpringAiToolsTests {
@@ -65,6 +68,7 @@ class SpringAiToolsTests {
         runner.run(context -> {
             signIn("alice");
             ChatClient client = ChatClient.builder(model)
+                    .defaultAdvisors(SpringAiTools.advisors())
                     .defaultTools(SpringAiTools.callbacks(tools(context)))
                     .build();
             signIn("bob");
@@ -83,10 +87,54 @@ class SpringAiToolsTests {
             Object[] kept = SpringAiTools.callbacks(tools(context)).getToolCallbacks();
             signIn("bob");
 
-            answer(ChatClient.create(model).prompt("Go").tools(kept), streaming);
+            answer(
+                    ChatClient.create(model)
+                            .prompt("Go")
+                            .advisors(SpringAiTools.advisors())
+                            .tools(kept),
+                    streaming);
 
-            assertThat(model.responses()).containsExactly(streaming ? "\"null as nobody\"" : "\"bob as bob\"");
+            assertThat(model.responses()).containsExactly("\"bob as bob\"");
         });
+    }
+
+    @Test
+    void aStreamThatLosesItsUserFailsInsteadOfRunningAsNobody() {
+        runner.run(context -> {
+            signIn("alice");
+            Object callbacks = SpringAiTools.callbacks(tools(context));
+            Flux<String> withoutAdvisors = ChatClient.create(model).prompt("Go").tools(callbacks).stream()
+                    .content();
+            Flux<String> subscribedElsewhere = ChatClient.create(new Script(calls("who", "{}")))
+                    .prompt("Go")
+                    .advisors(SpringAiTools.advisors())
+                    .tools(callbacks)
+                    .stream()
+                    .content()
+                    .subscribeOn(Schedulers.boundedElastic());
+
+            for (Flux<String> stream : List.of(withoutAdvisors, subscribedElsewhere)) {
+                assertThatIllegalStateException()
+                        .isThrownBy(stream::blockLast)
+                        .withMessageContaining("SpringAiTools.advisors()");
+            }
+        });
+    }
+
+    @Test
+    void aClientThatIsABeanStreamsAsTheRequestsUser() {
+        Clients.runner(model, Desk.class)
+                .withBean(ChatClient.class, () -> ChatClient.create(model))
+                .run(context -> {
+                    signIn("bob");
+                    answer(
+                            context.getBean(ChatClient.class)
+                                    .prompt("Go")
+                                    .tools(SpringAiTools.callbacks(tools(context))),
+                            true);
+
+                    assertThat(model.responses()).containsExactly("\"bob as bob\"");
+                });
     }
 
     @Test
@@ -96,8 +144,12 @@ class SpringAiToolsTests {
             tools(context)
                     .register(ToolDefinition.builder("delegate")
                             .description("Asks another model")
-                            .handler((arguments, caller) ->
-                                    answer(ChatClient.create(model).prompt("Go").tools(inner), true))
+                            .handler((arguments, caller) -> answer(
+                                    ChatClient.create(model)
+                                            .prompt("Go")
+                                            .advisors(SpringAiTools.advisors())
+                                            .tools(inner),
+                                    true))
                             .build());
 
             tools(context).call("delegate", "{}", user("alice"));

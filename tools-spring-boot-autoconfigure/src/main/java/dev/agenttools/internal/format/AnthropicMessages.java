@@ -4,9 +4,7 @@ import static dev.agenttools.internal.format.Json.text;
 
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolResult;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -15,7 +13,6 @@ import tools.jackson.databind.node.ObjectNode;
 public final class AnthropicMessages implements Protocol {
 
     private static final ResponseReader READER = new ResponseReader("Anthropic Messages", "input");
-    private static final Set<String> CUT_OFF = Set.of("max_tokens", "model_context_window_exceeded", "refusal");
 
     @Override
     public ArrayNode definitions(List<ExportedTool> tools) {
@@ -35,19 +32,25 @@ public final class AnthropicMessages implements Protocol {
         if (!message.hasNonNull("content") || message.has("tool_calls")) {
             throw READER.refuse("it has no 'content' blocks");
         }
+        boolean cutOff = READER.isCutOff(text(message, "stop_reason"));
         JsonNode content = message.path("content");
-        List<ToolCall> calls = new ArrayList<>();
-        for (int i = 0; i < content.size(); i++) {
-            JsonNode block = content.path(i);
-            if (text(block, "type").equals("tool_use")) {
-                boolean cutOff = i == content.size() - 1 && CUT_OFF.contains(text(message, "stop_reason"));
-                calls.add(new ToolCall(
+        List<ToolCall> calls = content.valueStream()
+                .filter(AnthropicMessages::isCall)
+                .map(block -> new ToolCall(
                         text(block, "id"),
                         ResponseReader.qualified(text(block, "toolset_name"), text(block, "name")),
-                        ResponseReader.unlessCutOff(text(block, "input"), cutOff)));
-            }
-        }
-        return List.copyOf(calls);
+                        text(block, "input")))
+                .toList();
+        return CutOffCalls.withLastRefused(calls, cutOff && isCall(content.path(content.size() - 1)));
+    }
+
+    private static boolean isCall(JsonNode block) {
+        return text(block, "type").equals("tool_use");
+    }
+
+    @Override
+    public boolean isPaused(String responseJson) {
+        return StopReason.of(text(READER.read(responseJson), "stop_reason")) == StopReason.PAUSED;
     }
 
     @Override

@@ -35,21 +35,19 @@ public final class GeminiContent implements Protocol {
         JsonNode content = response.has("parts")
                 ? response
                 : response.path("candidates").path(0).path("content");
-        String finish = text(response.path("candidates").path(0), "finishReason");
-        if (finish.equals("MALFORMED_FUNCTION_CALL")) {
-            throw READER.refuse("the model wrote a call that Gemini could not read");
-        }
+        boolean cutOff = READER.isCutOff(text(response.path("candidates").path(0), "finishReason"));
         List<ToolCall> calls = content.path("parts")
                 .valueStream()
                 .map(part -> part.path(part.has("function_call") ? "function_call" : "functionCall"))
                 .filter(JsonNode::isObject)
-                .map(call -> new ToolCall(
-                        text(call, "id"),
-                        text(call, "name"),
-                        ResponseReader.unlessCutOff(
-                                text(call, "args"), text(call, "willContinue").equals("true"))))
+                .map(GeminiContent::callOf)
                 .toList();
-        return ResponseReader.unlessCutOff(calls, finish.equals("MAX_TOKENS"));
+        return CutOffCalls.withLastRefused(calls, cutOff);
+    }
+
+    private static ToolCall callOf(JsonNode part) {
+        ToolCall call = new ToolCall(text(part, "id"), text(part, "name"), text(part, "args"));
+        return text(part, "willContinue").equals("true") ? CutOffCalls.refused(call) : call;
     }
 
     @Override

@@ -23,6 +23,7 @@ public final class GeminiInteractions implements Protocol {
     @Override
     public List<ToolCall> calls(String responseJson) {
         JsonNode interaction = READER.read(responseJson);
+        boolean cutOff = READER.isCutOff(text(interaction, "status"));
         JsonNode steps = interaction.path("steps");
         if (!steps.isArray()) {
             throw READER.refuse("it has no 'steps'");
@@ -36,7 +37,7 @@ public final class GeminiInteractions implements Protocol {
                 .filter(step -> text(step, "type").equals("function_call") && !answered.contains(text(step, "id")))
                 .map(step -> new ToolCall(text(step, "id"), text(step, "name"), text(step, "arguments")))
                 .toList();
-        return ResponseReader.unlessCutOff(calls, text(interaction, "status").equals("incomplete"));
+        return CutOffCalls.withLastRefused(calls, cutOff);
     }
 
     @Override

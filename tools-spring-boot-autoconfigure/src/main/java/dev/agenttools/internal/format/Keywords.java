@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.springframework.util.StringUtils;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.MissingNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -67,6 +68,19 @@ final class Keywords {
                     .map(keyword -> keyword.getKey() + ": " + keyword.getValue())
                     .collect(Collectors.joining(", ", "(", ")"));
             schema.put("description", (Json.text(schema, "description").strip() + " " + moved).strip());
+        }
+    }
+
+    /** Adds a keyword of another schema that also holds. The schema's own value wins, but properties add up. */
+    static void merge(ObjectNode schema, String keyword, JsonNode value) {
+        JsonNode own = schema.putIfAbsent(keyword, value);
+        if (keyword.equals("properties") && own instanceof ObjectNode properties) {
+            value.forEachEntry(properties::putIfAbsent);
+        } else if (keyword.equals("required") && own instanceof ArrayNode required) {
+            List<String> present = texts(schema, keyword);
+            value.valueStream()
+                    .filter(name -> !present.contains(name.asString("")))
+                    .forEach(required::add);
         }
     }
 

@@ -33,7 +33,7 @@ public final class OpenAiChat implements Protocol {
         if (!(choice.has("message") || isMessage || response.has("tool_calls"))) {
             throw READER.refuse("it has no message in 'choices'");
         }
-        boolean cutOff = List.of("length", "content_filter").contains(text(choice, "finish_reason"));
+        boolean cutOff = READER.isCutOff(text(choice, "finish_reason"));
         List<ToolCall> calls = new ArrayList<>();
         for (JsonNode call : message.path("tool_calls")) {
             if (call.hasNonNull("function")) {
@@ -41,7 +41,12 @@ public final class OpenAiChat implements Protocol {
                 calls.add(new ToolCall(text(call, "id"), text(function, "name"), text(function, "arguments")));
             }
         }
-        return ResponseReader.unlessCutOff(calls, cutOff);
+        return CutOffCalls.withLastRefused(calls, cutOff);
+    }
+
+    @Override
+    public String withValidArguments(String responseJson) {
+        return READER.withValidArguments(responseJson);
     }
 
     @Override

@@ -26,19 +26,35 @@ public final class OpenAiResponses implements Protocol {
 
     @Override
     public List<ToolCall> calls(String responseJson) {
-        JsonNode output = READER.read(responseJson).path("output");
+        JsonNode response = READER.read(responseJson);
+        boolean cutOff = READER.isCutOff(text(response, "status"));
+        JsonNode output = response.path("output");
         if (!output.isArray()) {
             throw READER.refuse("it has no 'output'");
         }
-        return output.valueStream()
-                .filter(item -> text(item, "type").equals("function_call"))
-                .map(item -> new ToolCall(
-                        text(item, "call_id"),
-                        ResponseReader.qualified(text(item, "namespace"), text(item, "name")),
-                        ResponseReader.unlessCutOff(
-                                text(item, "arguments"),
-                                List.of("incomplete", "in_progress").contains(text(item, "status")))))
+        List<ToolCall> calls = output.valueStream()
+                .filter(OpenAiResponses::isCall)
+                .map(OpenAiResponses::callOf)
                 .toList();
+        JsonNode last = output.path(output.size() - 1);
+        return CutOffCalls.withLastRefused(calls, cutOff && isCall(last) && !last.hasNonNull("status"));
+    }
+
+    private static boolean isCall(JsonNode item) {
+        return text(item, "type").equals("function_call");
+    }
+
+    private static ToolCall callOf(JsonNode item) {
+        ToolCall call = new ToolCall(
+                text(item, "call_id"),
+                ResponseReader.qualified(text(item, "namespace"), text(item, "name")),
+                text(item, "arguments"));
+        return StopReason.of(text(item, "status")) == StopReason.FINISHED ? call : CutOffCalls.refused(call);
+    }
+
+    @Override
+    public String withValidArguments(String responseJson) {
+        return READER.withValidArguments(responseJson);
     }
 
     @Override

@@ -13,4 +13,13 @@ public interface Protocol {
     List<ToolCall> calls(String responseJson);
 
     ArrayNode results(List<ToolResult> results);
+
+    default boolean isPaused(String responseJson) {
+        return false;
+    }
+
+    /** Only an API that carries arguments as text can send invalid ones. */
+    default String withValidArguments(String responseJson) {
+        return responseJson;
+    }
 }

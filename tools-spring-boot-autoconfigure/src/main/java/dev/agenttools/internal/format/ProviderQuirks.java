@@ -26,16 +26,20 @@ final class ProviderQuirks {
     static void anthropic(ObjectNode root) {
         Keywords.walk(root, ProviderQuirks::upgradeDraft07);
         ObjectNode properties = root.withObjectProperty("properties");
-        List<String> refused = properties.propertyNames().stream()
-                .filter(name -> !ANTHROPIC_KEY.matcher(name).matches())
-                .toList();
+        List<String> refused = refusedByAnthropic(root);
         if (!refused.isEmpty()) {
             Keywords.describe(root, Json.object().set("further properties", Keywords.take(properties, refused)));
             root.put("additionalProperties", true);
         }
     }
 
-    /** Little may stand beside a reference. */
+    static List<String> refusedByAnthropic(ObjectNode root) {
+        return root.path("properties").propertyNames().stream()
+                .filter(name -> !ANTHROPIC_KEY.matcher(name).matches())
+                .toList();
+    }
+
+    /** Gemini allows only a description and a default beside a reference. */
     static void gemini(ObjectNode root) {
         Keywords.walk(root, ProviderQuirks::upgradeDraft07);
         Keywords.walk(root, schema -> {

@@ -1,8 +1,5 @@
 package dev.agenttools.internal.format;
 
-import dev.agenttools.ToolCall;
-import java.util.ArrayList;
-import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
@@ -43,23 +40,18 @@ record ResponseReader(String api, String argumentsKey) {
         return group.isEmpty() ? name : group + "." + name;
     }
 
-    /** Takes back the brace with which a provider closes arguments that were cut off, so that they are refused. */
-    static String unlessCutOff(String arguments, boolean cutOff) {
-        if (!cutOff) {
-            return arguments;
-        }
-        String text = arguments.strip();
-        return text.isEmpty() ? "{" : text.endsWith("}") ? text.substring(0, text.length() - 1) : text;
-    }
-
-    /** The calls of a response that may have been cut off, which can only have hit the last one. */
-    static List<ToolCall> unlessCutOff(List<ToolCall> calls, boolean cutOff) {
-        List<ToolCall> checked = new ArrayList<>(calls);
-        if (cutOff && !checked.isEmpty()) {
-            ToolCall last = checked.remove(checked.size() - 1);
-            checked.add(new ToolCall(last.id(), last.name(), unlessCutOff(last.arguments(), true)));
-        }
-        return List.copyOf(checked);
+    /** Refuses a turn that is not over, and tells whether it was cut off. */
+    boolean isCutOff(String reason) {
+        StopReason stop = StopReason.of(reason);
+        // The reason is one of StopReason's own words here, so the message quotes nothing of the provider's.
+        return switch (stop) {
+            case FINISHED, CUT_OFF -> stop == StopReason.CUT_OFF;
+            case PAUSED ->
+                throw new IllegalArgumentException("The model has paused its turn and not finished it."
+                        + " Test ToolFormat.isPaused first, and send such a turn back to let the model go on.");
+            case PENDING -> throw refuse("it is still " + reason);
+            case FAILED -> throw refuse("the turn ended as " + reason);
+        };
     }
 
     JsonNode read(String json) {
@@ -79,6 +71,28 @@ record ResponseReader(String api, String argumentsKey) {
             // Jackson's message quotes the text, so it is not kept as the cause.
             throw refuse("it is not valid JSON, or is incomplete");
         }
+    }
+
+    /** Replaces the arguments that are text but no JSON object, and copies every other character. */
+    String withValidArguments(String json) {
+        read(json);
+        StringBuilder repaired = new StringBuilder();
+        int copied = 0;
+        try (JsonParser parser = PARSERS.createParser(ObjectReadContext.empty(), json.toCharArray())) {
+            for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                if (token.isStructStart() && argumentsKey.equals(parser.currentName())) {
+                    parser.skipChildren();
+                } else if (token == JsonToken.VALUE_STRING && argumentsKey.equals(parser.currentName())) {
+                    int start = (int) parser.currentTokenLocation().getCharOffset();
+                    String valid = HistoryRepair.arguments(parser.getString());
+                    if (!valid.equals(parser.getString())) {
+                        repaired.append(json, copied, start).append(StringNode.valueOf(valid));
+                        copied = (int) parser.currentLocation().getCharOffset();
+                    }
+                }
+            }
+        }
+        return repaired.append(json, copied, json.length()).toString();
     }
 
     IllegalArgumentException refuse(String reason) {

@@ -1,7 +1,9 @@
 package dev.agenttools.internal.springai;
 
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
@@ -13,8 +15,11 @@ import org.springframework.ai.tool.definition.ToolDefinition;
 /**
  * Gives a toolbox the model's whole batch, where Spring AI's manager would hand over one call at a time and throw for
  * an unknown name. A request without any of our tools goes to that manager untouched.
+ *
+ * @param adopted null outside an application context
  */
-public record BatchingManager(ToolCallingManager delegate, AdoptedCallbacks adopted, Predicate<String> resolvable)
+public record BatchingManager(
+        ToolCallingManager delegate, @Nullable AdoptedBeans adopted, Predicate<String> resolvable)
         implements ToolCallingManager {
 
     @Override
@@ -27,7 +32,8 @@ public record BatchingManager(ToolCallingManager delegate, AdoptedCallbacks adop
     @Override
     public ToolExecutionResult executeToolCalls(Prompt prompt, ChatResponse response) {
         if (prompt.getOptions() instanceof ToolCallingChatOptions options && response.hasToolCalls()) {
-            RequestTools tools = new RequestTools(callbacksOf(options), resolvable, adopted::nothing);
+            RequestTools tools = new RequestTools(
+                    callbacksOf(options), resolvable, () -> adopted == null ? null : adopted.emptyToolbox());
             if (tools.includesToolbox()) {
                 return new ToolCallBatch(delegate, tools, prompt.getInstructions(), options, response).run();
             }
@@ -36,7 +42,10 @@ public record BatchingManager(ToolCallingManager delegate, AdoptedCallbacks adop
     }
 
     private List<ToolCallback> callbacksOf(ToolCallingChatOptions options) {
-        List<ToolCallback> callbacks = options.getToolCallbacks();
-        return callbacks == null ? List.of() : adopted.replaceIn(callbacks);
+        List<ToolCallback> callbacks = Objects.requireNonNullElse(options.getToolCallbacks(), List.of());
+        if (adopted != null) {
+            adopted.refuseBypass(callbacks);
+        }
+        return callbacks;
     }
 }

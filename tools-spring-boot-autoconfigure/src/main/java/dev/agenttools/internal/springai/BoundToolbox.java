@@ -9,10 +9,44 @@ import dev.agenttools.internal.engine.Requester;
 import dev.agenttools.springai.SpringAiTools;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.prompt.ChatOptions;
+import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.tool.ToolCallback;
+import org.springframework.util.Assert;
 
-/** A toolbox that is bound to the caller for whom its tools run. */
-record BoundToolbox(Toolbox toolbox, ToolExecutionContext context, Requester requester) {
+/**
+ * A toolbox that is bound to the caller for whom its tools run.
+ *
+ * @param needsOwner whether the thread that listed the tools had a user or a conversation, so that a call without one
+ *     shows that the caller was lost on the way
+ * @param lastReply the model's latest reply in this request, if an advisor sees it
+ */
+record BoundToolbox(
+        Toolbox toolbox,
+        ToolExecutionContext context,
+        Requester requester,
+        boolean needsOwner,
+        @Nullable LastReply lastReply) {
+
+    private static final String LOST_CALLER =
+            "These tools were listed for a user, but a call came on a thread without one, so it did not run. Use the auto-configured ChatClient.Builder or add SpringAiTools.advisors(), and subscribe to a stream on the user's thread; or pass SpringAiTools.toolContext(context).";
+
+    BoundToolbox(Toolbox toolbox, ToolExecutionContext context) {
+        this(toolbox, context, Requester.CALLING_THREAD, false, null);
+    }
+
+    /** The distinct toolboxes behind a request's callbacks. */
+    static List<BoundToolbox> in(@Nullable ChatOptions options) {
+        List<ToolCallback> callbacks =
+                options instanceof ToolCallingChatOptions tools ? tools.getToolCallbacks() : null;
+        return Objects.requireNonNullElse(callbacks, List.<ToolCallback>of()).stream()
+                .filter(ToolboxCallback.class::isInstance)
+                .map(callback -> ((ToolboxCallback) callback).bound())
+                .distinct()
+                .toList();
+    }
 
     static boolean returnsDirect(ToolDefinition tool) {
         return tool.metadata().get(SpringAiTools.RETURN_DIRECT) instanceof Boolean direct && direct;
@@ -25,13 +59,22 @@ record BoundToolbox(Toolbox toolbox, ToolExecutionContext context, Requester req
     }
 
     BoundToolbox narrowedTo(List<String> names) {
-        return new BoundToolbox(toolbox.named(names.toArray(String[]::new)), context, requester);
+        return new BoundToolbox(toolbox.named(names.toArray(String[]::new)), context, requester, needsOwner, lastReply);
     }
 
     /** Runs a batch for a request whose tool context has these entries. */
     List<ToolResult> callAll(List<ToolCall> calls, Map<String, Object> entries) {
-        return requester.run(
-                entries, context, caller -> toolbox.callAll(calls, ToolContexts.withEntries(caller, entries)));
+        List<ToolCall> checked =
+                lastReply == null ? calls : calls.stream().map(lastReply::check).toList();
+        return requester.run(entries, context, caller -> {
+            Assert.state(!needsOwner || caller.owner().isPresent(), LOST_CALLER);
+            return toolbox.callAll(checked, ToolContexts.withEntries(caller, entries));
+        });
+    }
+
+    /** The context that a call of this request has. */
+    ToolExecutionContext caller(Map<String, Object> entries) {
+        return requester.run(entries, context, caller -> caller);
     }
 
     /** Whether a result is for the user. A failure goes back to the model, which may be able to correct the call. */

@@ -1,46 +1,67 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
-import java.util.ArrayList;
+import dev.agenttools.internal.format.StopReason;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
 
-/** Reads a model's reply, and answers its calls. */
+/** Reads a model's response, which clients split into generations for choices, thoughts and parts. */
 final class ChatResponses {
-
-    private static final Set<String> CUT_OFF =
-            Set.of("length", "content_filter", "max_tokens", "model_context_window_exceeded", "refusal");
 
     private ChatResponses() {}
 
-    /** Whether the reply was cut off, so that its last call may lack arguments although it looks whole. */
+    static String finishReasonOf(ChatResponse response) {
+        Generation first = response.getResult();
+        return first == null
+                ? ""
+                : Objects.requireNonNullElse(first.getMetadata().getFinishReason(), "");
+    }
+
+    static StopReason stopReasonOf(ChatResponse response) {
+        return StopReason.of(finishReasonOf(response));
+    }
+
     static boolean isCutOff(ChatResponse response) {
         return response.getResults().stream()
-                .map(generation -> String.valueOf(generation.getMetadata().getFinishReason()))
-                .anyMatch(reason -> CUT_OFF.contains(reason.toLowerCase(Locale.ROOT)));
+                .anyMatch(choice -> StopReason.of(choice.getMetadata().getFinishReason()) == StopReason.CUT_OFF);
     }
 
-    /** The calls, with arguments for the last that are refused as cut off. */
-    static List<ToolCall> withLastCutOff(List<ToolCall> calls) {
-        List<ToolCall> changed = new ArrayList<>(calls);
-        ToolCall last = changed.remove(changed.size() - 1);
-        changed.add(new ToolCall(last.id(), last.name(), "{"));
-        return changed;
-    }
-
-    /** The message that continues the conversation: the first with calls, else the first. */
+    /** The message that continues the conversation: the first with calls, else the answer without the thoughts. */
     static AssistantMessage messageOf(ChatResponse response) {
         List<AssistantMessage> messages =
                 response.getResults().stream().map(Generation::getOutput).toList();
         return messages.stream()
                 .filter(AssistantMessage::hasToolCalls)
                 .findFirst()
-                .orElse(messages.get(0));
+                .orElseGet(() -> answerIn(messages));
+    }
+
+    /** Gemini's client makes a generation of each part of a candidate, and marks each as a thought or not. */
+    private static AssistantMessage answerIn(List<AssistantMessage> messages) {
+        AssistantMessage first = messages.get(0);
+        if (!first.getMetadata().containsKey("isThought")) {
+            return first;
+        }
+        List<AssistantMessage> parts =
+                messages.stream().filter(part -> isPartOfAnswer(part, first)).toList();
+        String text = parts.stream().map(AssistantMessage::getText).collect(Collectors.joining());
+        return parts.isEmpty()
+                ? new AssistantMessage("")
+                : parts.get(0).mutate().content(text).build();
+    }
+
+    static boolean isPartOfAnswer(AssistantMessage part, AssistantMessage first) {
+        return Boolean.FALSE.equals(part.getMetadata().get("isThought"))
+                && candidateOf(part).equals(candidateOf(first));
+    }
+
+    private static Object candidateOf(AssistantMessage part) {
+        return part.getMetadata().getOrDefault("candidateIndex", 0);
     }
 
     static ToolCall callOf(AssistantMessage.ToolCall call) {

@@ -4,7 +4,8 @@ import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
-import dev.agenttools.internal.engine.Requester;
+import dev.agenttools.internal.format.CutOffCalls;
+import dev.agenttools.internal.format.StopReason;
 import dev.agenttools.springai.ToolLoop;
 import dev.agenttools.springai.ToolLoop.AbortedException;
 import dev.agenttools.springai.ToolLoop.Listener;
@@ -38,6 +39,7 @@ public final class LoopRun {
     private final List<ToolResult> results = new ArrayList<>();
     private int turns;
     private boolean cutOff;
+    private boolean paused;
 
     public LoopRun(
             LoopSettings settings,
@@ -48,7 +50,7 @@ public final class LoopRun {
         this.settings = settings;
         this.abort = abort;
         this.history = history;
-        this.bound = new BoundToolbox(toolbox, context, Requester.CALLING_THREAD);
+        this.bound = new BoundToolbox(toolbox, context);
     }
 
     public Result toEnd() {
@@ -63,7 +65,7 @@ public final class LoopRun {
             if (!askModel()) {
                 return finish(Status.COMPLETED, "", List.of());
             }
-            result = history.openCalls().isEmpty()
+            result = history.openCalls().isEmpty() && !paused
                     ? finish(Status.COMPLETED, history.lastReplyText(), List.of())
                     : runOpenCalls();
         }
@@ -72,7 +74,9 @@ public final class LoopRun {
 
     /** Returns false if the model, having its results, has nothing more to say. */
     private boolean askModel() {
-        Prompt prompt = new Prompt(history.messages(), options());
+        ToolCallingChatOptions options = options();
+        Prompt prompt =
+                new Prompt(OutgoingMessages.of(history.messages(), List.of(bound), toolContextOf(options)), options);
         ChatResponse response;
         try {
             response = settings.model().call(prompt);
@@ -81,6 +85,12 @@ public final class LoopRun {
         }
         turns++;
         cutOff = ChatResponses.isCutOff(response);
+        StopReason stop = ChatResponses.stopReasonOf(response);
+        paused = stop == StopReason.PAUSED;
+        if (!stop.endsTurn() && !paused) {
+            throw abort.create(
+                    "Turn " + turns + " ended as " + ChatResponses.finishReasonOf(response), null, history.messages());
+        }
         if (response.getResults().isEmpty()) {
             if (!results.isEmpty()) {
                 return false;
@@ -99,9 +109,8 @@ public final class LoopRun {
             return null;
         }
         calls.forEach(call -> notifyListeners(listener -> listener.onToolCall(call)));
-        Map<String, Object> entries = Objects.requireNonNullElse(options().getToolContext(), Map.of());
-        List<ToolResult> batch = bound.callAll(
-                cutOff ? ChatResponses.withLastCutOff(calls) : calls, ToolContexts.withoutExecutionContext(entries));
+
+        List<ToolResult> batch = bound.callAll(CutOffCalls.withLastRefused(calls, cutOff), toolContextOf(options()));
         results.addAll(batch);
         boolean isWholeBatch = history.answer(batch);
         for (int i = 0; i < calls.size(); i++) {
@@ -136,6 +145,10 @@ public final class LoopRun {
             builder.combineWith(settings.options());
         }
         return builder.toolCallbacks(bound.callbacks()).build();
+    }
+
+    private static Map<String, Object> toolContextOf(ToolCallingChatOptions options) {
+        return ToolContexts.withoutExecutionContext(Objects.requireNonNullElse(options.getToolContext(), Map.of()));
     }
 
     private Result finish(Status status, String text, List<String> approvals) {

@@ -17,10 +17,11 @@ final class RequestTools {
     private final Predicate<String> resolvable;
     private @Nullable BoundToolbox first;
 
-    RequestTools(List<ToolCallback> callbacks, Predicate<String> resolvable, Supplier<BoundToolbox> nothing) {
+    RequestTools(
+            List<ToolCallback> callbacks, Predicate<String> resolvable, Supplier<@Nullable BoundToolbox> emptyToolbox) {
         this.resolvable = resolvable;
         // A toolbox that permits this user no tool adds no callback, so an empty request counts as ours.
-        first = callbacks.isEmpty() ? nothing.get() : null;
+        first = callbacks.isEmpty() ? emptyToolbox.get() : null;
         Map<BoundToolbox, List<String>> names = new LinkedHashMap<>();
         for (ToolCallback callback : callbacks) {
             String name = callback.getToolDefinition().name();

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.format.CutOffCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -108,7 +109,7 @@ final class ToolCallBatch {
         var requests = calls.stream().map(ChatResponses::callOf).toList();
         boolean endsCutOff = cutOff && responses.size() == reply.getToolCalls().size();
         List<ToolResult> results = bound.callAll(
-                endsCutOff ? ChatResponses.withLastCutOff(requests) : requests,
+                CutOffCalls.withLastRefused(requests, endsCutOff),
                 Objects.requireNonNullElse(options.getToolContext(), Map.of()));
         for (int i = 0; i < queued; i++) {
             responses.set(

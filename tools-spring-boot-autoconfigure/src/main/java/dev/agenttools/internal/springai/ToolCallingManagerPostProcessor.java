@@ -38,7 +38,7 @@ public final class ToolCallingManagerPostProcessor implements BeanPostProcessor 
                 && !tool.isBlank()
                 && beans.getBeanProvider(ToolCallbackResolver.class).stream()
                         .anyMatch(resolver -> resolver.resolve(tool) != null);
-        return new BatchingManager(manager, new AdoptedCallbacks(beans, convention.adopts()), resolvable);
+        return new BatchingManager(manager, new AdoptedBeans(beans, convention.adopts()), resolvable);
     }
 
     /** Other beans may inject a manager that is declared by its class, and a wrapper would break them. */

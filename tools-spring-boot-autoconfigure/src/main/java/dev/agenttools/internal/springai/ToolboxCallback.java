@@ -1,6 +1,7 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.internal.format.PortableSchema;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,16 +18,23 @@ final class ToolboxCallback implements ToolCallback {
     private final ToolMetadata metadata;
 
     ToolboxCallback(BoundToolbox bound, dev.agenttools.ToolDefinition tool) {
+        PortableSchema portable = PortableSchema.of(tool);
         this.bound = bound;
         this.definition = ToolDefinition.builder()
                 .name(tool.name())
                 // Spring AI refuses a tool that has no description.
-                .description(tool.description().isBlank() ? tool.name() : tool.description())
-                .inputSchema(tool.inputSchema())
+                .description(portable.description().isBlank() ? tool.name() : portable.description())
+                .inputSchema(portable.schema())
                 .build();
         this.metadata = ToolMetadata.builder()
                 .returnDirect(BoundToolbox.returnsDirect(tool))
                 .build();
+    }
+
+    ToolboxCallback(BoundToolbox bound, ToolboxCallback original) {
+        this.bound = bound;
+        this.definition = original.definition;
+        this.metadata = original.metadata;
     }
 
     BoundToolbox bound() {

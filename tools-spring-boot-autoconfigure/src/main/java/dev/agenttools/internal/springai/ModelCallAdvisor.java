@@ -1,0 +1,112 @@
+package dev.agenttools.internal.springai;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.springframework.ai.chat.client.ChatClientRequest;
+import org.springframework.ai.chat.client.ChatClientResponse;
+import org.springframework.ai.chat.client.advisor.api.CallAdvisor;
+import org.springframework.ai.chat.client.advisor.api.CallAdvisorChain;
+import org.springframework.ai.chat.client.advisor.api.StreamAdvisor;
+import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
+import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.model.ChatResponse;
+import org.springframework.ai.chat.model.Generation;
+import org.springframework.ai.chat.prompt.Prompt;
+import org.springframework.ai.model.tool.ToolCallingChatOptions;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/**
+ * The innermost advisor, which sees each exchange with the model. It sends the {@link OutgoingMessages}, and keeps a
+ * turn that is not over from passing as an answer. A request without our tools passes untouched.
+ */
+final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
+
+    @Override
+    public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
+        List<BoundToolbox> toolboxes = BoundToolbox.in(request.prompt().getOptions());
+        if (toolboxes.isEmpty()) {
+            return chain.nextCall(request);
+        }
+        ChatClientResponse response = chain.nextCall(prepare(request, toolboxes));
+        observe(response, toolboxes);
+        return withAnswerFirst(response);
+    }
+
+    @Override
+    public Flux<ChatClientResponse> adviseStream(ChatClientRequest request, StreamAdvisorChain chain) {
+        List<BoundToolbox> toolboxes = BoundToolbox.in(request.prompt().getOptions());
+        if (toolboxes.isEmpty()) {
+            return chain.nextStream(request);
+        }
+        Mono<ChatClientRequest> prepared = Mono.fromSupplier(() -> prepare(request, toolboxes));
+        // Storing an artifact blocks, which an event loop must not.
+        return (Schedulers.isInNonBlockingThread() ? prepared.subscribeOn(Schedulers.boundedElastic()) : prepared)
+                .flatMapMany(chain::nextStream)
+                .doOnNext(chunk -> observe(chunk, toolboxes));
+    }
+
+    @Override
+    public String getName() {
+        return "Agent Tools Model Call Advisor";
+    }
+
+    /** Only the advisor that calls the model comes later, so a chat memory stores the messages as they were. */
+    @Override
+    public int getOrder() {
+        return LOWEST_PRECEDENCE - 1;
+    }
+
+    private static ChatClientRequest prepare(ChatClientRequest request, List<BoundToolbox> toolboxes) {
+        lastReplyOf(toolboxes).ifPresent(LastReply::clear);
+        ToolCallingChatOptions options =
+                (ToolCallingChatOptions) Objects.requireNonNull(request.prompt().getOptions());
+        Map<String, Object> toolContext = Objects.requireNonNullElse(options.getToolContext(), Map.of());
+        Prompt prompt =
+                new Prompt(OutgoingMessages.of(request.prompt().getInstructions(), toolboxes, toolContext), options);
+        return request.mutate().prompt(prompt).build();
+    }
+
+    private static void observe(ChatClientResponse response, List<BoundToolbox> toolboxes) {
+        ChatResponse chat = response.chatResponse();
+        if (chat == null) {
+            return;
+        }
+        if (!ChatResponses.stopReasonOf(chat).endsTurn()) {
+            throw new IllegalStateException("The model's turn ended as " + ChatResponses.finishReasonOf(chat)
+                    + ", so it is no answer, and none of its calls ran.");
+        }
+        lastReplyOf(toolboxes).ifPresent(reply -> reply.observe(chat));
+    }
+
+    private static Optional<LastReply> lastReplyOf(List<BoundToolbox> toolboxes) {
+        return toolboxes.stream()
+                .map(BoundToolbox::lastReply)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+
+    /** {@code content()} reads the first generation, which is a thought when Gemini sends its thoughts. */
+    private static ChatClientResponse withAnswerFirst(ChatClientResponse response) {
+        ChatResponse chat = response.chatResponse();
+        if (chat == null || chat.getResults().size() < 2 || chat.hasToolCalls()) {
+            return response;
+        }
+        Generation first = chat.getResults().get(0);
+        AssistantMessage answer = ChatResponses.messageOf(chat);
+        if (answer.equals(first.getOutput())) {
+            return response;
+        }
+        List<Generation> generations = new ArrayList<>(List.of(new Generation(answer, first.getMetadata())));
+        chat.getResults().stream()
+                .filter(other -> !ChatResponses.isPartOfAnswer(other.getOutput(), first.getOutput()))
+                .forEach(generations::add);
+        return response.mutate()
+                .chatResponse(new ChatResponse(generations, chat.getMetadata()))
+                .build();
+    }
+}
