@@ -74,4 +74,10 @@ public @interface AgentTool {
      * otherwise get, which is never the text of an unexpected exception.
      */
     String onError() default "";
+
+    /**
+     * Any setting that can stand under {@code agent.tools.overrides}, as {@code key=value}, such as
+     * {@code "rate-limit=10/1m"}. An attribute for the same setting wins.
+     */
+    String[] settings() default {};
 }

@@ -60,16 +60,6 @@ public record ToolConfig(
     /** What {@code none} stands for in a duration. */
     public static final Duration NONE = Duration.ofNanos(Long.MAX_VALUE);
 
-    /**
-     * Reads a duration as settings and annotations spell it: {@code 5s}, {@code 1.5 minutes}, {@code PT5S}, a bare
-     * number of seconds, or {@code none}.
-     *
-     * @throws IllegalArgumentException if the text is none of these
-     */
-    public static Duration parseDuration(String text) {
-        return DurationText.parse(text);
-    }
-
     /** How a timeout is enforced. */
     public enum TimeoutMode {
         /** Runs the attempt on a worker, so the caller is freed even from a tool that ignores interrupts. */

@@ -1,6 +1,9 @@
 package dev.agenttools;
 
+import dev.agenttools.internal.settings.Setting;
+import dev.agenttools.internal.support.Definitions;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +26,29 @@ public final class ToolDefinition {
     private static final String NO_PARAMETERS =
             "{\"type\":\"object\",\"properties\":{},\"additionalProperties\":false}";
 
+    static {
+        Definitions.install(new Definitions.Access() {
+            @Override
+            public void setSource(Builder builder, ToolSource source) {
+                builder.source = source;
+            }
+
+            @Override
+            public ToolHandler<Object> handlerOf(ToolDefinition definition) {
+                return Objects.requireNonNull(definition.values.handler);
+            }
+
+            @Override
+            public Map<String, Object> settingsOf(ToolDefinition definition) {
+                return definition.values.settings;
+            }
+        });
+    }
+
     private final Builder values;
-    private final ToolSettings settings;
 
     private ToolDefinition(Builder values) {
         this.values = values;
-        this.settings = values.settings();
     }
 
     /** Starts a definition. The name must match {@code [a-zA-Z_][a-zA-Z0-9_-]{0,63}}, as every provider accepts. */
@@ -76,12 +96,12 @@ public final class ToolDefinition {
 
     /** Whether the tool changes nothing. */
     public boolean readOnly() {
-        return Boolean.TRUE.equals(values.readOnly);
+        return Boolean.TRUE.equals(values.settings.get("read-only"));
     }
 
     /** Whether the tool is declared to be safe to repeat. A read-only tool is so without saying it. */
     public boolean idempotent() {
-        return Boolean.TRUE.equals(values.idempotent);
+        return Boolean.TRUE.equals(values.settings.get("idempotent"));
     }
 
     /** The application's own facts about the tool. They are not sent to a model. */
@@ -89,22 +109,12 @@ public final class ToolDefinition {
         return Map.copyOf(values.metadata);
     }
 
-    /** The settings that the annotation or builder gave. */
-    public ToolSettings settings() {
-        return settings;
-    }
-
     /** The type that the arguments object is bound to: {@link JsonNode} for a tool with a raw schema. */
     public Class<?> argumentType() {
         return values.argumentType;
     }
 
-    /** The tool's body, for the registry. <b>Calling it yourself skips the guards</b>: use a {@link Toolbox}. */
-    public ToolHandler<Object> handler() {
-        return Objects.requireNonNull(values.handler);
-    }
-
-    /** Starts a changed copy. */
+    /** Starts a changed copy, whose source is {@link ToolSource#MANUAL}. */
     public Builder toBuilder() {
         return new Builder(values);
     }
@@ -118,6 +128,7 @@ public final class ToolDefinition {
     public static final class Builder {
 
         private final Map<String, Object> metadata = new LinkedHashMap<>();
+        private final Map<String, Object> settings = new HashMap<>();
         private String name;
         private String description = "";
         private String category = "";
@@ -126,16 +137,6 @@ public final class ToolDefinition {
         private Class<?> argumentType = JsonNode.class;
         private @Nullable String schema;
         private @Nullable ToolHandler<Object> handler;
-        private @Nullable Duration timeout;
-        private @Nullable Boolean readOnly;
-        private @Nullable Boolean idempotent;
-        private @Nullable Integer maxAttempts;
-        private @Nullable Duration cacheTtl;
-        private @Nullable Boolean requiresConfirmation;
-        private @Nullable String confirmWhen;
-        private @Nullable List<String> permissions;
-        private @Nullable String onTimeout;
-        private @Nullable String onError;
 
         private Builder(String name) {
             this.name = name;
@@ -147,20 +148,11 @@ public final class ToolDefinition {
             description = other.description;
             category = other.category;
             toolset = other.toolset;
-            source = other.source;
+
             argumentType = other.argumentType;
             schema = other.schema;
             handler = other.handler;
-            timeout = other.timeout;
-            readOnly = other.readOnly;
-            idempotent = other.idempotent;
-            maxAttempts = other.maxAttempts;
-            cacheTtl = other.cacheTtl;
-            requiresConfirmation = other.requiresConfirmation;
-            confirmWhen = other.confirmWhen;
-            permissions = other.permissions;
-            onTimeout = other.onTimeout;
-            onError = other.onError;
+            settings.putAll(other.settings);
         }
 
         public Builder name(String name) {
@@ -180,11 +172,6 @@ public final class ToolDefinition {
 
         public Builder toolset(String toolset) {
             this.toolset = toolset;
-            return this;
-        }
-
-        public Builder source(ToolSource source) {
-            this.source = source;
             return this;
         }
 
@@ -216,57 +203,59 @@ public final class ToolDefinition {
 
         /** Sets the timeout of one attempt; {@link ToolConfig#NONE} for no limit. */
         public Builder timeout(Duration timeout) {
-            this.timeout = timeout;
-            return this;
+            return setting("timeout", timeout);
         }
 
         /** Sets the timeout of one attempt as {@link AgentTool#timeout()} spells it. */
         public Builder timeout(String timeout) {
-            return timeout(ToolConfig.parseDuration(timeout));
+            return setting("timeout", timeout);
         }
 
         public Builder readOnly(boolean readOnly) {
-            this.readOnly = readOnly;
-            return this;
+            return setting("read-only", readOnly);
         }
 
         public Builder idempotent(boolean idempotent) {
-            this.idempotent = idempotent;
-            return this;
+            return setting("idempotent", idempotent);
         }
 
         public Builder maxAttempts(int maxAttempts) {
-            this.maxAttempts = maxAttempts;
-            return this;
+            return setting("retry.max-attempts", maxAttempts);
         }
 
         public Builder cacheTtl(Duration cacheTtl) {
-            this.cacheTtl = cacheTtl;
-            return this;
+            return setting("cache-ttl", cacheTtl);
         }
 
         public Builder requiresConfirmation(boolean requiresConfirmation) {
-            this.requiresConfirmation = requiresConfirmation;
-            return this;
+            return setting("requires-confirmation", requiresConfirmation);
         }
 
         public Builder confirmWhen(String condition) {
-            this.confirmWhen = condition;
-            return this;
+            return setting("confirm-when", condition);
         }
 
         public Builder permissions(String... permissions) {
-            this.permissions = List.of(permissions);
-            return this;
+            return setting("permissions", List.of(permissions));
         }
 
         public Builder onTimeout(String message) {
-            this.onTimeout = message;
-            return this;
+            return setting("on-timeout", message);
         }
 
         public Builder onError(String message) {
-            this.onError = message;
+            return setting("on-error", message);
+        }
+
+        /**
+         * Sets any setting that can stand under {@code agent.tools.overrides}, such as {@code rate-limit}.
+         *
+         * @param value a value of the setting's type, or its text as in {@code application.yml}
+         * @throws IllegalArgumentException if there is no such setting, or the value cannot be read
+         */
+        public Builder setting(String key, Object value) {
+            Setting setting = Setting.named(key);
+            settings.put(setting.key(), setting.read(value));
             return this;
         }
 
@@ -285,21 +274,9 @@ public final class ToolDefinition {
             if (handler == null) {
                 throw new InvalidToolException("Tool '" + name + "'", "It has no handler.", "Call handler(...).");
             }
-            return new ToolDefinition(new Builder(this));
-        }
-
-        private ToolSettings settings() {
-            return ToolSettings.declared(
-                    timeout,
-                    readOnly,
-                    idempotent,
-                    maxAttempts,
-                    cacheTtl,
-                    requiresConfirmation,
-                    confirmWhen,
-                    permissions,
-                    onTimeout,
-                    onError);
+            Builder frozen = new Builder(this);
+            frozen.source = source;
+            return new ToolDefinition(frozen);
         }
     }
 }

@@ -23,7 +23,10 @@ public enum ToolErrorCode {
     /** Something that the call needs is down, or the application is stopping. */
     UNAVAILABLE,
     /** The tool failed, or its result could not be written. */
-    EXECUTION_ERROR;
+    EXECUTION_ERROR,
+
+    /** An earlier write of the same batch waits for approval, was not confirmed, or may still be running. */
+    SKIPPED;
 
     private final String text = name().toLowerCase(Locale.ROOT);
 

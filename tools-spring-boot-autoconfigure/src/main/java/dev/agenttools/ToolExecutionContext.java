@@ -1,5 +1,6 @@
 package dev.agenttools;
 
+import dev.agenttools.internal.support.Contexts;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -25,6 +26,24 @@ public final class ToolExecutionContext {
 
     private static final ToolExecutionContext EMPTY = builder().build();
 
+    static {
+        Contexts.install(new Contexts.Access() {
+            @Override
+            public ToolExecutionContext copy(
+                    ToolExecutionContext context, @Nullable Budget budget, @Nullable Object batch) {
+                Builder copy = context.toBuilder();
+                copy.budget = budget;
+                copy.batch = batch;
+                return copy.build();
+            }
+
+            @Override
+            public @Nullable Object batchOf(ToolExecutionContext context) {
+                return context.batch;
+            }
+        });
+    }
+
     private final @Nullable String userId;
     private final @Nullable String tenantId;
     private final @Nullable String conversationId;
@@ -33,6 +52,7 @@ public final class ToolExecutionContext {
     private final @Nullable Instant deadline;
     private final Map<Class<?>, Object> attributes;
     private final @Nullable Budget budget;
+    private final @Nullable Object batch;
 
     private ToolExecutionContext(Builder builder) {
         userId = builder.userId;
@@ -43,6 +63,7 @@ public final class ToolExecutionContext {
         deadline = builder.deadline;
         attributes = builder.attributes;
         budget = builder.budget;
+        batch = builder.batch;
     }
 
     /** Starts a context. */
@@ -142,7 +163,7 @@ public final class ToolExecutionContext {
         return "ToolExecutionContext";
     }
 
-    /** What is left to a running attempt. Calls that are made with its context, on any thread, inherit it. */
+    /** What is left to a running attempt. Until it ends, calls with its context inherit it on any thread. */
     public interface Budget {
 
         /** Whether nobody waits for the attempt any more. */
@@ -163,6 +184,7 @@ public final class ToolExecutionContext {
         private @Nullable Instant deadline;
         private Map<Class<?>, Object> attributes = Map.of();
         private @Nullable Budget budget;
+        private @Nullable Object batch;
 
         private Builder(@Nullable ToolExecutionContext from) {
             if (from != null) {
@@ -174,6 +196,7 @@ public final class ToolExecutionContext {
                 deadline = from.deadline;
                 attributes = from.attributes;
                 budget = from.budget;
+                batch = from.batch;
             }
         }
 
@@ -222,12 +245,6 @@ public final class ToolExecutionContext {
         /** Adds an object of the application's under its own class. */
         public Builder attribute(Object value) {
             return put(value.getClass(), value);
-        }
-
-        /** Ties the context to a running attempt. The library does this for the context that it hands to a tool. */
-        public Builder budget(Budget budget) {
-            this.budget = budget;
-            return this;
         }
 
         public ToolExecutionContext build() {

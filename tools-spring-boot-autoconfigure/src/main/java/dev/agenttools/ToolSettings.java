@@ -49,38 +49,6 @@ public record ToolSettings(
         @Nullable Boolean ignoreUnknownArguments,
         boolean optional) {
 
-    /** The settings that an annotation or a builder can give. */
-    static ToolSettings declared(
-            @Nullable Duration timeout,
-            @Nullable Boolean readOnly,
-            @Nullable Boolean idempotent,
-            @Nullable Integer maxAttempts,
-            @Nullable Duration cacheTtl,
-            @Nullable Boolean requiresConfirmation,
-            @Nullable String confirmWhen,
-            @Nullable List<String> permissions,
-            @Nullable String onTimeout,
-            @Nullable String onError) {
-        return new ToolSettings(
-                timeout,
-                null,
-                new Retry(maxAttempts, null, null, null),
-                null,
-                new Output(null, null, null),
-                readOnly,
-                idempotent,
-                cacheTtl,
-                null,
-                null,
-                requiresConfirmation,
-                confirmWhen,
-                permissions,
-                onTimeout,
-                onError,
-                null,
-                false);
-    }
-
     /** Overrides for {@link ToolConfig.Retry}. */
     public record Retry(
             @Nullable Integer maxAttempts,

@@ -17,8 +17,11 @@ class LayeringTests {
             "autoconfigure",
             "springai|langchain4j|mcp|jdbc|actuate",
             "method|format",
-            "registry|engine|observation|settings|permission|interceptor|approval|cache|ratelimit|retry|security|transaction"
-                    + "|schema|binding|repair|validation",
+            "registry",
+            "permission|interceptor|approval|cache|ratelimit|retry",
+            "security|transaction",
+            "engine",
+            "settings|observation|schema|binding|repair|validation",
             "output",
             "artifact|redaction",
             "support");
@@ -41,6 +44,17 @@ class LayeringTests {
     }
 
     @Test
+    void engineKnowsNothingOfOutput() {
+        noClasses()
+                .that()
+                .resideInAPackage("..engine")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("..output", "..artifact", "..redaction")
+                .check(LIBRARY);
+    }
+
+    @Test
     void everyPackageHasARow() {
         classes()
                 .that()
@@ -51,10 +65,10 @@ class LayeringTests {
     }
 
     @Test
-    void oneClassKnowsSpringRetry() {
+    void onePackageKnowsSpringRetry() {
         noClasses()
                 .that()
-                .doNotHaveSimpleName("RetrySchedule")
+                .resideOutsideOfPackage("..internal.retry")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("org.springframework.retry..")

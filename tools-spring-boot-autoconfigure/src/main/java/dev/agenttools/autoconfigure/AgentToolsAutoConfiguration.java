@@ -3,16 +3,17 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.internal.binding.ArgumentBinders;
-import dev.agenttools.internal.engine.FailureLog;
-import dev.agenttools.internal.engine.RunningCalls;
-import dev.agenttools.internal.engine.Services;
+import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Workers;
 import dev.agenttools.internal.method.ToolDiscovery;
 import dev.agenttools.internal.observation.CallObserver;
+import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.GuardedToolRegistry;
 import dev.agenttools.internal.registry.Guards;
+import dev.agenttools.internal.registry.RunningCalls;
+import dev.agenttools.internal.registry.Services;
 import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.internal.registry.ToolFactory;
 import dev.agenttools.internal.settings.SettingsResolver;
@@ -66,13 +67,19 @@ public final class AgentToolsAutoConfiguration {
     }
 
     @Bean
-    ToolFactory agentToolsFactory(SettingsResolver settings, ArgumentBinders binders, Guards guards, Workers workers) {
-        return new ToolFactory(settings, binders, guards, workers);
+    ToolFactory agentToolsFactory(SettingsResolver settings, ArgumentBinders binders, Guards guards) {
+        return new ToolFactory(settings, binders, guards);
     }
 
     @Bean
     Workers agentToolsWorkers(ApplicationContext context) {
         return new Workers(Threading.VIRTUAL.isActive(context.getEnvironment()), context.getClassLoader());
+    }
+
+    @Bean
+    AttemptRunner agentToolsAttemptRunner(Workers workers) {
+        return new AttemptRunner(
+                workers, new AttemptRunner.LazyValues(OutputWriter::isStreamed, OutputWriter::discard));
     }
 
     /** The calls that are left at shutdown are cancelled while there are still workers to tell their callers. */
@@ -89,12 +96,12 @@ public final class AgentToolsAutoConfiguration {
 
     @Bean
     Services agentToolsServices(
-            Workers workers,
+            AttemptRunner runner,
             RunningCalls running,
             CallObserver observer,
             OutputWriter outputs,
             FailureLog log,
             ToolConfig config) {
-        return new Services(workers, running, observer, outputs, log, config.maxNesting());
+        return new Services(runner, running, observer, outputs, log, config.maxNesting());
     }
 }

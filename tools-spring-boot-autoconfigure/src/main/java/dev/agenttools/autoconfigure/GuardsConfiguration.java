@@ -5,21 +5,19 @@ import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolInterceptor;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.approval.Approvals;
-import dev.agenttools.internal.approval.ConfirmationGuards;
+import dev.agenttools.internal.approval.Confirmations;
 import dev.agenttools.internal.approval.LocalApprovalStore;
 import dev.agenttools.internal.cache.ResultCache;
-import dev.agenttools.internal.engine.FailureLog;
-import dev.agenttools.internal.engine.GuardSupport;
-import dev.agenttools.internal.engine.Workers;
+import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.interceptor.InterceptorGuard;
+import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.ratelimit.LocalRateLimitStore;
-import dev.agenttools.internal.ratelimit.RateLimitGuard;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
+import dev.agenttools.internal.ratelimit.RateLimits;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.Guards;
-import dev.agenttools.internal.support.Names;
+import dev.agenttools.internal.transaction.CommitListener;
 import dev.agenttools.internal.transaction.JoinedTransactionGuard;
-import dev.agenttools.internal.transaction.LateCommitRefuser;
 import java.time.Clock;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -27,6 +25,7 @@ import java.util.function.Supplier;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
@@ -40,41 +39,38 @@ import org.springframework.util.function.SingletonSupplier;
 final class GuardsConfiguration {
 
     @Bean
-    GuardSupport agentToolsGuardSupport(
-            Workers workers, ObjectProvider<Clock> clocks, Redactor redactor, FailureLog log) {
-        return new GuardSupport(
-                workers, SingletonSupplier.of(() -> clocks.getIfUnique(Clock::systemUTC))::obtain, redactor, log::warn);
+    Approvals toolApprovals(
+            ObjectProvider<ApprovalStore> store,
+            ToolConfig config,
+            ObjectProvider<Clock> clocks,
+            Redactor redactor,
+            FailureLog log) {
+        return new Approvals(once(store), config.approvals(), clock(clocks), redactor, log);
     }
 
     @Bean
-    Approvals toolApprovals(ObjectProvider<ApprovalStore> store, ToolConfig config, GuardSupport support) {
-        return new Approvals(once(store), config.approvals(), support);
-    }
-
-    @Bean
-    ResultCache toolCache(ToolConfig config, GuardSupport support) {
-        return new ResultCache(config.cache().maxSize().toBytes(), support.clock(), Names::fold);
+    ResultCache toolCache(ToolConfig config, ObjectProvider<Clock> clocks) {
+        return new ResultCache(config.cache().maxSize().toBytes(), clock(clocks));
     }
 
     /** The application's own beans are fetched at the first call, because they may need the registry. */
     @Bean
     Guards agentToolsGuards(
             ToolConfig config,
-            GuardSupport support,
+            AttemptRunner runner,
+            FailureLog log,
             Approvals approvals,
             ResultCache results,
             ListableBeanFactory beans,
             ObjectProvider<ConfirmationHandler> handler,
             ObjectProvider<RateLimitStore> rateLimits,
             ObjectProvider<JoinedTransactionGuard> joinedTransaction) {
-        RateLimitGuard.checkAll(config);
         return new Guards(
-                support,
+                runner,
                 SingletonSupplier.of(() -> interceptors(beans))::obtain,
-                new ConfirmationGuards(
-                        handler::getIfAvailable, config.approvals().ttl(), approvals, support),
+                new Confirmations(handler::getIfAvailable, approvals, runner, log),
                 results,
-                once(rateLimits),
+                new RateLimits(config, once(rateLimits), log),
                 joinedTransaction.getIfAvailable());
     }
 
@@ -82,6 +78,10 @@ final class GuardsConfiguration {
     @Bean
     SmartInitializingSingleton agentToolsConfirmationHandlerCheck(ObjectProvider<ConfirmationHandler> handler) {
         return handler::getIfAvailable;
+    }
+
+    private static Supplier<Clock> clock(ObjectProvider<Clock> clocks) {
+        return SingletonSupplier.of(() -> clocks.getIfUnique(Clock::systemUTC))::obtain;
     }
 
     private static <T> Supplier<T> once(ObjectProvider<T> bean) {
@@ -110,8 +110,8 @@ final class GuardsConfiguration {
 
         @Bean
         @ConditionalOnMissingBean
-        RateLimitStore agentToolsLocalRateLimitStore(GuardSupport support) {
-            return new LocalRateLimitStore(support.clock());
+        RateLimitStore agentToolsLocalRateLimitStore(ObjectProvider<Clock> clocks) {
+            return new LocalRateLimitStore(clock(clocks));
         }
     }
 
@@ -120,8 +120,8 @@ final class GuardsConfiguration {
     static final class TransactionsConfiguration {
 
         @Bean
-        static LateCommitRefuser agentToolsLateCommitRefuser() {
-            return new LateCommitRefuser();
+        static BeanPostProcessor agentToolsCommitListener() {
+            return CommitListener.postProcessor();
         }
 
         @Bean

@@ -2,8 +2,8 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolRegistry;
-import dev.agenttools.internal.engine.FailureLog;
 import dev.agenttools.internal.mcp.McpImporter;
+import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.settings.SettingsResolver;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;

@@ -2,13 +2,13 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.internal.binding.ArgumentBinders;
-import dev.agenttools.internal.engine.Services;
 import dev.agenttools.internal.method.MethodConvention;
 import dev.agenttools.internal.method.MethodTools;
 import dev.agenttools.internal.method.SecuredCallAdvisor;
 import dev.agenttools.internal.method.ToolAdvisor;
 import dev.agenttools.internal.method.ToolDiscovery;
 import dev.agenttools.internal.method.ToolMethodScanner;
+import dev.agenttools.internal.registry.Services;
 import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.internal.registry.ToolFactory;
 import dev.agenttools.internal.settings.SettingsResolver;

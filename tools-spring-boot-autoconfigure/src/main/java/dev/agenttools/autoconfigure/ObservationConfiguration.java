@@ -1,8 +1,9 @@
 package dev.agenttools.autoconfigure;
 
-import dev.agenttools.internal.engine.FailureLog;
+import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.observation.CallObserver;
-import dev.agenttools.internal.registry.ToolFactory;
+import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.observation.IsolatingMulticaster;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
@@ -10,6 +11,7 @@ import io.micrometer.observation.ObservationRegistry;
 import java.time.Clock;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -18,6 +20,11 @@ import org.springframework.util.function.SingletonSupplier;
 /** Wires observations, metrics and events to whichever registries the application has. */
 @Configuration(proxyBeanMethods = false)
 final class ObservationConfiguration {
+
+    @Bean
+    static BeanFactoryPostProcessor agentToolsMulticaster() {
+        return IsolatingMulticaster::install;
+    }
 
     @Bean
     CallObserver agentToolsCallObserver(
@@ -36,10 +43,11 @@ final class ObservationConfiguration {
 
     /** Not a {@code MeterBinder}, which only the actuator would bind. */
     @Bean
-    SmartInitializingSingleton agentToolsGauges(ObjectProvider<MeterRegistry> meters, ToolFactory tools) {
-        return () -> meters.ifUnique(registry -> Gauge.builder("agent.tools.abandoned", tools, ToolFactory::abandoned)
-                .description("Attempts that have timed out or been cancelled and are still running")
-                .register(registry));
+    SmartInitializingSingleton agentToolsGauges(ObjectProvider<MeterRegistry> meters, AttemptRunner runner) {
+        return () ->
+                meters.ifUnique(registry -> Gauge.builder("agent.tools.abandoned", runner, AttemptRunner::abandoned)
+                        .description("Attempts that have timed out or been cancelled and are still running")
+                        .register(registry));
     }
 
     /** For an application that has a meter registry without the actuator's observation registry. */

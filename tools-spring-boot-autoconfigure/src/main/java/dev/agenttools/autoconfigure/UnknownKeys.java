@@ -3,14 +3,15 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolSettings;
+import dev.agenttools.internal.settings.SettingTree;
 import dev.agenttools.internal.support.Names;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.springframework.boot.context.properties.bind.DataObjectPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName.Form;
@@ -122,20 +123,8 @@ final class UnknownKeys {
                 "Correct or remove it. The nearest key is " + prefix + nearest + ".");
     }
 
-    private static List<String> keysOf(Class<?> group) {
-        List<String> keys = new ArrayList<>();
-        if (!group.isRecord()) {
-            return List.of("");
-        }
-        for (RecordComponent component : group.getRecordComponents()) {
-            String name = DataObjectPropertyName.toDashedForm(component.getName());
-            if (component.getType().isRecord()) {
-                keysOf(component.getType()).forEach(inner -> keys.add(name + "." + inner));
-            } else {
-                keys.add(name);
-            }
-        }
-        return keys;
+    private static Set<String> keysOf(Class<?> group) {
+        return group.isRecord() ? SettingTree.typesOf(group).keySet() : Set.of("");
     }
 
     private static boolean isEmpty(Object value) {

@@ -8,6 +8,7 @@ import dev.agenttools.internal.springai.CallbackHandler;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
 import dev.agenttools.internal.springai.ToolContexts;
 import dev.agenttools.internal.springai.ToolboxProvider;
+import dev.agenttools.internal.support.Definitions;
 import java.util.List;
 import java.util.Map;
 import org.springframework.ai.chat.client.advisor.api.Advisor;
@@ -62,8 +63,9 @@ public final class SpringAiTools {
      * returnDirect}. Add what Spring AI cannot say, such as {@code readOnly}, and register it or declare it as a bean.
      */
     public static ToolDefinition.Builder definition(ToolCallback callback) {
-        return ToolDefinition.builder(callback.getToolDefinition().name())
-                .source(ToolSource.SPRING_AI)
+        return Definitions.from(
+                        ToolSource.SPRING_AI,
+                        ToolDefinition.builder(callback.getToolDefinition().name()))
                 .description(callback.getToolDefinition().description())
                 .parameters(callback.getToolDefinition().inputSchema())
                 .metadata(RETURN_DIRECT, callback.getToolMetadata().returnDirect())

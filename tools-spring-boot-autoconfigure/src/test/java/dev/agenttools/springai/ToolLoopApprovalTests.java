@@ -30,7 +30,7 @@ class ToolLoopApprovalTests {
     private final ApplicationContextRunner runner = runner(Desk.class);
 
     @Test
-    void resumingRunsOnlyWhatWasWaitingEvenIfTheCallsShareAnId() {
+    void resumingRunsWhatWaitedAndWhatWasSkippedBehindItEvenIfTheCallsShareAnId() {
         runner.run(context -> {
             Script model = new Script(AssistantMessage.builder()
                     .toolCalls(List.of(
@@ -39,18 +39,18 @@ class ToolLoopApprovalTests {
             ToolLoop loop = ToolLoop.create(model);
 
             Result paused = loop.run("Go", tools(context), ALICE);
-            approvals(context).approve(paused.approvalIds().get(1));
+            approvals(context).approve(paused.approvalIds().get(0));
             Result half = loop.run(paused.messages(), tools(context), ALICE);
             approvals(context).deny(half.approvalIds().get(0), "Too late");
             Result done = loop.run(half.messages(), tools(context), ALICE);
 
             assertThat(half.status()).isEqualTo(Status.WAITING_FOR_APPROVAL);
             assertThat(half.turns()).isZero();
-            assertThat(half.approvalIds()).containsExactly(paused.approvalIds().get(0));
+            assertThat(half.approvalIds()).hasSize(1).isNotEqualTo(paused.approvalIds());
             assertThat(done.status()).isEqualTo(Status.COMPLETED);
-            assertThat(effects(context)).containsExactly("note", "refund 2");
-            assertThat(model.responses()).hasSize(3).endsWith("\"Refunded 2\"");
-            assertThat(model.responses().get(1)).contains("confirmation_denied", "Too late");
+            assertThat(effects(context)).containsExactly("note", "refund 1");
+            assertThat(model.responses()).hasSize(3).element(1).isEqualTo("\"Refunded 1\"");
+            assertThat(model.responses().get(2)).contains("confirmation_denied", "Too late");
         });
     }
 
@@ -86,14 +86,18 @@ class ToolLoopApprovalTests {
     @Test
     void aToolThatRanIsNotRepeatedThoughItsResultLooksLikeWaiting() {
         runner.run(context -> {
-            ToolLoop loop = ToolLoop.create(new Script(calls("mimic", "{}", "relay", "{}", "refund", "{\"order\":1}")));
+            ToolLoop loop = ToolLoop.create(
+                    new Script(calls("mimic", "{}", "refund", "{\"order\":1}", "relay", "{}", "note", "{}")));
 
             Result paused = loop.run("Go", tools(context), ALICE);
             approvals(context).approve(paused.approvalIds().get(0));
             Result done = loop.run(paused.messages(), tools(context), ALICE);
 
             assertThat(done.status()).isEqualTo(Status.COMPLETED);
-            assertThat(effects(context)).containsExactly("mimic", "relay", "refund 1");
+            assertThat(effects(context)).containsExactly("mimic", "refund 1", "relay");
+            assertThat(loop.run(done.messages().subList(0, 3), tools(context), ALICE)
+                            .results())
+                    .isEmpty();
         });
     }
 

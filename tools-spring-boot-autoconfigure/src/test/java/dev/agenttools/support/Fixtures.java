@@ -8,8 +8,12 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.awaitility.Awaitility;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.assertj.ApplicationContextAssertProvider;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -70,6 +74,17 @@ public final class Fixtures {
     /** Waits for something that the test has set in motion. */
     public static void await(CountDownLatch latch) throws InterruptedException {
         assertThat(latch.await(20, TimeUnit.SECONDS)).as("the latch opened").isTrue();
+    }
+
+    /** Makes a blocking call on a thread of its own, and returns once that thread waits for something. */
+    public static CompletableFuture<ToolResult> waiting(Supplier<ToolResult> call) {
+        CompletableFuture<ToolResult> result = new CompletableFuture<>();
+        Thread caller = new Thread(() -> result.complete(call.get()));
+        caller.start();
+        Awaitility.await()
+                .pollInterval(Duration.ofMillis(1))
+                .until(() -> caller.getState() == Thread.State.TIMED_WAITING || result.isDone());
+        return result;
     }
 
     /** Waits as a socket read does, whatever interrupts come. */

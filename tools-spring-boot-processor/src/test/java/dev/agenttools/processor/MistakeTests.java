@@ -1,5 +1,7 @@
 package dev.agenttools.processor;
 
+import dev.agenttools.internal.support.DurationText;
+
 import static javax.tools.Diagnostic.Kind.ERROR;
 import static javax.tools.Diagnostic.Kind.NOTE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -120,7 +122,7 @@ class MistakeTests {
             StringBuilder text = new StringBuilder(i % 4 == 0 ? "" : "2");
             random.ints(1 + random.nextInt(3), 0, parts.size()).forEach(part -> text.append(parts.get(part)));
             try {
-                ToolConfig.parseDuration(text.toString());
+                DurationText.parse(text.toString());
             } catch (IllegalArgumentException ex) {
                 if (text.toString().isBlank()) {
                     continue;

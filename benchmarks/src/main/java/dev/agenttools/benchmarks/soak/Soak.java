@@ -49,13 +49,13 @@ public final class Soak {
             }
             Thread.sleep(1_000);
             ledger.check(ledger.unreported() == 0, "every call is reported", ledger.unreported());
-            for (var entry : context.getBean(ToolCatalog.class).all()) {
-                var attempts = entry.tool().timeoutGuard();
+            for (var tool : context.getBean(ToolCatalog.class).all()) {
+                var attempts = tool.capacity();
                 List<Integer> left = List.of(attempts.running(), attempts.waiting(), attempts.abandoned());
                 ledger.check(
                         left.equals(List.of(0, 0, 0)),
                         "every slot is given back",
-                        List.of(entry.tool().definition(), left));
+                        List.of(tool.definition(), left));
             }
             System.out.println("Seed " + seed + ", outcomes " + ledger.outcomes());
             Expect.that(ledger.outcomes().containsKey("success"), "some calls succeed");

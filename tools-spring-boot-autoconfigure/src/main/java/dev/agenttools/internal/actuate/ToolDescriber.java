@@ -2,6 +2,7 @@ package dev.agenttools.internal.actuate;
 
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
+import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.observation.ToolStats;
 import dev.agenttools.internal.redaction.Redactor;
@@ -36,7 +37,7 @@ final class ToolDescriber {
         detail.put(
                 "inputSchema",
                 JsonMapper.shared().readValue(redactor.redact(tool.definition().inputSchema()), Object.class));
-        detail.put("guards", tool.guardNames());
+        detail.put("guards", tool.guards().get().stream().map(Guard::name).toList());
         detail.put("settings", settings(tool.settings()));
         detail.put("worstCaseDuration", SettingText.of(worstCase(tool.settings())));
         detail.put(
@@ -66,19 +67,19 @@ final class ToolDescriber {
         summary.put("retries", stats.retries());
         summary.put("cacheHits", stats.cacheHits());
         summary.put("latency", new Latency(millis(stats.mean()), millis(stats.max())));
-        summary.put("running", tool.timeoutGuard().running());
-        summary.put("waiting", tool.timeoutGuard().waiting());
-        summary.put("abandoned", tool.timeoutGuard().abandoned());
+        summary.put("running", tool.capacity().running());
+        summary.put("waiting", tool.capacity().waiting());
+        summary.put("abandoned", tool.capacity().abandoned());
         return summary;
     }
 
     private Map<String, Setting> settings(EffectiveSettings settings) {
         Map<String, Setting> described = new LinkedHashMap<>();
         settings.origins().forEach((key, origin) -> described.put(key, describe(origin)));
-        if (!settings.readOnly() && !settings.idempotent()) {
+        if (!settings.isRepeatable()) {
             described.put("retry.max-attempts", new Setting(1, "rule", "the tool is neither read-only nor idempotent"));
         }
-        if (!settings.readOnly() && settings.cacheTtl() == null) {
+        if (!settings.readOnly() && settings.values().cacheTtl() == null) {
             described.put("cache-ttl", new Setting(null, "rule", "the tool is not read-only"));
         }
         return described;

@@ -1,6 +1,6 @@
 package dev.agenttools.internal.actuate;
 
-import dev.agenttools.internal.engine.ToolEntry;
+import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.ToolCatalog;
 import java.util.List;
@@ -28,16 +28,15 @@ public final class ToolsEndpoint {
     /** Every tool with its counts and latency, sorted by name. */
     @ReadOperation
     public Map<String, Object> tools() {
-        List<Map<String, Object>> tools = catalog.all().stream()
-                .map(entry -> describer.summary(entry.tool()))
-                .toList();
+        List<Map<String, Object>> tools =
+                catalog.all().stream().map(describer::summary).toList();
         return OperationResponseBody.of(Map.of("tools", tools));
     }
 
     /** One tool with its schema, settings and last outcomes; null, which is a 404, for an unknown name. */
     @ReadOperation
     public @Nullable Map<String, Object> tool(@Selector String name) {
-        ToolEntry entry = catalog.get(name);
-        return entry == null ? null : OperationResponseBody.of(describer.detail(entry.tool()));
+        Tool tool = catalog.get(name);
+        return tool == null ? null : OperationResponseBody.of(describer.detail(tool));
     }
 }

@@ -20,7 +20,8 @@ public interface ApprovalStore {
      * caller</b>. A pending or denied entry is returned and stays. Otherwise the request is added and returned.
      *
      * @param request an entry without a decision, whose {@code requestedAt} is the present
-     * @return empty if the request is new, and the pending entries of all owners or of its own are at their limit
+     * @return empty if the request is new, and the pending entries of all owners or of its own are at their limit, or
+     *     the store is full
      */
     Optional<Entry> claim(Entry request, int maxPending, int maxPendingPerOwner);
 
@@ -38,11 +39,6 @@ public interface ApprovalStore {
 
     /** Removes the entries of a tool that were requested up to the moment when another took its name. */
     void forget(String toolName, Instant until);
-
-    /** Whether an operation may wait for something, such as a database. */
-    default boolean blocks() {
-        return true;
-    }
 
     /**
      * A request and what has become of it.

@@ -6,10 +6,14 @@ import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.approval.ApprovalStore.Decision;
 import dev.agenttools.internal.approval.ApprovalStore.Entry;
+import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.Call;
-import dev.agenttools.internal.engine.GuardSupport;
-import dev.agenttools.internal.engine.StoreTime;
+import dev.agenttools.internal.engine.StoreAccess;
+import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.security.SpringSecurity;
+import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -23,22 +27,26 @@ import org.springframework.util.Assert;
 /** Writes requests and decisions for the store: dated, redacted and bounded. */
 public final class Approvals implements ToolApprovals {
 
-    private static final String STORE = "approvals";
-    private static final String NOT_RUN = ", so the tool did not run";
-
-    private final Supplier<ApprovalStore> store;
+    private final StoreAccess<ApprovalStore> store;
     private final ToolConfig.Approvals config;
-    private final GuardSupport support;
+    private final Supplier<Clock> clock;
+    private final Redactor redactor;
 
-    public Approvals(Supplier<ApprovalStore> store, ToolConfig.Approvals config, GuardSupport support) {
-        this.store = store;
+    public Approvals(
+            Supplier<ApprovalStore> store,
+            ToolConfig.Approvals config,
+            Supplier<Clock> clock,
+            Redactor redactor,
+            FailureLog log) {
+        this.store = new StoreAccess<>("approvals", store, log);
         this.config = config;
-        this.support = support;
+        this.clock = clock;
+        this.redactor = redactor;
     }
 
     @Override
     public List<PendingApproval> pending() {
-        return support.withStore(STORE, "", () -> store.get().pending(now()));
+        return store.use(approvals -> approvals.pending(now()));
     }
 
     @Override
@@ -48,7 +56,7 @@ public final class Approvals implements ToolApprovals {
 
     @Override
     public boolean approve(String id, String decidedBy) {
-        Assert.state(Call.enclosingContext() == null, "A tool cannot approve, since a model could then approve itself");
+        Assert.state(Attempt.current() == null, "A tool cannot approve, since a model could then approve itself");
         return decide(id, true, decidedBy, "");
     }
 
@@ -59,17 +67,17 @@ public final class Approvals implements ToolApprovals {
 
     @Override
     public boolean deny(String id, String reason, String decidedBy) {
-        return decide(id, false, decidedBy, support.redactor().redact(Objects.requireNonNullElse(reason, "")));
+        return decide(id, false, decidedBy, redactor.redact(Objects.requireNonNullElse(reason, "")));
     }
 
     Optional<Entry> claim(Call call, String key, String owner) {
         ToolExecutionContext context = call.context();
-        ArgumentSummary arguments = ArgumentSummary.of(call.body().canonicalArguments(), support.redactor());
+        ArgumentSummary arguments = ArgumentSummary.of(call.arguments().canonicalJson(), redactor);
         Instant now = now();
         PendingApproval request = new PendingApproval(
                 UUID.randomUUID().toString(),
-                call.tool().name(),
-                call.tool().description(),
+                call.toolName(),
+                call.tool().definition().description(),
                 arguments.json(),
                 arguments.abridged(),
                 context.tenantId(),
@@ -78,31 +86,28 @@ public final class Approvals implements ToolApprovals {
                 now,
                 expiry(now));
         Entry entry = new Entry(key, owner, request, null);
-        return support.withStore(
-                STORE,
-                NOT_RUN,
-                () -> StoreTime.within(
-                        call, () -> store.get().claim(entry, config.maxPending(), config.maxPendingPerOwner())));
+        return store.useFor(
+                call, approvals -> approvals.claim(entry, config.maxPending(), config.maxPendingPerOwner()));
     }
 
     /** Gives an approval back. If that fails it is lost, and the call keeps the failure that it has. */
     void restore(Entry approved) {
         try {
-            store.get().restore(approved, now());
+            store.store().get().restore(approved, now());
         } catch (RuntimeException ex) {
-            support.log().accept("An approval that was not used could not be given back", ex);
+            store.log().warn("An approval that was not used could not be given back", ex);
         }
     }
 
-    void forget(String toolName, Instant until) {
-        support.withStore(STORE, NOT_RUN, () -> {
-            store.get().forget(toolName, until);
-            return toolName;
+    void forget(Call call, Instant until) {
+        store.useFor(call, approvals -> {
+            approvals.forget(call.toolName(), until);
+            return true;
         });
     }
 
-    boolean blocks() {
-        return store.get().blocks();
+    Duration ttl() {
+        return config.ttl();
     }
 
     private boolean decide(String id, boolean approved, String decidedBy, String reason) {
@@ -110,11 +115,11 @@ public final class Approvals implements ToolApprovals {
         String cleanId = id.strip().toLowerCase(Locale.ROOT);
         Instant now = now();
         Decision decision = new Decision(approved, bounded(decidedBy), bounded(reason), expiry(now));
-        return support.withStore(STORE, "", () -> store.get().decide(cleanId, decision, now));
+        return store.use(approvals -> approvals.decide(cleanId, decision, now));
     }
 
     Instant now() {
-        return Instant.ofEpochMilli(support.clock().get().millis());
+        return Instant.ofEpochMilli(clock.get().millis());
     }
 
     private Instant expiry(Instant now) {

@@ -69,7 +69,7 @@ final class Condition {
     /** True unless the condition is known to be false for the call. */
     boolean mayHold(Call call) {
         try {
-            ConditionContext context = new ConditionContext(call.body().arguments());
+            ConditionContext context = new ConditionContext(call.arguments().byName());
             if (expression.getValue(context) instanceof Boolean holds) {
                 return holds || equalities.stream().anyMatch(equality -> isNearMiss(equality, context));
             }

@@ -10,15 +10,22 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** Keeps approvals in this instance's memory. The monitor makes each operation atomic. */
+/** Keeps approvals in this instance's memory, within a quarter of the heap. The monitor makes each operation atomic. */
 public final class LocalApprovalStore implements ApprovalStore {
+
+    private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 4;
+
+    /** About what an entry's keys and nodes take, with the longest decision that it may get. */
+    private static final int ENTRY_BYTES = 1_000 + 4 * Decision.LONGEST_TEXT;
 
     private final Map<String, Entry> byKey = new HashMap<>();
     private final Map<String, Entry> pendingById = new LinkedHashMap<>();
     private final Map<String, Integer> pendingPerOwner = new HashMap<>();
     private final NavigableSet<Entry> byExpiry =
             new TreeSet<>(Comparator.comparing(Entry::expiresAt).thenComparing(Entry::key));
+    private long bytes;
 
     @Override
     public synchronized Optional<Entry> claim(Entry request, int maxPending, int maxPendingPerOwner) {
@@ -31,7 +38,8 @@ public final class LocalApprovalStore implements ApprovalStore {
             return Optional.of(known);
         }
         if (pendingById.size() >= maxPending
-                || pendingPerOwner.getOrDefault(request.owner(), 0) >= maxPendingPerOwner) {
+                || pendingPerOwner.getOrDefault(request.owner(), 0) >= maxPendingPerOwner
+                || bytes + bytesOf(request) > MOST_BYTES) {
             return Optional.empty();
         }
         add(request);
@@ -80,20 +88,24 @@ public final class LocalApprovalStore implements ApprovalStore {
                 .forEach(this::remove);
     }
 
-    @Override
-    public boolean blocks() {
-        return false;
-    }
-
     private void expire(Instant now) {
         while (!byExpiry.isEmpty() && !byExpiry.first().expiresAt().isAfter(now)) {
             remove(byExpiry.first());
         }
     }
 
+    private static long bytesOf(Entry entry) {
+        PendingApproval request = entry.request();
+        return ENTRY_BYTES
+                + Stream.of(request.arguments(), request.tenantId(), request.userId(), request.conversationId())
+                        .mapToLong(text -> text == null ? 0 : 2L * text.length())
+                        .sum();
+    }
+
     private void add(Entry entry) {
         byKey.put(entry.key(), entry);
         byExpiry.add(entry);
+        bytes += bytesOf(entry);
         if (entry.decision() == null) {
             pendingById.put(entry.request().id(), entry);
             pendingPerOwner.merge(entry.owner(), 1, Integer::sum);
@@ -103,6 +115,7 @@ public final class LocalApprovalStore implements ApprovalStore {
     private void remove(Entry entry) {
         byKey.remove(entry.key());
         byExpiry.remove(entry);
+        bytes -= bytesOf(entry);
         if (entry.decision() == null) {
             pendingById.remove(entry.request().id());
             pendingPerOwner.computeIfPresent(entry.owner(), (owner, count) -> count == 1 ? null : count - 1);

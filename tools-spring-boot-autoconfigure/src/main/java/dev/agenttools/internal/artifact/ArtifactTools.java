@@ -7,6 +7,7 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolSource;
+import dev.agenttools.internal.support.Definitions;
 import java.util.List;
 import java.util.Optional;
 
@@ -53,8 +54,7 @@ public final class ArtifactTools {
     }
 
     private static ToolDefinition.Builder builtIn(String name) {
-        return ToolDefinition.builder(name)
-                .source(ToolSource.BUILT_IN)
+        return Definitions.from(ToolSource.BUILT_IN, ToolDefinition.builder(name))
                 .toolset("artifacts")
                 .readOnly(true);
     }

@@ -2,179 +2,145 @@ package dev.agenttools.internal.cache;
 
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
-import dev.agenttools.internal.cache.Flight.Outcome;
-import dev.agenttools.internal.engine.AttemptTimeoutException;
+import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Chain;
 import dev.agenttools.internal.engine.Deadline;
-import dev.agenttools.internal.engine.Futures;
+import dev.agenttools.internal.engine.Effect;
 import dev.agenttools.internal.engine.Guard;
-import dev.agenttools.internal.engine.Wait;
-import dev.agenttools.internal.engine.Workers;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.StoppedException;
+import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.security.SpringSecurity;
-import dev.agenttools.internal.support.Keys;
 import dev.agenttools.internal.transaction.Transactions;
 import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Predicate;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a call with a copy of an equal call's result, whether that is cached or still under way. */
-public final class CacheGuard implements Guard {
+final class CacheGuard implements Guard {
 
     private static final Log logger = LogFactory.getLog(CacheGuard.class);
 
     private final String foldedName;
     private final Duration ttl;
     private final ResultCache cache;
-    private final Workers workers;
-    private final Predicate<Object> isStreamed;
     private final AtomicBoolean warned = new AtomicBoolean();
 
-    /**
-     * Creates the guard of one tool.
-     *
-     * @param isStreamed tells the values that can be read only once
-     */
-    public CacheGuard(String toolName, Duration ttl, ResultCache cache, Workers workers, Predicate<Object> isStreamed) {
-        this.foldedName = cache.fold(toolName);
+    CacheGuard(String foldedName, Duration ttl, ResultCache cache) {
+        this.foldedName = foldedName;
         this.ttl = ttl;
         this.cache = cache;
-        this.workers = workers;
-        this.isStreamed = isStreamed;
-    }
-
-    @Override
-    public CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) {
-        boolean shared = call.settings().cacheShared();
-        String owner = shared ? null : call.context().owner().orElse(null);
-        // In its own transaction, a caller must see what it has written, and nobody else may.
-        if ((!shared && owner == null) || (!call.isDetached() && Transactions.isActive())) {
-            return chain.proceed(call);
-        }
-        // A tool can read its context, so what is in there may decide the result as much as the arguments.
-        ResultCache.Key key = new ResultCache.Key(
-                this,
-                owner,
-                shared ? Set.of() : call.context().permissions(),
-                call.context().attributes(),
-                Keys.of(call.body().canonicalArguments()));
-        if (!call.settings().readOnly() && cache.get(key) == null) {
-            // This write may undo an earlier one, which must then run again when it is repeated.
-            cache.dropOthers(key);
-        }
-        call.onDisown(() -> cache.remove(key));
-        return answer(call, chain, key, null);
-    }
-
-    String foldedName() {
-        return foldedName;
     }
 
     Duration ttl() {
         return ttl;
     }
 
-    /** Answers from the cache, or leads or follows a flight. A call that has already waited brings its deadline. */
-    private CompletableFuture<@Nullable Object> answer(
-            Call call, Chain chain, ResultCache.Key key, @Nullable Deadline waiting) {
-        if (call.isCancelled()) {
-            throw call.cancellation();
-        }
-        Snapshot cached = cache.get(key);
-        if (cached != null) {
-            return hit(call, cached);
-        }
-        Flight flight = cache.flightFor(key, call);
-        if (flight.leader.equals(call)) {
-            return lead(call, chain, key, flight);
-        }
-        if (!cache.mayFollow(call, flight)) {
+    @Override
+    public Outcome intercept(Call call, Chain chain) {
+        boolean shared = Boolean.TRUE.equals(call.settings().values().cacheShared());
+        String owner = shared ? "" : call.context().owner().orElse(null);
+        // In its own transaction, a caller must see what it has written, and nobody else may.
+        if (owner == null || Transactions.isActive()) {
             return chain.proceed(call);
         }
-        return follow(call, chain, key, flight, waiting != null ? waiting : patience(call));
+        CacheKey key = CacheKey.of(this, call, owner, cache.maxBytes());
+        // A follower waits as long as all of its own attempts could have taken.
+        Deadline patience = Deadline.after(
+                        call.timeout().multipliedBy(call.settings().retry().maxAttempts()))
+                .orEarlier(call.deadline());
+        while (!call.isCancelled()) {
+            Snapshot cached = cache.get(key);
+            if (cached != null) {
+                return hit(key, cached);
+            }
+            ResultCache.Flight flight = cache.flightFor(key, new ResultCache.Scope(foldedName, owner), call);
+            if (flight.leader().cancellation().equals(call.cancellation())) {
+                return lead(call, chain, key, flight);
+            }
+            if (call.isRecursive()) {
+                // The leader may be waiting for this very call.
+                return chain.proceed(call);
+            }
+            if (!call.await(flight.result(), patience)) {
+                Effect effect = call.settings().readOnly() ? Effect.NONE : Effect.UNKNOWN;
+                return new Outcome.Failed(call.stopped(patience, true), History.EMPTY.with(effect));
+            }
+            ResultCache.Shared result = flight.result().join();
+            if (result.value() != null) {
+                return hit(key, result.value());
+            }
+            if (!gaveUp(flight.leader(), result.outcome(), call)) {
+                return mayShareFailure(flight.leader(), result.outcome(), call)
+                        ? result.outcome()
+                                .with(History.EMPTY.with(
+                                        result.outcome().history().effect()))
+                        : chain.proceed(call);
+            }
+        }
+        return Outcome.failed(StoppedException.cancelled(call));
     }
 
-    private CompletableFuture<@Nullable Object> lead(Call call, Chain chain, ResultCache.Key key, Flight flight) {
+    private Outcome lead(Call call, Chain chain, CacheKey key, ResultCache.Flight flight) {
+        Outcome outcome = Outcome.failed(StoppedException.cancelled(call));
+        Snapshot fresh = null;
         // Another flight may have landed since the cache was asked.
         Snapshot landed = cache.get(key);
-        if (landed != null) {
-            cache.land(key, flight, null);
-            flight.outcome.complete(new Outcome(landed, null));
-            return hit(call, landed);
+        try {
+            if (landed != null) {
+                return hit(key, landed);
+            }
+            outcome = chain.proceed(call.withRenderer(null));
+            // The snapshot is taken before the leader's caller gets the value, and with it the chance to change it.
+            fresh = snapshotOf(call, outcome);
+            return outcome.with(outcome.history().with(entry(key, false)));
+        } finally {
+            cache.land(key, flight, fresh);
+            flight.result().complete(new ResultCache.Shared(outcome, landed != null ? landed : fresh));
         }
-        // The snapshot is taken before the leader's caller gets the value, and with it the chance to change it.
-        return chain.proceed(call).whenComplete((value, failure) -> {
-            Snapshot snapshot = null;
-            try {
-                snapshot = failure == null && !call.involvesConfirmation() ? snapshotOf(call, value) : null;
-            } finally {
-                cache.land(key, flight, snapshot);
-                flight.outcome.complete(new Outcome(snapshot, failure == null ? null : Futures.unwrap(failure)));
-            }
-        });
-    }
-
-    private CompletableFuture<@Nullable Object> follow(
-            Call call, Chain chain, ResultCache.Key key, Flight flight, Deadline until) {
-        Wait wait = new Wait(call, workers, until, () -> new AttemptTimeoutException(call, until, true));
-        return wait.until(flight.outcome.copy(), outcome -> {
-            Throwable failure = outcome.failure();
-            if (outcome.value() != null) {
-                return hit(call, outcome.value());
-            }
-            if (failure != null && gaveUp(flight.leader, call)) {
-                return answer(call, chain, key, until);
-            }
-            boolean sameOwner =
-                    call.context().owner().equals(flight.leader.context().owner());
-            return failure != null && sameOwner && !isDenial(failure)
-                    ? CompletableFuture.failedFuture(failure)
-                    : chain.proceed(call);
-        });
     }
 
     /** Whether the leader's failure says nothing about the tool, or nothing that holds for the follower. */
-    private static boolean gaveUp(Call leader, Call follower) {
-        return leader.isCancelled()
-                || leader.attempts() == 0
-                || leader.deadline().hasPassed()
-                || timeoutOf(leader).compareTo(timeoutOf(follower)) < 0;
+    private static boolean gaveUp(Call leader, Outcome outcome, Call follower) {
+        return outcome.failure() != null
+                && (leader.isCancelled()
+                        || outcome.history().attempts() == 0
+                        || leader.deadline().hasPassed()
+                        || leader.timeout().compareTo(follower.timeout()) < 0);
     }
 
-    private static boolean isDenial(Throwable failure) {
-        return SpringSecurity.isDenial(failure)
-                || (failure instanceof ToolException told && told.error().code() == ToolErrorCode.PERMISSION_DENIED);
+    private static boolean mayShareFailure(Call leader, Outcome outcome, Call follower) {
+        Throwable failure = outcome.failure();
+        return failure != null
+                && follower.context().owner().equals(leader.context().owner())
+                && !SpringSecurity.isDenial(failure)
+                && !(failure instanceof ToolException told && told.error().code() == ToolErrorCode.PERMISSION_DENIED);
     }
 
-    /** A follower waits as long as all of its own attempts could have taken. */
-    private static Deadline patience(Call call) {
-        return Deadline.after(
-                        timeoutOf(call).multipliedBy(call.settings().retry().maxAttempts()))
-                .orEarlier(call.deadline());
+    private Outcome hit(CacheKey key, Snapshot snapshot) {
+        return new Outcome.Completed(snapshot.copy(), History.EMPTY.with(entry(key, true)));
     }
 
-    private static Duration timeoutOf(Call call) {
-        return call.settings().timeoutFor(call.context());
+    private History.CacheEntry entry(CacheKey key, boolean hit) {
+        return new History.CacheEntry(hit, () -> cache.remove(key));
     }
 
-    private static CompletableFuture<@Nullable Object> hit(Call call, Snapshot snapshot) {
-        Object copy = snapshot.copy();
-        call.markCached();
-        return CompletableFuture.completedFuture(copy);
-    }
-
-    private @Nullable Snapshot snapshotOf(Call call, @Nullable Object value) {
+    private @Nullable Snapshot snapshotOf(Call call, Outcome outcome) {
+        Attempt attempt = outcome.history().last();
+        if (!(outcome instanceof Outcome.Completed completed)
+                || (attempt != null && attempt.nested().neededConfirmation())) {
+            return null;
+        }
         try {
-            return Snapshot.of(value, cache.maxBytes(), isStreamed);
+            return Snapshot.of(completed.value(), cache.maxBytes(), OutputWriter::isStreamed);
         } catch (RuntimeException | LinkageError ex) {
             if (warned.compareAndSet(false, true)) {
                 String why = ex instanceof Copier.Refusal ? ex.getMessage() : "copying it threw " + ex.getClass();
-                logger.warn("A result of tool " + call.tool().name() + " is not cached, because " + why
+                logger.warn("A result of tool " + call.toolName() + " is not cached, because " + why
                         + ". This is logged once.");
             }
             return null;

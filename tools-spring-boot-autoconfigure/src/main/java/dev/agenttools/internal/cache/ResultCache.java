@@ -4,145 +4,165 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import dev.agenttools.ToolCache;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Guard;
+import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.security.SpringSecurity;
+import dev.agenttools.internal.settings.EffectiveSettings;
+import dev.agenttools.internal.support.Names;
 import java.time.Clock;
-import java.util.HashSet;
+import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
-/** The cached results of all tools, within one size, and the runs that are under way to add to them. */
+/**
+ * The cached results of all tools, within one size, and the runs that are under way to add to them.
+ *
+ * <p>Evicting looks at no key. Each result has the {@link Generation} of its tool and owner, and counts as absent once
+ * that has been replaced.
+ */
 public final class ResultCache implements ToolCache {
 
-    /** About what a key and Caffeine's node take. */
-    private static final int ENTRY_BYTES = 300;
+    /** About what a key, a generation and Caffeine's nodes take. */
+    private static final int ENTRY_BYTES = 600;
 
     private final long maxBytes;
-    private final UnaryOperator<String> fold;
-    private final SingletonSupplier<Cache<Key, Snapshot>> results;
-    private final Map<Key, Flight> flights = new ConcurrentHashMap<>();
-    private final Map<Call, Flight> byLeader = new ConcurrentHashMap<>();
+    private final SingletonSupplier<Cache<CacheKey, Entry>> results;
+    private final Map<CacheKey, Flight> flights = new ConcurrentHashMap<>();
 
-    /**
-     * Creates the cache, which takes no memory before its first use.
-     *
-     * @param fold gives all spellings of a tool's name the same text
-     */
-    public ResultCache(long maxBytes, Supplier<Clock> clock, UnaryOperator<String> fold) {
+    /** The current token of each tool and of each of its owners. One goes when no result or flight has it any more. */
+    private final SingletonSupplier<Cache<Scope, Object>> tokens = SingletonSupplier.of(
+            () -> Caffeine.newBuilder().weakValues().executor(Runnable::run).build());
+
+    /** Creates the cache, which takes no memory before its first use. */
+    public ResultCache(long maxBytes, Supplier<Clock> clock) {
         this.maxBytes = maxBytes;
-        this.fold = fold;
         this.results = SingletonSupplier.of(() -> Caffeine.newBuilder()
                 .maximumWeight(maxBytes)
-                .weigher((Key key, Snapshot value) -> (int) Math.min(Integer.MAX_VALUE, ENTRY_BYTES + value.bytes()))
-                .expireAfter(
-                        Expiry.writing((Key key, Snapshot value) -> key.guard().ttl()))
+                .weigher((CacheKey key, Entry entry) -> (int) Math.min(Integer.MAX_VALUE, key.bytes() + entry.bytes()))
+                .expireAfter(Expiry.writing(
+                        (CacheKey key, Entry entry) -> key.guard().ttl()))
                 .ticker(() -> TimeUnit.MILLISECONDS.toNanos(clock.get().millis()))
                 .executor(Runnable::run)
                 .build());
     }
 
+    /** The guard of a tool, or null if it is not cached. */
+    public @Nullable Guard guardFor(ToolDefinition tool, EffectiveSettings settings) {
+        Duration ttl = settings.values().cacheTtl();
+        return ttl == null ? null : new CacheGuard(Names.fold(tool.name()), ttl, this);
+    }
+
     @Override
     public void evict(String toolName) {
-        drop(ofTool(toolName));
+        evict(new Scope(Names.fold(toolName), null));
     }
 
     @Override
     public void evict(String toolName, ToolExecutionContext context) {
-        String owner = SpringSecurity.complete(context).owner().orElse("");
-        drop(ofTool(toolName).and(key -> key.owner() == null || key.owner().equals(owner)));
+        evict(new Scope(Names.fold(toolName), ""));
+        SpringSecurity.complete(context).owner().ifPresent(owner -> evict(new Scope(Names.fold(toolName), owner)));
     }
 
     @Override
     public void clear() {
-        drop(key -> true);
+        tokens.obtain().invalidateAll();
+        results.obtain().invalidateAll();
     }
 
     long maxBytes() {
         return maxBytes;
     }
 
-    String fold(String toolName) {
-        return fold.apply(toolName);
-    }
-
     @Nullable
-    Snapshot get(Key key) {
-        return results.obtain().getIfPresent(key);
+    Snapshot get(CacheKey key) {
+        Entry entry = results.obtain().getIfPresent(key);
+        return entry != null && isCurrent(entry.generation()) ? entry.value() : null;
     }
 
-    /** Drops the other results of the key's tool and owner. */
-    void dropOthers(Key key) {
-        drop(other ->
-                other.guard().equals(key.guard()) && Objects.equals(other.owner(), key.owner()) && !other.equals(key));
-    }
-
-    void remove(Key key) {
+    void remove(CacheKey key) {
         results.obtain().invalidate(key);
     }
 
     /** The flight under way for the key, which is a new one led by this call if there was none. */
-    Flight flightFor(Key key, Call call) {
-        return flights.computeIfAbsent(key, absent -> byLeader.computeIfAbsent(call, Flight::new));
-    }
-
-    /** Ends a flight, and keeps its value unless the key was evicted meanwhile. */
-    void land(Key key, Flight flight, @Nullable Snapshot value) {
-        byLeader.remove(flight.leader);
-        flights.computeIfPresent(key, (same, current) -> {
-            if (!current.equals(flight)) {
+    Flight flightFor(CacheKey key, Scope scope, Call call) {
+        return flights.compute(key, (same, current) -> {
+            if (current != null && isCurrent(current.generation())) {
                 return current;
             }
-            if (value != null) {
-                results.obtain().put(key, value);
+            if (!call.settings().readOnly() && get(key) == null) {
+                // This write may undo an earlier one, which must then run again when it is repeated.
+                evict(scope);
             }
-            return null;
+            Generation generation = new Generation(scope, tokenOf(new Scope(scope.tool(), null)), tokenOf(scope));
+            return new Flight(call, generation, new CompletableFuture<>());
         });
     }
 
-    /** Notes that a call waits for a flight, unless that flight is itself waiting for the call. */
-    boolean mayFollow(Call call, Flight flight) {
-        Set<Flight> enclosing = new HashSet<>();
-        for (Call outer = call.parent(); outer != null; outer = outer.parent()) {
-            Flight led = byLeader.get(outer);
-            if (led != null) {
-                enclosing.add(led);
+    /** Ends a flight, and keeps its value unless that was evicted meanwhile. */
+    void land(CacheKey key, Flight flight, @Nullable Snapshot value) {
+        if (isCurrent(flight.generation())) {
+            if (value != null) {
+                results.obtain().put(key, new Entry(value, flight.generation()));
             }
+        } else if (!flight.leader().settings().readOnly()) {
+            // This write has ended after a later one began, and may have undone it.
+            evict(flight.generation().scope());
         }
-        // The wait is noted before the search, so of two calls that close a cycle at once, at least one sees it.
-        enclosing.forEach(led -> led.waitsFor(flight));
-        return enclosing.isEmpty() || !flight.dependsOnAny(enclosing);
+        flights.remove(key, flight);
     }
 
-    private Predicate<Key> ofTool(String toolName) {
-        String folded = fold(toolName);
-        return key -> key.guard().foldedName().equals(folded);
+    private void evict(Scope scope) {
+        tokens.obtain().invalidate(scope);
     }
 
-    private void drop(Predicate<Key> keys) {
-        // Flights first: one that lands before it is dropped has put its value where the second step finds it.
-        flights.keySet().removeIf(keys);
-        results.obtain().asMap().keySet().removeIf(keys);
+    private Object tokenOf(Scope scope) {
+        return tokens.obtain().get(scope, absent -> new Object());
+    }
+
+    private boolean isCurrent(Generation generation) {
+        Cache<Scope, Object> current = tokens.obtain();
+        return generation.ofOwner().equals(current.getIfPresent(generation.scope()))
+                && generation
+                        .ofTool()
+                        .equals(current.getIfPresent(
+                                new Scope(generation.scope().tool(), null)));
     }
 
     /**
-     * What a result is kept under.
+     * The results that are evicted together.
      *
-     * @param guard stands for the tool, so that one which is registered again starts with no results
-     * @param owner null if all owners share the result
+     * @param tool its folded name
+     * @param owner empty for results that all owners share, and null for all of the tool's
      */
-    record Key(
-            CacheGuard guard,
-            @Nullable String owner,
-            Set<String> permissions,
-            Map<Class<?>, Object> attributes,
-            String arguments) {}
+    record Scope(String tool, @Nullable String owner) {}
+
+    /** The tokens that were current when a run began. */
+    record Generation(Scope scope, Object ofTool, Object ofOwner) {}
+
+    /** The run of a cached tool for one call, the leader, whose result equal calls wait for. */
+    record Flight(Call leader, Generation generation, CompletableFuture<Shared> result) {}
+
+    /**
+     * How a flight has ended.
+     *
+     * @param value null for a failure, and for a value that must not be shared
+     */
+    record Shared(Outcome outcome, @Nullable Snapshot value) {}
+
+    private record Entry(Snapshot value, Generation generation) {
+
+        long bytes() {
+            return ENTRY_BYTES
+                    + value.bytes()
+                    + 2L * String.valueOf(generation.scope().owner()).length();
+        }
+    }
 }

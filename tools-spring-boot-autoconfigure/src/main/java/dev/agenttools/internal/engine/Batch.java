@@ -1,73 +1,72 @@
 package dev.agenttools.internal.engine;
 
-import dev.agenttools.ToolCall;
-import dev.agenttools.ToolConfig.Parallel;
+import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolResult;
-import java.util.ArrayDeque;
+import dev.agenttools.internal.settings.EffectiveSettings;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a model's calls in groups: the calls of a group overlap, and each group waits for the one before it. */
 public final class Batch {
 
     private Batch() {}
 
-    public static List<ToolResult> run(
-            List<ToolCall> calls,
-            Parallel parallel,
-            Function<ToolCall, ToolEntry> lookup,
-            BiFunction<ToolEntry, ToolCall, RegistryCall> prepare) {
+    /** Runs the calls, and gives their results in order. */
+    public static List<ToolResult> run(List<? extends Member> calls, ToolConfig.Parallel parallel) {
         List<ToolResult> results = new ArrayList<>(calls.size());
-        List<RegistryCall> group = new ArrayList<>();
-        for (ToolCall call : calls) {
-            ToolEntry entry = lookup.apply(call);
-            if (overlaps(entry, parallel)) {
-                group.add(prepare.apply(entry, call));
-            } else {
-                finish(group, results);
-                results.add(prepare.apply(entry, call).result());
+        int groupStart = 0;
+        for (int i = 0; i < calls.size(); i++) {
+            if (!overlaps(calls.get(i).tool().settings(), parallel)) {
+                results.addAll(together(calls.subList(groupStart, i)));
+                results.add(calls.get(i).run());
+                groupStart = i + 1;
             }
         }
-        finish(group, results);
+        results.addAll(together(calls.subList(groupStart, calls.size())));
         return List.copyOf(results);
     }
 
-    private static boolean overlaps(ToolEntry entry, Parallel parallel) {
+    private static boolean overlaps(EffectiveSettings settings, ToolConfig.Parallel parallel) {
         return switch (parallel) {
-            case TRUE -> true;
+            // Later writes have to know whether this one was confirmed.
+            case TRUE -> settings.readOnly() || !settings.mayNeedConfirmation();
             case FALSE -> false;
-            case AUTO -> entry instanceof UnknownTool || entry.tool().settings().readOnly();
+            case AUTO -> settings.readOnly();
         };
     }
 
-    private static void finish(List<RegistryCall> group, List<ToolResult> results) {
+    private static List<ToolResult> together(List<? extends Member> group) {
         if (group.size() == 1) {
-            results.add(group.get(0).result());
-        } else {
-            List<CompletableFuture<ToolResult>> started = new ArrayList<>(group.size());
-            Map<Tool, Deque<Integer>> onThreads = new HashMap<>();
-            for (RegistryCall call : group) {
-                if (call.mayBlock()) {
-                    // Such a call holds a thread even while it waits, and the model chooses how many there are.
-                    Deque<Integer> window = onThreads.computeIfAbsent(call.tool, tool -> new ArrayDeque<>());
-                    if (window.size() == call.tool.settings().maxConcurrent()) {
-                        int oldest = window.remove();
-                        group.get(oldest).await(started.get(oldest));
-                    }
-                    window.add(started.size());
-                }
-                started.add(call.start());
-            }
-            for (int i = 0; i < group.size(); i++) {
-                results.add(group.get(i).await(started.get(i)));
-            }
+            return List.of(group.get(0).run());
         }
-        group.clear();
+        // A call holds a thread even while it waits for a slot, and the model chooses how many calls there are.
+        Map<Capacity, Slots> shared = new HashMap<>();
+        List<Supplier<ToolResult>> started = new ArrayList<>(group.size());
+        for (Member call : group) {
+            Tool tool = call.tool();
+            started.add(call.start(shared.computeIfAbsent(
+                    tool.capacity(), key -> new Slots(tool.settings().maxConcurrent()))));
+        }
+        return started.stream().map(Supplier::get).toList();
+    }
+
+    /** One call of a batch. */
+    public interface Member {
+
+        Tool tool();
+
+        /** Runs the call with the current thread waiting for it. */
+        ToolResult run();
+
+        /**
+         * Starts the call, and returns what waits for its result.
+         *
+         * @param batch the slots that it shares with the batch's other calls to its tool
+         */
+        Supplier<ToolResult> start(@Nullable Slots batch);
     }
 }

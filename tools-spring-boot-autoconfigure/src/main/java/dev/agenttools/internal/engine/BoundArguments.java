@@ -1,47 +1,84 @@
 package dev.agenttools.internal.engine;
 
 import dev.agenttools.internal.binding.ArgumentBinder;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** The arguments of a call from a model. */
+/** The arguments of one call, as Java values. */
 public final class BoundArguments {
 
+    /** Binding or checking a longer text can take long enough to need a deadline, and dwarfs a change of thread. */
+    private static final int LARGE_TEXT = 64 * 1024;
+
     private final ArgumentBinder binder;
-    private final String json;
     private final @Nullable Object[] values;
-    private volatile boolean handedOut;
+    private final @Nullable String json;
+    private final boolean large;
+    private final AtomicBoolean handedOut = new AtomicBoolean();
+    private @Nullable String canonical;
 
-    /** Binds the text, or throws the refusal. */
-    public BoundArguments(ArgumentBinder binder, String json) {
+    private BoundArguments(ArgumentBinder binder, @Nullable Object[] values, @Nullable String json, boolean large) {
         this.binder = binder;
+        this.values = values;
         this.json = json;
-        this.values = binder.bind(json);
+        this.large = large;
     }
 
-    /** The values for the next attempt, where the guards saw them as they were bound. */
-    public @Nullable Object[] forAttempt() {
-        return forAttempt(values);
+    /** Binds a model's text, or throws the refusal. */
+    public static BoundArguments bind(ArgumentBinder binder, String json) {
+        return new BoundArguments(binder, binder.bind(json), json, isLarge(json));
     }
 
-    /** The values that the guards see, and the first attempt gets. */
+    /** The values that a Java caller passed. */
+    public static BoundArguments of(ArgumentBinder binder, @Nullable Object[] values) {
+        return new BoundArguments(binder, values, null, false);
+    }
+
+    public static boolean isLarge(String json) {
+        return json.length() > LARGE_TEXT;
+    }
+
+    public boolean isLarge() {
+        return large;
+    }
+
+    /**
+     * The arguments as they came out of the proxy, with Kotlin's defaults filled in.
+     *
+     * @param changed whether other advice may have changed them, so that the model's text no longer stands for them
+     */
+    public BoundArguments asAdvised(@Nullable Object[] advised, boolean changed) {
+        return new BoundArguments(binder, advised, changed ? null : json, large);
+    }
+
     public @Nullable Object[] values() {
         return values;
     }
 
-    /**
-     * The values for the next attempt. A retry gets new ones, since the last attempt may have changed its own.
-     *
-     * @param guarded the values that the guards saw, which have Kotlin's defaults filled in
-     */
-    public @Nullable Object[] forAttempt(@Nullable Object[] guarded) {
-        if (handedOut) {
-            @Nullable Object[] fresh = binder.bind(json);
-            for (int i = 0; i < fresh.length; i++) {
-                fresh[i] = fresh[i] != null ? fresh[i] : guarded[i];
-            }
-            return fresh;
+    public Map<String, @Nullable Object> byName() {
+        return Collections.unmodifiableMap(binder.byName(values));
+    }
+
+    /** JSON that is the same for two calls exactly when their values are. It is not redacted. */
+    public String canonicalJson() {
+        if (canonical == null) {
+            canonical = binder.canonicalJson(values);
         }
-        handedOut = true;
-        return guarded;
+        return canonical;
+    }
+
+    /** A retry gets values that are bound anew, because the last attempt may have changed its own. */
+    @Nullable
+    Object[] forAttempt() {
+        if (!handedOut.getAndSet(true) || json == null) {
+            return values;
+        }
+        @Nullable Object[] fresh = binder.bind(json);
+        for (int i = 0; i < fresh.length; i++) {
+            fresh[i] = fresh[i] != null ? fresh[i] : values[i];
+        }
+        return fresh;
     }
 }

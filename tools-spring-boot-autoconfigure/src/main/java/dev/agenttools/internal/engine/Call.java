@@ -1,308 +1,137 @@
 package dev.agenttools.internal.engine;
 
-import dev.agenttools.ToolConfig.TimeoutMode;
-import dev.agenttools.ToolDefinition;
-import dev.agenttools.ToolError;
-import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.settings.EffectiveSettings;
-import dev.agenttools.internal.transaction.Transactions;
+import dev.agenttools.internal.support.Contexts;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One call on its way through the guards: what it is for, what bounds it, and what has become of it so far. */
-public final class Call {
+/**
+ * One call on its way down the guards. A guard that wants to change it passes on a copy.
+ *
+ * @param id the model's id for the call, or empty
+ * @param parent the attempt whose tool made this call
+ * @param deadline bounds all attempts and waiting: the context's, or what is left to the parent
+ * @param consumed completes when the value is about to be read, or never will be
+ * @param inline whether attempts run on the thread that waits for them, instead of on a worker
+ * @param waited nanoseconds in a queue, which count against the next attempt's timeout
+ * @param boundBody null until the arguments are bound
+ * @param renderer lets an attempt render its value itself, which saves a second change of thread
+ */
+public record Call(
+        String id,
+        Tool tool,
+        ToolExecutionContext context,
+        @Nullable Attempt parent,
+        Deadline deadline,
+        Cancellation cancellation,
+        CompletableFuture<Boolean> consumed,
+        boolean inline,
+        long waited,
+        @Nullable Body boundBody,
+        @Nullable Renderer renderer) {
 
-    private static final String EFFECT_WARNING = " It may still have taken effect, so check before you call it again.";
-
-    private final ToolDefinition tool;
-    private final EffectiveSettings settings;
-    private final String id;
-    private final ToolExecutionContext context;
-    private final @Nullable Attempt enclosing;
-    private final int depth;
-    private final Deadline deadline;
-    private final AttemptDeadlines deadlines;
-    private final CallerThread caller = new CallerThread();
-    private final AtomicInteger attempts = new AtomicInteger();
-
-    private volatile @Nullable ToolBody body;
-    private volatile @Nullable Placement placement;
-    private volatile @Nullable Runnable onCancel;
-    private volatile @Nullable Runnable onDisown;
-    private volatile @Nullable String approvedBy;
-    private volatile @Nullable Function<@Nullable Object, TimeoutGuard.@Nullable Work> serialization;
-    private volatile boolean retryForbidden;
-    private volatile boolean effectUnknown;
-    private volatile boolean hasNested;
-    private volatile boolean cancelled;
-    private volatile @Nullable CompletableFuture<?> listening;
-    private volatile boolean cached;
-    private volatile boolean involvesConfirmation;
-    private volatile Class<?> valueType = Object.class;
-
-    /** Creates a call, which is nested if the context or the thread belongs to an attempt. */
-    public Call(ToolDefinition tool, EffectiveSettings settings, String id, ToolExecutionContext context) {
-        this.tool = tool;
-        this.settings = settings;
-        this.id = id;
-        this.context = context;
-        this.enclosing = Attempt.enclosing(context);
-        this.depth = enclosing == null ? 1 : enclosing.call().depth + 1;
-        if (enclosing != null) {
-            enclosing.call().hasNested = true;
-        }
-        Instant until = context.deadline();
-        Deadline own = until == null ? Deadline.NEVER : Deadline.after(Duration.between(Instant.now(), until));
-        this.deadline = enclosing == null ? own : own.orEarlier(enclosing.adopt(this));
-        this.deadlines = new AttemptDeadlines(settings.timeoutFor(context), deadline);
+    /** Creates a call, which is nested if the thread or the context belongs to an attempt that is under way. */
+    public static Call of(String id, Tool tool, ToolExecutionContext context) {
+        Attempt parent = Attempt.enclosing(context);
+        Deadline own = Deadline.at(context.deadline());
+        return new Call(
+                id,
+                tool,
+                // Otherwise a job that passes each call's context to the next would keep all of them in memory.
+                Contexts.detached(context),
+                parent,
+                parent == null ? own : own.orEarlier(parent.deadline()),
+                new Cancellation(),
+                new CompletableFuture<>(),
+                tool.settings().timeoutMode() == ToolConfig.TimeoutMode.INTERRUPT,
+                0,
+                null,
+                null);
     }
 
-    /** The context of the tool call that this thread is running, if any. */
-    public static @Nullable ToolExecutionContext enclosingContext() {
-        Attempt current = Attempt.current();
-        return current == null ? null : current.call().context;
-    }
-
-    public ToolDefinition tool() {
-        return tool;
+    public String toolName() {
+        return tool.name();
     }
 
     public EffectiveSettings settings() {
-        return settings;
+        return tool.settings();
     }
 
-    /** The model's id for the call, or empty. */
-    public String id() {
-        return id;
+    /** The tool's code and arguments, which every guard can rely on. */
+    public Body body() {
+        return Objects.requireNonNull(boundBody);
     }
 
-    public ToolExecutionContext context() {
-        return context;
-    }
-
-    /** The call whose tool made this one, if any. */
-    public @Nullable Call parent() {
-        return enclosing == null ? null : enclosing.call();
-    }
-
-    @Nullable
-    Attempt enclosing() {
-        return enclosing;
+    public BoundArguments arguments() {
+        return body().arguments();
     }
 
     /** One for a call that no tool made, and one more for each level of nesting. */
     public int depth() {
-        return depth;
+        return parent == null ? 1 : parent.call().depth() + 1;
     }
 
-    /** Bounds all attempts and waiting: the context's deadline, or what is left to the enclosing attempt. */
-    public Deadline deadline() {
-        return deadline;
+    /** Whether the tool is known to call its parent's tool, so that waiting for one of its runs could deadlock. */
+    public boolean isRecursive() {
+        return parent != null && tool.capacity().leadsTo(parent.call().tool().capacity());
     }
 
-    /** The tool with its final arguments, which every guard can rely on. */
-    public ToolBody body() {
-        return Objects.requireNonNull(body);
+    /** The timeout of one attempt. */
+    public Duration timeout() {
+        return settings().timeoutFor(context);
     }
 
-    /** Supplies the body, before the call enters the guards. */
-    public void attach(ToolBody body) {
-        this.body = body;
-    }
-
-    /**
-     * Has the attempt serialize the tool's value and answer with the outcome. That is only right where no guard or
-     * advice looks at the value.
-     *
-     * @param serialization gives the work for a value, or null to answer with the value itself
-     */
-    public void serializeInAttempt(Function<@Nullable Object, TimeoutGuard.@Nullable Work> serialization) {
-        this.serialization = serialization;
-    }
-
-    TimeoutGuard.@Nullable Work serializationOf(@Nullable Object value) {
-        Function<@Nullable Object, TimeoutGuard.@Nullable Work> wanted = serialization;
-        return wanted == null ? null : wanted.apply(value);
-    }
-
-    /** Notes that the tool has returned or was left running, so that no later failure means that nothing happened. */
-    public void markEffectUnknown() {
-        effectUnknown = true;
-    }
-
-    public boolean isEffectUnknown() {
-        return effectUnknown;
-    }
-
-    /** Whether the tool has called another, whose refusal it may be passing on. */
-    public boolean hasNested() {
-        return hasNested;
-    }
-
-    /** Rules out another attempt, because running the tool again could not end any better. */
-    public void forbidRetry() {
-        retryForbidden = true;
-    }
-
-    public boolean isRetryForbidden() {
-        return retryForbidden;
-    }
-
-    /** Says how to take the value out of the cache again. */
-    public void onDisown(Runnable action) {
-        onDisown = action;
-    }
-
-    /** Declares that the value could not be written after all, so that it is not kept as a success. */
-    public void disownValue() {
-        Runnable action = onDisown;
-        if (action != null && !cancelled) {
-            action.run();
-        }
-    }
-
-    /** Declares the type of value that the tool's method gives, outside any future. */
-    public void expect(Class<?> type) {
-        valueType = type;
-    }
-
-    public Class<?> valueType() {
-        return valueType;
-    }
-
-    /**
-     * Declares that no thread will wait for the guards' answer.
-     *
-     * @param listening completes once something listens for the answer. No attempt starts sooner, since a quick one
-     *     would otherwise leave its answer to a second worker.
-     */
-    public void detach(CompletableFuture<?> listening) {
-        this.listening = listening;
-    }
-
-    public boolean isDetached() {
-        return listening != null;
-    }
-
-    /** How often the tool has been started. */
-    public int attempts() {
-        return attempts.get();
-    }
-
-    public @Nullable String approvedBy() {
-        return approvedBy;
-    }
-
-    public void markApproved(String approver) {
-        approvedBy = approver;
-    }
-
-    public boolean isCached() {
-        return cached;
-    }
-
-    public void markCached() {
-        cached = true;
-    }
-
-    /** Whether a call that this one led to needed confirmation, so that its result holds for this call alone. */
-    public boolean involvesConfirmation() {
-        return involvesConfirmation;
-    }
-
-    public void markInvolvesConfirmation() {
-        involvesConfirmation = true;
-    }
-
-    /** Waits for an answer and throws its failure as it is. An interrupt cancels the call, and stays set. */
-    public <T extends @Nullable Object> T await(CompletableFuture<T> answer) throws Throwable {
-        try {
-            caller.await(answer);
-        } catch (InterruptedException ex) {
-            cancel();
-            Thread.currentThread().interrupt();
-            throw cancellation();
-        }
-        return Futures.valueOf(answer);
-    }
-
-    /** Stops whatever the call is waiting for, and lets nothing further start. */
-    public void cancel() {
-        cancelled = true;
-        Runnable action = onCancel;
-        if (action != null) {
-            action.run();
-        }
+    /** The deadline of an attempt that starts now. */
+    public Deadline nextDeadline() {
+        return Deadline.after(timeout()).startedEarlier(waited).orEarlier(deadline);
     }
 
     public boolean isCancelled() {
-        return cancelled;
+        return cancellation.isCancelled();
     }
 
-    /** Says how to stop the one thing that the call now waits for. The action must be harmless to repeat. */
-    public void onCancel(Runnable action) {
-        onCancel = action;
-        if (cancelled) {
-            action.run();
-        }
+    /** Waits for an event, and tells whether it came before the limit and the call's cancellation. */
+    public boolean await(CompletableFuture<?> event, Deadline limit) {
+        return cancellation.await(event, limit);
     }
 
-    /** Lets go of the enclosing attempt. */
-    public void close() {
-        if (enclosing != null) {
-            enclosing.release(this);
-        }
+    /** Why a wait of this call has ended without its event. */
+    public ToolException stopped(Deadline limit, boolean started) {
+        return isCancelled() && !limit.hasPassed()
+                ? StoppedException.cancelled(this)
+                : StoppedException.timedOut(this, limit, started);
     }
 
-    public ToolException cancellation() {
-        String message = "The call of tool " + tool.name() + " was cancelled";
-        return new ToolException(new ToolError(ToolErrorCode.CANCELLED, withEffectWarning(message)));
+    public Call withBody(Body body) {
+        return copy(inline, waited, body, renderer);
     }
 
-    /** Adds that the tool may have taken effect, if it was started and is not read-only. */
-    public String withEffectWarning(String message) {
-        if (settings.readOnly() || attempts() == 0 || message.contains(EFFECT_WARNING)) {
-            return message;
-        }
-        return message + (message.endsWith(".") ? "" : ".") + EFFECT_WARNING;
+    /** A guard that looks at the tool's value passes null, so that the value is rendered after it. */
+    public Call withRenderer(@Nullable Renderer other) {
+        return copy(inline, waited, boundBody, other);
     }
 
-    /** Decides where attempts run. The first use is on the thread that came through the guards. */
-    Placement placement(Workers workers) {
-        Placement decided = placement;
-        if (decided == null) {
-            boolean joins = !isDetached() && Transactions.isActive();
-            decided = joins || (!isDetached() && settings.timeoutMode() == TimeoutMode.INTERRUPT)
-                    ? new Placement(caller.claim(), true, joins)
-                    : new Placement(onceListening(workers.withThisThreadsContext()), false, false);
-            placement = decided;
-        }
-        return decided;
+    public Call withInline(boolean other) {
+        return copy(other, waited, boundBody, renderer);
     }
 
-    private Placement.Host onceListening(Placement.Host host) {
-        CompletableFuture<?> gate = listening;
-        return gate == null ? host : attempt -> gate.thenRun(() -> attempt.startOn(host));
+    public Call afterWaiting(long nanos) {
+        return copy(inline, nanos, boundBody, renderer);
     }
 
-    public boolean joinsTransaction() {
-        Placement decided = placement;
-        return decided != null && decided.joinsTransaction();
+    private Call copy(boolean inline, long waited, @Nullable Body body, @Nullable Renderer renderer) {
+        return new Call(id, tool, context, parent, deadline, cancellation, consumed, inline, waited, body, renderer);
     }
 
-    void countAttempt(Deadline attemptDeadline) {
-        deadlines.started(attemptDeadline);
-        attempts.incrementAndGet();
-    }
+    /** Turns a tool's value into what the caller gets, on the attempt's thread and within its deadline. */
+    @FunctionalInterface
+    public interface Renderer {
 
-    AttemptDeadlines deadlines() {
-        return deadlines;
+        Object render(@Nullable Object value, Attempt attempt) throws Exception;
     }
 }

@@ -1,29 +1,35 @@
 package dev.agenttools.internal.engine;
 
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/** The guards that are still ahead of a call, and the tool behind them. */
-@FunctionalInterface
-public interface Chain {
+/** The guards that are still ahead of a call, and the attempt behind them. Each guard gets one of its own. */
+public final class Chain {
 
-    /** Runs the rest of the way. It never throws: a failure is in the future. */
-    CompletableFuture<@Nullable Object> proceed(Call call);
+    private final List<Guard> guards;
+    private final int next;
+    private final AttemptRunner runner;
+    private volatile History history = History.EMPTY;
 
-    /** Puts guards, the outermost first, around the end of the way. */
-    static Chain of(List<Guard> guards, Chain end) {
-        if (guards.isEmpty()) {
-            return end;
+    Chain(List<Guard> guards, int next, AttemptRunner runner) {
+        this.guards = guards;
+        this.next = next;
+        this.runner = runner;
+    }
+
+    /** Runs the rest of the way. It never throws: a failure is an outcome. */
+    public Outcome proceed(Call call) {
+        Outcome outcome = next == guards.size() ? runner.attempt(call) : intercept(call);
+        history = outcome.history();
+        return outcome;
+    }
+
+    private Outcome intercept(Call call) {
+        Chain rest = new Chain(guards, next + 1, runner);
+        try {
+            return guards.get(next).intercept(call, rest);
+        } catch (Throwable failure) {
+            // A guard that fails after the tool has run must not hide the tool's effect.
+            return new Outcome.Failed(failure, rest.history);
         }
-        Guard first = guards.get(0);
-        Chain rest = of(guards.subList(1, guards.size()), end);
-        return call -> {
-            try {
-                return first.intercept(call, rest);
-            } catch (Throwable failure) {
-                return CompletableFuture.<@Nullable Object>failedFuture(failure);
-            }
-        };
     }
 }

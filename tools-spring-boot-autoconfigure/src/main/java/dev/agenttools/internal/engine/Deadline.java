@@ -2,6 +2,8 @@ package dev.agenttools.internal.engine;
 
 import dev.agenttools.ToolConfig;
 import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A span of time that has begun, on the monotonic clock.
@@ -10,7 +12,7 @@ import java.time.Duration;
  */
 public record Deadline(long start, long length) {
 
-    static final Deadline NEVER = new Deadline(0, Long.MAX_VALUE);
+    public static final Deadline NEVER = new Deadline(0, Long.MAX_VALUE);
 
     public static Deadline after(Duration span) {
         return span.compareTo(ToolConfig.NONE) >= 0
@@ -18,8 +20,12 @@ public record Deadline(long start, long length) {
                 : new Deadline(System.nanoTime(), span.isNegative() ? 0 : span.toNanos());
     }
 
-    /** Whether it never passes. */
-    boolean isNever() {
+    /** The deadline at a moment of the system clock, if there is one. */
+    static Deadline at(@Nullable Instant moment) {
+        return moment == null ? NEVER : after(Duration.between(Instant.now(), moment));
+    }
+
+    public boolean isNever() {
         return length == Long.MAX_VALUE;
     }
 
@@ -28,12 +34,20 @@ public record Deadline(long start, long length) {
         return isNever() ? Long.MAX_VALUE : length - (System.nanoTime() - start);
     }
 
-    /** Whether the time is up. */
     public boolean hasPassed() {
         return remaining() <= 0;
     }
 
     public Deadline orEarlier(Deadline other) {
         return other.isNever() || remaining() <= other.remaining() ? this : other;
+    }
+
+    /** This deadline, or a later one if less than the span is left of it. */
+    public Deadline orAtLeast(Duration span) {
+        return remaining() >= span.toNanos() ? this : after(span);
+    }
+
+    Deadline startedEarlier(long nanos) {
+        return nanos == 0 ? this : new Deadline(start - nanos, length);
     }
 }

@@ -1,11 +1,9 @@
 package dev.agenttools.internal.engine;
 
 import java.lang.reflect.UndeclaredThrowableException;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -50,27 +48,6 @@ public final class Futures {
         Throwable cause = failure.getCause();
         boolean wrapper = failure instanceof CompletionException || failure instanceof UndeclaredThrowableException;
         return wrapper && cause != null ? unwrap(cause) : failure;
-    }
-
-    /** Waits until the future is done. With {@code get()}, the waiting thread could be made to run its callbacks. */
-    public static void awaitDone(CompletableFuture<?> future) throws InterruptedException {
-        if (!future.isDone()) {
-            CountDownLatch done = new CountDownLatch(1);
-            future.whenComplete((value, failure) -> done.countDown());
-            done.await();
-        }
-    }
-
-    /** The value of a future that is done, or its failure as it was first thrown. */
-    static <T extends @Nullable Object> T valueOf(CompletableFuture<T> done) throws Throwable {
-        try {
-            return done.join();
-        } catch (CompletionException ex) {
-            throw unwrap(ex);
-        } catch (CancellationException ex) {
-            // Newer JDKs wrap it once more.
-            throw ex.getCause() instanceof CancellationException original ? original : ex;
-        }
     }
 
     private static @Nullable Object waitFor(Future<?> future) throws Throwable {

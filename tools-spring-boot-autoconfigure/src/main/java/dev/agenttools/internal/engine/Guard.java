@@ -1,28 +1,15 @@
 package dev.agenttools.internal.engine;
 
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
 
-/**
- * One step around a tool. A guard answers with a future, so that the same guard serves a caller that waits and one
- * that does not, and a tool that returns a future holds no thread. It refuses by throwing a {@code ToolException}.
- *
- * <p>What a guard chains onto the future may run on the thread that enforces every timeout, so it must not block. A
- * guard that has to block says so with {@link #blocks()}, and may then use {@link Call#await}.
- */
+/** One step around a tool. It is plain blocking code, and runs on the thread that waits for the call. */
 public interface Guard {
 
-    /** Lets the call go on with {@code chain}, answers it, or refuses it. */
-    CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) throws Throwable;
-
     /**
-     * Whether {@link #intercept} may wait for something, or looks at the tool's value. If so, an asynchronous call gets
-     * a thread of its own, and the value is serialized only after the guards.
+     * Lets the call go on with {@code chain}, answers it, or refuses it. Whatever it throws becomes the call's failure.
+     * To wait for something, use {@link Call#await}, which ends when the call is cancelled.
      */
-    default boolean blocks() {
-        return false;
-    }
+    Outcome intercept(Call call, Chain chain) throws Throwable;
 
     /** What the actuator calls the guard. */
     default String name() {

@@ -4,7 +4,7 @@ import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.context.integration.Slf4jThreadLocalAccessor;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.i18n.LocaleContextThreadLocalAccessor;
 import org.springframework.util.ClassUtils;
 import org.springframework.web.context.request.RequestAttributesThreadLocalAccessor;
@@ -34,11 +34,11 @@ public final class ThreadContext {
 
     /** Runs a task with the snapshot in place of what the current thread has, and leaves nothing behind. */
     @SuppressWarnings("try")
-    public <T> T get(Supplier<T> task) {
+    public <T extends @Nullable Object, E extends Throwable> T call(Task<T, E> task) throws E {
         // The MDC goes first, because opening a trace's scope writes to it.
         try (ContextSnapshot.Scope outer = unregistered.setThreadLocals();
                 ContextSnapshot.Scope inner = registered.setThreadLocals()) {
-            return task.get();
+            return task.call();
         }
     }
 
@@ -52,5 +52,12 @@ public final class ThreadContext {
             registry.registerThreadLocalAccessor(new RequestAttributesThreadLocalAccessor());
         }
         return registry;
+    }
+
+    /** Code that may throw. */
+    @FunctionalInterface
+    public interface Task<T extends @Nullable Object, E extends Throwable> {
+
+        T call() throws E;
     }
 }

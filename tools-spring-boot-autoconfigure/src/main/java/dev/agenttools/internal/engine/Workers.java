@@ -1,8 +1,11 @@
 package dev.agenttools.internal.engine;
 
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -15,79 +18,113 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.task.VirtualThreadTaskExecutor;
 
 /**
- * The threads that run attempts, and the one that times them. None starts before the first call. The workers have no
- * bound of their own: each tool's concurrency limit is the bound, so a tool that hangs cannot starve the others.
+ * The library's threads. None starts before the first call. The pools have no bound of their own, because one tool
+ * that hangs would fill them: each tool's {@link Capacity} bounds what it takes from them.
  *
  * <p>This is not an {@link Executor} bean, since Boot would then leave out the application's own.
  */
 public final class Workers implements AutoCloseable {
 
-    private static final ThreadLocal<Boolean> ON_WORKER = new ThreadLocal<>();
     private static final long IDLE_SECONDS = 20;
 
-    private final @Nullable ExecutorService pool;
-    private final Executor executor;
+    private static final int REFUSAL_THREADS = 4;
+
+    private final ThreadPoolExecutor pool;
+    private final ThreadPoolExecutor waiters;
+    private final ThreadPoolExecutor refusals;
+    private final @Nullable Executor virtual = virtualThreads();
+    private final Executor attempts;
     private final ScheduledThreadPoolExecutor timer;
     private final AtomicBoolean ticking = new AtomicBoolean();
 
-    public Workers(boolean virtual, @Nullable ClassLoader classLoader) {
-        pool = virtual
-                ? null
-                : new ThreadPoolExecutor(
-                        0,
-                        Integer.MAX_VALUE,
-                        IDLE_SECONDS,
-                        TimeUnit.SECONDS,
-                        new SynchronousQueue<>(),
-                        daemons("agent-tool-", classLoader));
-        executor = pool != null ? pool : new VirtualThreadTaskExecutor("agent-tool-");
+    /**
+     * Creates the pools.
+     *
+     * @param virtualAttempts whether tools run on virtual threads. That is the application's choice, because a few
+     *     tools that spin or pin their carriers would stall all other virtual threads.
+     */
+    public Workers(boolean virtualAttempts, @Nullable ClassLoader classLoader) {
+        ThreadFactory threads = daemons("agent-tools-caller-", classLoader);
+        pool = cachedPool(daemons("agent-tool-", classLoader));
+        waiters = cachedPool(threads);
+        refusals = new ThreadPoolExecutor(
+                REFUSAL_THREADS, REFUSAL_THREADS, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+        refusals.allowCoreThreadTimeOut(true);
+        attempts = virtualAttempts && virtual != null ? virtual : pool;
         timer = new ScheduledThreadPoolExecutor(1, daemons("agent-tools-timer-", classLoader));
         timer.setRemoveOnCancelPolicy(true);
+        // By then every call has been cancelled, and needs no alarm.
+        timer.setRejectedExecutionHandler(new ThreadPoolExecutor.DiscardPolicy());
     }
 
-    /** Runs a task on a worker. */
-    public void execute(Runnable task) {
-        executor.execute(() -> {
-            ON_WORKER.set(true);
-            task.run();
-        });
-    }
-
-    /** Runs a task on a worker, or on this thread if there is none to be had any more. */
+    /** Runs a task that may block on a platform thread, or on this one if there is none to be had any more. */
     public void executeOrRun(Runnable task) {
-        try {
-            execute(task);
-        } catch (RejectedExecutionException | OutOfMemoryError ex) {
-            task.run();
-        }
+        executeOrRun(pool, task);
     }
 
-    /** Whether this thread is a worker that is not inside a tool, and may therefore be kept busy. */
-    public boolean isOnFreeWorker() {
-        return ON_WORKER.get() != null && Attempt.current() == null;
+    boolean hasVirtualWaiters() {
+        return virtual != null;
     }
 
-    /** Runs a task, which must not block, on the timer's thread after some nanoseconds. */
-    public Future<?> schedule(Runnable task, long nanos) {
+    /** Runs the guards of an asynchronous call. */
+    void executeWaiter(Runnable task) {
+        (virtual != null ? virtual : waiters).execute(task);
+    }
+
+    /** Answers a call that has left a queue without its turn. Thousands may do so at once, so they share a few threads. */
+    void executeRefusal(Runnable task) {
+        executeOrRun(refusals, task);
+    }
+
+    void execute(Runnable task) {
+        pool.execute(task);
+    }
+
+    void executeAttempt(Runnable task) {
+        attempts.execute(task);
+    }
+
+    /** Runs a task on the timer's one thread. It may only hand work over, or it would hold up other timeouts. */
+    Future<?> schedule(Runnable task, Deadline deadline) {
         if (!ticking.get() && ticking.compareAndSet(false, true)) {
             // The timer's thread is woken whenever a task becomes the next one due. With a tick always due within a
             // second, the usual timeout never is, which saves each call a context switch.
             timer.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
         }
-        return timer.schedule(task, nanos, TimeUnit.NANOSECONDS);
+        return timer.schedule(task, deadline.remaining(), TimeUnit.NANOSECONDS);
     }
 
-    /** A host for attempts that gives them what is bound to the current thread. */
-    Placement.Host withThisThreadsContext() {
-        ThreadContext context = ThreadContext.capture();
-        return attempt -> execute(() -> attempt.runIn(context));
+    static ToolException unavailable(Call call, @Nullable Throwable cause) {
+        String message = "Tool " + call.toolName() + " cannot be started now. Try again later.";
+        return new ToolException(new ToolError(ToolErrorCode.UNAVAILABLE, message), cause);
     }
 
     @Override
     public void close() {
         timer.shutdownNow();
-        if (pool != null) {
-            pool.shutdown();
+        pool.shutdown();
+        waiters.shutdown();
+        refusals.shutdown();
+    }
+
+    private static void executeOrRun(Executor executor, Runnable task) {
+        try {
+            executor.execute(task);
+        } catch (RejectedExecutionException | OutOfMemoryError ex) {
+            task.run();
+        }
+    }
+
+    private static ThreadPoolExecutor cachedPool(ThreadFactory threads) {
+        return new ThreadPoolExecutor(
+                0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), threads);
+    }
+
+    private static @Nullable Executor virtualThreads() {
+        try {
+            return new VirtualThreadTaskExecutor("agent-tool-");
+        } catch (UnsupportedOperationException beforeJava21) {
+            return null;
         }
     }
 

@@ -9,10 +9,11 @@ import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Chain;
 import dev.agenttools.internal.engine.Futures;
 import dev.agenttools.internal.engine.Guard;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.output.OutputWriter;
 import java.lang.reflect.UndeclaredThrowableException;
-import java.util.Collections;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -34,22 +35,24 @@ public final class InterceptorGuard implements Guard {
     }
 
     @Override
-    public CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) throws Throwable {
-        Invocation invocation = new Invocation(call, chain);
+    public Outcome intercept(Call call, Chain chain) throws Throwable {
+        Invocation invocation = new Invocation(call.withRenderer(null), chain);
         try {
-            Object value = interceptor.intercept(invocation);
-            return CompletableFuture.completedFuture(checked(call, value));
+            Object value = checked(call, interceptor.intercept(invocation));
+            Outcome inner = invocation.outcome;
+            return new Outcome.Completed(value, inner == null ? History.EMPTY : inner.history());
         } catch (Throwable failure) {
-            call.body().discard(invocation.value);
+            Outcome inner = invocation.outcome;
+            if (inner != null && failure.equals(inner.failure())) {
+                return inner;
+            }
+            if (inner instanceof Outcome.Completed unread) {
+                OutputWriter.discard(unread.value());
+            }
             throw failure;
         } finally {
             invocation.spent.set(true);
         }
-    }
-
-    @Override
-    public boolean blocks() {
-        return true;
     }
 
     @Override
@@ -58,23 +61,23 @@ public final class InterceptorGuard implements Guard {
     }
 
     private @Nullable Object checked(Call call, @Nullable Object value) {
-        Class<?> expected = call.valueType();
+        Class<?> expected = call.body().valueType();
         if (expected == void.class || expected == Void.class) {
             return null;
         }
         if (value != null && Futures.isDeferred(value.getClass())) {
-            throw broke(call, "returned a future instead of its value");
+            throw brokenRule(call, "returned a future instead of its value");
         }
         if (!ClassUtils.isAssignableValue(expected, value)) {
             String actual = value == null ? "null" : ClassUtils.getShortName(value.getClass());
-            throw broke(call, "returned " + actual + " instead of " + expected.getSimpleName());
+            throw brokenRule(call, "returned " + actual + " instead of " + expected.getSimpleName());
         }
         return value;
     }
 
-    private ToolException broke(Call call, String rule) {
-        return new ToolException(call.withEffectWarning(
-                "Tool " + call.tool().name() + " failed, because the interceptor '" + beanName + "' " + rule + "."));
+    private ToolException brokenRule(Call call, String rule) {
+        return new ToolException(
+                "Tool " + call.toolName() + " failed, because the interceptor '" + beanName + "' " + rule + ".");
     }
 
     private final class Invocation implements ToolInvocation {
@@ -82,7 +85,7 @@ public final class InterceptorGuard implements Guard {
         private final Call call;
         private final Chain chain;
         private final AtomicBoolean spent = new AtomicBoolean();
-        private volatile @Nullable Object value;
+        private volatile @Nullable Outcome outcome;
 
         Invocation(Call call, Chain chain) {
             this.call = call;
@@ -91,7 +94,7 @@ public final class InterceptorGuard implements Guard {
 
         @Override
         public ToolDefinition tool() {
-            return call.tool();
+            return call.tool().definition();
         }
 
         @Override
@@ -101,7 +104,7 @@ public final class InterceptorGuard implements Guard {
 
         @Override
         public Map<String, @Nullable Object> arguments() {
-            return Collections.unmodifiableMap(call.body().arguments());
+            return call.arguments().byName();
         }
 
         @Override
@@ -117,11 +120,12 @@ public final class InterceptorGuard implements Guard {
         @Override
         public @Nullable Object proceed() throws Exception {
             if (spent.getAndSet(true)) {
-                throw broke(call, "proceeded more than once, or after it had returned");
+                throw brokenRule(call, "proceeded more than once, or after it had returned");
             }
+            Outcome inner = chain.proceed(call);
+            outcome = inner;
             try {
-                value = call.await(chain.proceed(call));
-                return value;
+                return inner.valueOrThrow();
             } catch (Exception | Error failure) {
                 throw failure;
             } catch (Throwable failure) {

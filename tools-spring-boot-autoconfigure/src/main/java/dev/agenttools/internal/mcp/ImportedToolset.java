@@ -3,7 +3,8 @@ package dev.agenttools.internal.mcp;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolSource;
-import dev.agenttools.internal.engine.FailureLog;
+import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.support.Definitions;
 import dev.agenttools.internal.support.Names;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
@@ -118,10 +119,9 @@ final class ImportedToolset {
     }
 
     private ToolDefinition define(String name, Tool tool) {
-        ToolDefinition.Builder definition = ToolDefinition.builder(name)
+        ToolDefinition.Builder definition = Definitions.from(ToolSource.MCP, ToolDefinition.builder(name))
                 .description(Objects.requireNonNullElse(tool.description(), Objects.toString(tool.title(), "")))
                 .toolset(toolset)
-                .source(ToolSource.MCP)
                 .metadata("mcp.name", tool.name())
                 .handler(new RemoteTool(server, tool.name()));
         if (!tool.inputSchema().isEmpty()) {

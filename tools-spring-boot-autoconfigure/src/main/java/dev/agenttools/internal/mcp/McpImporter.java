@@ -3,7 +3,7 @@ package dev.agenttools.internal.mcp;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.McpSettings;
 import dev.agenttools.ToolRegistry;
-import dev.agenttools.internal.engine.FailureLog;
+import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.support.Names;
 import java.time.Duration;
 import java.util.ArrayList;

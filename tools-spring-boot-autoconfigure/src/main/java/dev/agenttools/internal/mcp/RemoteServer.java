@@ -4,7 +4,7 @@ import dev.agenttools.McpSettings;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
-import dev.agenttools.internal.engine.FailureLog;
+import dev.agenttools.internal.observation.FailureLog;
 import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;

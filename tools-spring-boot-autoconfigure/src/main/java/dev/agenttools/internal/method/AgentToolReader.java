@@ -2,12 +2,14 @@ package dev.agenttools.internal.method;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.InvalidToolException;
-import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolSource;
 import dev.agenttools.internal.schema.Javadocs;
+import dev.agenttools.internal.settings.Setting;
+import dev.agenttools.internal.support.Definitions;
 import java.lang.reflect.Method;
-import java.time.Duration;
+import org.springframework.core.annotation.MergedAnnotation;
+import org.springframework.util.Assert;
 
 /** Turns an {@link AgentTool} into a definition. An attribute at its default stays unset, so that it inherits. */
 final class AgentToolReader {
@@ -16,45 +18,27 @@ final class AgentToolReader {
 
     static ToolDefinition.Builder read(AgentTool tool, Method method) {
         ToolDefinition.Builder builder = ToolDefinition.builder(tool.name().isEmpty() ? method.getName() : tool.name())
-                .source(ToolSource.METHOD)
                 .description(tool.description().isBlank() ? Javadocs.of(method).orElse("") : tool.description())
                 .category(tool.category());
-        if (!tool.timeout().isBlank()) {
-            builder.timeout(duration(method, "timeout", tool.timeout()));
+        for (String entry : tool.settings()) {
+            String[] parts = entry.split("[=:]", 2);
+            set(method, "settings", () -> {
+                Assert.isTrue(parts.length == 2, "Write '" + entry + "' as key=value, such as rate-limit=10/1m.");
+                builder.setting(parts[0], parts[1].strip());
+            });
         }
-        if (tool.readOnly()) {
-            builder.readOnly(true);
-        }
-        if (tool.idempotent()) {
-            builder.idempotent(true);
-        }
-        if (tool.maxAttempts() != 0) {
-            builder.maxAttempts(tool.maxAttempts());
-        }
-        if (!tool.cacheTtl().isBlank()) {
-            builder.cacheTtl(duration(method, "cacheTtl", tool.cacheTtl()));
-        }
-        if (tool.requiresConfirmation()) {
-            builder.requiresConfirmation(true);
-        }
-        if (!tool.confirmWhen().isBlank()) {
-            builder.confirmWhen(tool.confirmWhen());
-        }
-        if (tool.permissions().length > 0) {
-            builder.permissions(tool.permissions());
-        }
-        if (!tool.onTimeout().isBlank()) {
-            builder.onTimeout(tool.onTimeout());
-        }
-        if (!tool.onError().isBlank()) {
-            builder.onError(tool.onError());
-        }
-        return builder;
+        MergedAnnotation.from(tool).filterDefaultValues().asMap().forEach((attribute, value) -> {
+            Setting setting = Setting.forAttribute(attribute);
+            if (setting != null && !value.toString().isBlank()) {
+                set(method, attribute, () -> builder.setting(setting.key(), value));
+            }
+        });
+        return Definitions.from(ToolSource.METHOD, builder);
     }
 
-    private static Duration duration(Method method, String attribute, String text) {
+    private static void set(Method method, String attribute, Runnable setter) {
         try {
-            return ToolConfig.parseDuration(text);
+            setter.run();
         } catch (IllegalArgumentException ex) {
             throw new InvalidToolException(
                     method, "Its '" + attribute + "' cannot be read.", String.valueOf(ex.getMessage()));

@@ -26,8 +26,8 @@ public final class MethodTools {
     private final ToolFactory factory;
     private final ArgumentBinders binders;
     private final Supplier<? extends Toolbox> registry;
-    private final Map<ToolMethod, MethodTool> byMethod = new ConcurrentHashMap<>();
-    private final Map<String, MethodTool> byName = new ConcurrentHashMap<>();
+    private final Map<ToolMethod, AdvisedMethod> byMethod = new ConcurrentHashMap<>();
+    private final Map<String, AdvisedMethod> byName = new ConcurrentHashMap<>();
 
     public MethodTools(ToolFactory factory, ArgumentBinders binders, Supplier<? extends Toolbox> registry) {
         this.factory = factory;
@@ -35,22 +35,22 @@ public final class MethodTools {
         this.registry = registry;
     }
 
-    MethodTool toolFor(ToolMethod method) {
-        MethodTool known = byMethod.get(method);
+    AdvisedMethod advisedMethod(ToolMethod method) {
+        AdvisedMethod known = byMethod.get(method);
         if (known != null) {
             return known;
         }
         // Not computeIfAbsent: building a tool can create beans, which can call other tools.
-        MethodTool created = create(method);
-        MethodTool first = byMethod.putIfAbsent(method, created);
+        AdvisedMethod created = create(method);
+        AdvisedMethod first = byMethod.putIfAbsent(method, created);
         return first != null ? first : created;
     }
 
-    private MethodTool create(ToolMethod method) {
+    private AdvisedMethod create(ToolMethod method) {
         Toolset toolset = AnnotatedElementUtils.findMergedAnnotation(method.type(), Toolset.class);
         ToolDefinition definition = define(method, toolset == null ? "" : toolset.name());
         // A lazy bean is found by its declared type, and turns out to be of a subtype when it is called.
-        MethodTool declared = byName.get(definition.name());
+        AdvisedMethod declared = byName.get(definition.name());
         if (declared != null && declared.type() != method.type() && isInherited(declared, method)) {
             return declared;
         }
@@ -61,12 +61,12 @@ public final class MethodTools {
         if (toolset != null && toolset.safe()) {
             checkSafe(method.method(), tool);
         }
-        MethodTool created = new MethodTool(method, tool, (MethodBinder) tool.binder());
+        AdvisedMethod created = new AdvisedMethod(method, tool, (MethodBinder) tool.binder());
         byName.putIfAbsent(definition.name(), created);
         return created;
     }
 
-    private static boolean isInherited(MethodTool declared, ToolMethod actual) {
+    private static boolean isInherited(AdvisedMethod declared, ToolMethod actual) {
         return declared.type().isAssignableFrom(actual.type())
                 && declared.method().getName().equals(actual.method().getName())
                 && declared.method().getParameterCount() == actual.method().getParameterCount();

@@ -1,13 +1,13 @@
 package dev.agenttools.internal.method;
 
 import dev.agenttools.ToolExecutionContext;
-import dev.agenttools.internal.engine.DirectCall;
-import dev.agenttools.internal.engine.Services;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.registry.Services;
 import dev.agenttools.internal.security.MethodSecurity;
 import dev.agenttools.internal.security.SpringSecurity;
 import java.lang.reflect.Method;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -18,13 +18,13 @@ import org.springframework.core.Ordered;
 
 /**
  * Stands outside method security for a direct call, as the registry does for its own. A context that names another
- * user is thus not authorized as the thread's, and a call that is refused before the guards is still reported.
+ * user is thus not authorized as the thread's, and a refusal is reported, whether it comes before or after the tool.
  */
 @SuppressWarnings("serial")
 public final class SecuredCallAdvisor extends StaticMethodMatcherPointcutAdvisor {
 
-    /** Marks an invocation that got as far as the guards, which report it themselves. */
-    static final String REACHED = SecuredCallAdvisor.class.getName();
+    /** The attribute of an invocation that holds its {@link SecurityVerdict}. */
+    static final String VERDICT = SecurityVerdict.class.getName();
 
     private final ToolMethodScanner scanner;
     private final Supplier<MethodTools> tools;
@@ -36,7 +36,7 @@ public final class SecuredCallAdvisor extends StaticMethodMatcherPointcutAdvisor
         this.services = services;
         setOrder(Ordered.HIGHEST_PRECEDENCE + 1000);
         setClassFilter(type -> !scanner.scan(type).isEmpty());
-        setAdvice((MethodInterceptor) this::invoke);
+        setAdvice((MethodInterceptor) invocation -> invoke((ProxyMethodInvocation) invocation));
     }
 
     @Override
@@ -45,40 +45,33 @@ public final class SecuredCallAdvisor extends StaticMethodMatcherPointcutAdvisor
         return tool != null && MethodSecurity.isDeclared(tool.type(), tool.method());
     }
 
-    private @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
+    private @Nullable Object invoke(ProxyMethodInvocation invocation) throws Throwable {
         Class<?> type = Objects.requireNonNull(invocation.getThis()).getClass();
-        MethodTool tool = tools.get().toolFor(Objects.requireNonNull(scanner.find(type, invocation.getMethod())));
-        if (Ticket.isHeldFor(tool)) {
+        AdvisedMethod method =
+                tools.get().advisedMethod(Objects.requireNonNull(scanner.find(type, invocation.getMethod())));
+        if (Ticket.isHeldFor(method)) {
             return invocation.proceed();
         }
-        ToolExecutionContext context = tool.contextIn(invocation.getArguments());
-        ProxyMethodInvocation marked = (ProxyMethodInvocation) invocation;
-        marked.setUserAttribute(REACHED, false);
+        ToolExecutionContext context = method.contextIn(invocation.getArguments());
+        Supplier<SecurityVerdict> verdicts = () -> new SecurityVerdict(
+                denial -> new DirectCall(services.get(), method.tool(), invocation.getMethod(), context, null)
+                        .reportRefusal(denial));
+        SecurityVerdict verdict = verdicts.get();
+        invocation.setUserAttribute(VERDICT, verdict);
         Outcome outcome = SpringSecurity.runFor(
                 Objects.requireNonNullElse(context, ToolExecutionContext.empty()), () -> proceed(invocation));
-        Throwable failure = outcome.failure();
-        if (failure == null) {
-            return outcome.value();
-        }
-        if (SpringSecurity.isDenial(failure) && Boolean.FALSE.equals(marked.getUserAttribute(REACHED))) {
-            new DirectCall(
-                            services.get(),
-                            tool.tool(),
-                            invocation.getMethod(),
-                            context,
-                            call -> CompletableFuture.<@Nullable Object>failedFuture(failure))
-                    .report();
-        }
-        throw failure;
+        verdict.settle(outcome.failure());
+        Object value = outcome.valueOrThrow();
+        return value != null && method.returns() == AdvisedMethod.Returns.MONO
+                ? Monos.withVerdicts(value, method, verdicts)
+                : value;
     }
 
     private static Outcome proceed(MethodInvocation invocation) {
         try {
-            return new Outcome(invocation.proceed(), null);
+            return new Outcome.Completed(invocation.proceed(), History.EMPTY);
         } catch (Throwable failure) {
-            return new Outcome(null, failure);
+            return Outcome.failed(failure);
         }
     }
-
-    private record Outcome(@Nullable Object value, @Nullable Throwable failure) {}
 }

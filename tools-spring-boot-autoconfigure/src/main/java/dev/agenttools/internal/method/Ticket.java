@@ -2,72 +2,68 @@ package dev.agenttools.internal.method;
 
 import dev.agenttools.internal.engine.BoundArguments;
 import dev.agenttools.internal.engine.Call;
-import java.util.concurrent.CompletableFuture;
+import dev.agenttools.internal.engine.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries the registry's call through the proxy to the advice. It is good for one use and one tool, so that a tool
- * which is called on the way or from inside is guarded afresh.
+ * Carries the registry's call through the proxy to the advice, and its outcome back. It is good for one use and one
+ * tool, so that a tool which is called on the way or from inside is guarded afresh.
  */
 final class Ticket implements AutoCloseable {
 
     private static final ThreadLocal<@Nullable Ticket> HELD = new ThreadLocal<>();
 
-    private final MethodTool tool;
+    private final AdvisedMethod method;
     private final Call call;
-    private final @Nullable BoundArguments arguments;
+    private final BoundArguments arguments;
+    private final boolean adviceAhead;
     private final @Nullable Ticket previous = HELD.get();
-    private @Nullable CompletableFuture<@Nullable Object> answer;
+    private @Nullable Outcome outcome;
 
-    private Ticket(MethodTool tool, Call call, @Nullable BoundArguments arguments) {
-        this.tool = tool;
+    /** Holds a ticket on this thread until it is closed. */
+    Ticket(AdvisedMethod method, Call call, BoundArguments arguments, boolean adviceAhead) {
+        this.method = method;
         this.call = call;
         this.arguments = arguments;
+        this.adviceAhead = adviceAhead;
+        HELD.set(this);
     }
 
-    /**
-     * Holds a ticket on this thread until it is closed.
-     *
-     * @param arguments the model's own, or null if advice ahead of ours may have changed them
-     */
-    static Ticket issue(MethodTool tool, Call call, @Nullable BoundArguments arguments) {
-        Ticket ticket = new Ticket(tool, call, arguments);
-        HELD.set(ticket);
-        return ticket;
-    }
-
-    static boolean isHeldFor(MethodTool tool) {
+    static boolean isHeldFor(AdvisedMethod method) {
         Ticket ticket = HELD.get();
-        return ticket != null && ticket.tool.equals(tool);
+        return ticket != null && ticket.method.equals(method);
     }
 
-    /** Takes this thread's ticket, if it is for the tool. */
-    static @Nullable Ticket redeem(MethodTool tool) {
-        Ticket ticket = HELD.get();
-        if (ticket == null || !ticket.tool.equals(tool)) {
-            return null;
+    /** Takes this thread's ticket, if it is for the method. */
+    static @Nullable Ticket redeem(AdvisedMethod method) {
+        Ticket ticket = isHeldFor(method) ? HELD.get() : null;
+        if (ticket != null) {
+            HELD.set(null);
         }
-        HELD.set(null);
         return ticket;
     }
 
+    /** Advice ahead of ours, such as {@code @PostFilter}, has to see the value before it is rendered. */
     Call call() {
-        return call;
+        return adviceAhead ? call.withRenderer(null) : call;
     }
 
+    BoundArguments arguments(@Nullable Object[] advised) {
+        return arguments.asAdvised(advised, adviceAhead);
+    }
+
+    boolean hasAdviceAhead() {
+        return adviceAhead;
+    }
+
+    /** The guards' outcome, or null if the call has not got to them. */
     @Nullable
-    BoundArguments arguments() {
-        return arguments;
+    Outcome outcome() {
+        return outcome;
     }
 
-    /** The guards' answer, where it does not come back as the method's return value. */
-    @Nullable
-    CompletableFuture<@Nullable Object> answer() {
-        return answer;
-    }
-
-    void answer(CompletableFuture<@Nullable Object> answer) {
-        this.answer = answer;
+    void setOutcome(Outcome outcome) {
+        this.outcome = outcome;
     }
 
     @Override

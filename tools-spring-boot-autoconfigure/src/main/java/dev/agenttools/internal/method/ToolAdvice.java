@@ -1,13 +1,14 @@
 package dev.agenttools.internal.method;
 
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.engine.Body;
 import dev.agenttools.internal.engine.BoundArguments;
-import dev.agenttools.internal.engine.Call;
-import dev.agenttools.internal.engine.DirectCall;
-import dev.agenttools.internal.engine.Services;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.registry.Execution;
+import dev.agenttools.internal.registry.Services;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -15,7 +16,6 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.ProxyMethodInvocation;
 import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
-import reactor.core.publisher.Mono;
 
 /** Takes each call of a tool method through its guards, whether the registry made it or Java code. */
 final class ToolAdvice implements MethodInterceptor {
@@ -33,80 +33,69 @@ final class ToolAdvice implements MethodInterceptor {
     @Override
     public @Nullable Object invoke(MethodInvocation invocation) throws Throwable {
         Class<?> type = Objects.requireNonNull(invocation.getThis()).getClass();
-        ToolMethod declared = Objects.requireNonNull(scanner.find(type, invocation.getMethod()));
-        Advised advised = new Advised(tools.get().toolFor(declared), (ProxyMethodInvocation) invocation);
-        Ticket ticket = Ticket.redeem(advised.method());
-        return ticket != null ? forRegistry(advised, ticket) : direct(advised);
+        AdvisedMethod method =
+                tools.get().advisedMethod(Objects.requireNonNull(scanner.find(type, invocation.getMethod())));
+        Ticket ticket = Ticket.redeem(method);
+        return ticket != null
+                ? forRegistry(method, (ProxyMethodInvocation) invocation, ticket)
+                : direct(method, (ProxyMethodInvocation) invocation);
     }
 
-    private static @Nullable Object forRegistry(Advised advised, Ticket ticket) throws Throwable {
-        Call call = ticket.call();
-        CompletableFuture<@Nullable Object> answer = advised.guard(call, ticket.arguments(), value -> value);
-        if (ticket.arguments() != null) {
-            // No advice is ahead to look at the return value, so the registry takes the answer and nobody waits here.
-            ticket.answer(answer);
-            Class<?> returned = advised.invocation().getMethod().getReturnType();
+    private @Nullable Object forRegistry(AdvisedMethod method, ProxyMethodInvocation invocation, Ticket ticket)
+            throws Throwable {
+        Body body = body(method, invocation, ticket.arguments(invocation.getArguments()), value -> value);
+        Outcome outcome = services.get().runner().guard(ticket.call().withBody(body));
+        ticket.setOutcome(outcome);
+        if (!ticket.hasAdviceAhead()) {
+            // Nobody looks at the return value, since the registry takes the outcome from the ticket.
+            Class<?> returned = invocation.getMethod().getReturnType();
             return returned.isPrimitive() && returned != void.class
                     ? Array.get(Array.newInstance(returned, 1), 0)
                     : null;
         }
-        return switch (advised.method().returns()) {
-            case VALUE -> call.await(answer);
-            case FUTURE -> answer;
-            case MONO -> Monos.of(answer);
-        };
+        if (method.returns() == AdvisedMethod.Returns.VALUE) {
+            return outcome.valueOrThrow();
+        }
+        Throwable failure = outcome.failure();
+        CompletableFuture<@Nullable Object> done = failure == null
+                ? CompletableFuture.completedFuture(outcome.valueOrThrow())
+                : CompletableFuture.failedFuture(failure);
+        return method.returns() == AdvisedMethod.Returns.MONO ? Monos.of(done) : done;
     }
 
-    private @Nullable Object direct(Advised advised) throws Throwable {
-        if (advised.invocation().getUserAttribute(SecuredCallAdvisor.REACHED) != null) {
-            advised.invocation().setUserAttribute(SecuredCallAdvisor.REACHED, true);
-        }
-        return switch (advised.method().returns()) {
-            case VALUE -> directCall(advised, value -> value).value();
-            case FUTURE -> directCall(advised, value -> value).future();
+    private @Nullable Object direct(AdvisedMethod method, ProxyMethodInvocation invocation) throws Throwable {
+        SecurityVerdict verdict = (SecurityVerdict) invocation.getUserAttribute(SecuredCallAdvisor.VERDICT);
+        return switch (method.returns()) {
+            case VALUE -> begin(method, invocation, verdict).value(route(method, invocation, value -> value));
+            case FUTURE -> begin(method, invocation, verdict).future(route(method, invocation, value -> value));
             case MONO ->
-                Monos.perSubscriber(result -> directCall(advised, result).future());
+                Monos.perSubscriber(
+                        method,
+                        (own, result) -> begin(method, invocation, own).future(route(method, invocation, result)));
         };
     }
 
-    private DirectCall directCall(Advised advised, UnaryOperator<@Nullable Object> result) {
-        return new DirectCall(
-                services.get(),
-                advised.method().tool(),
-                advised.invocation().getMethod(),
-                advised.method().contextIn(advised.invocation().getArguments()),
-                call -> advised.guard(call, null, result));
+    private DirectCall begin(AdvisedMethod method, MethodInvocation invocation, @Nullable SecurityVerdict verdict) {
+        ToolExecutionContext context = method.contextIn(invocation.getArguments());
+        return new DirectCall(services.get(), method.tool(), invocation.getMethod(), context, verdict);
     }
 
-    /** A call that has reached the advice. */
-    private record Advised(MethodTool method, ProxyMethodInvocation invocation) {
-
-        CompletableFuture<@Nullable Object> guard(
-                Call call, @Nullable BoundArguments bound, UnaryOperator<@Nullable Object> result) {
-            @Nullable Object[] arguments = invocation.getArguments();
-            call.expect(method.valueType());
-            return method.tool().guard(call, invocation.getThis(), arguments, context -> {
-                @Nullable Object[] values = bound == null ? arguments : bound.forAttempt(arguments);
-                // Each attempt needs a clone, or the second would skip the transaction advice. It is exposed again
-                // because AspectJ advice looks for it on the thread that it runs on.
-                MethodInvocation attempt = invocation.invocableClone(method.withContext(values, context));
-                return result.apply(ExposeInvocationInterceptor.INSTANCE.invoke(attempt));
-            });
-        }
+    private Execution.Route route(
+            AdvisedMethod method, ProxyMethodInvocation invocation, UnaryOperator<@Nullable Object> result) {
+        BoundArguments arguments = BoundArguments.of(method.binder(), invocation.getArguments());
+        return call -> services.get().runner().guard(call.withBody(body(method, invocation, arguments, result)));
     }
 
-    /** Loaded only for a tool that returns a {@code Mono}. */
-    private static final class Monos {
-
-        static Object of(CompletableFuture<@Nullable Object> answer) {
-            return Mono.fromFuture(answer);
-        }
-
-        /** Makes a call for each subscription, and passes the subscriber's context on to the tool's own Mono. */
-        static Object perSubscriber(
-                Function<UnaryOperator<@Nullable Object>, CompletableFuture<@Nullable Object>> start) {
-            return Mono.deferContextual(context -> Mono.fromFuture(
-                    start.apply(value -> value instanceof Mono<?> mono ? mono.contextWrite(context) : value)));
-        }
+    private static Body body(
+            AdvisedMethod method,
+            ProxyMethodInvocation invocation,
+            BoundArguments arguments,
+            UnaryOperator<@Nullable Object> result) {
+        return new Body(arguments, invocation.getThis(), method.valueType(), (values, context) -> {
+            // Each attempt needs a clone, or the second would skip the transaction advice. It is exposed again
+            // because AspectJ advice looks for it on the thread that it runs on.
+            MethodInvocation attempt = invocation.invocableClone(method.withContext(values, context));
+            return result.apply(ExposeInvocationInterceptor.INSTANCE.invoke(attempt));
+        });
     }
 }

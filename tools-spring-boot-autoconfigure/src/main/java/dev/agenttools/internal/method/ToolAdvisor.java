@@ -1,6 +1,6 @@
 package dev.agenttools.internal.method;
 
-import dev.agenttools.internal.engine.Services;
+import dev.agenttools.internal.registry.Services;
 import java.lang.reflect.Method;
 import java.util.function.Supplier;
 import org.aopalliance.aop.Advice;

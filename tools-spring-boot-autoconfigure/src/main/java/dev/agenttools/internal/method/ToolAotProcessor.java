@@ -1,6 +1,8 @@
 package dev.agenttools.internal.method;
 
+import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolSettings;
 import dev.agenttools.internal.artifact.ArtifactTools;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
@@ -44,6 +46,7 @@ final class ToolAotProcessor implements BeanFactoryInitializationAotProcessor {
             RuntimeHints hints = generation.getRuntimeHints();
             hints.resources().registerPattern("META-INF/agent-tools/*");
             binding.registerReflectionHints(hints.reflection(), ArtifactTools.class.getDeclaredClasses());
+            binding.registerReflectionHints(hints.reflection(), ToolConfig.class, ToolSettings.class);
             tools.forEach(tool -> register(tool, hints));
         };
     }

@@ -2,6 +2,7 @@ package dev.agenttools.internal.method;
 
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.internal.registry.ToolFactory;
 import dev.agenttools.internal.settings.SettingsResolver;
@@ -58,8 +59,7 @@ public final class ToolDiscovery implements SmartInitializingSingleton {
         catalog.beforeLookup(() -> {});
         discover(true);
         started = true;
-        settings.checkEachIsUsed(
-                catalog.all().stream().map(entry -> entry.tool().definition()).toList());
+        settings.checkEachIsUsed(catalog.all().stream().map(Tool::definition).toList());
     }
 
     private void discover(boolean complete) {
@@ -87,14 +87,14 @@ public final class ToolDiscovery implements SmartInitializingSingleton {
             return;
         }
         for (ToolMethod declared : scanner.scan(type).values()) {
-            MethodTool tool = methods.toolFor(declared);
+            AdvisedMethod tool = methods.advisedMethod(declared);
             if (found.add(new Found(name, tool))) {
-                MethodEntry entry = new MethodEntry(tool, beans, name, () -> started);
-                catalog.add(entry);
+                BeanInvoker invoker = new BeanInvoker(tool, beans, name, factory.runner(), () -> started);
+                catalog.add(tool.tool().invokedBy(invoker));
                 Object singleton = complete ? singleton(name) : null;
-                if (singleton != null && !entry.shapeOf(singleton).guarded()) {
+                if (singleton != null && !invoker.shapeOf(singleton).guarded()) {
                     logger.warn("Bean '" + name + "' was created without Spring's proxies, so tool '"
-                            + tool.tool().definition().name()
+                            + tool.tool().name()
                             + "' is guarded only when it is called through a toolbox.");
                 }
             }

@@ -1,7 +1,7 @@
 package dev.agenttools.internal.ratelimit;
 
 import dev.agenttools.InvalidToolException;
-import dev.agenttools.ToolConfig;
+import dev.agenttools.internal.support.DurationText;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -56,7 +56,7 @@ public record RateLimit(int permits, Duration period) {
 
     private static Duration periodOf(String text) {
         try {
-            return ToolConfig.parseDuration(text.chars().allMatch(Character::isLetter) ? "1" + text : text);
+            return DurationText.parse(text.chars().allMatch(Character::isLetter) ? "1" + text : text);
         } catch (IllegalArgumentException ex) {
             throw new IllegalArgumentException("'" + text + "' is not a period.", ex);
         }

@@ -24,9 +24,4 @@ public interface RateLimitStore {
      * @return zero if a permit was taken; otherwise the time until there is one, and nothing has changed
      */
     Duration take(String key, RateLimit limit);
-
-    /** Whether {@link #take} may wait for something, such as a database. */
-    default boolean blocks() {
-        return true;
-    }
 }

@@ -4,8 +4,7 @@ import dev.agenttools.ToolConfig.Parallel;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolsChangedEvent;
-import dev.agenttools.internal.engine.Services;
-import dev.agenttools.internal.engine.ToolEntry;
+import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.observation.CallObserver;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -17,7 +16,7 @@ public final class GuardedToolRegistry extends ToolView implements ToolRegistry 
     private final CallObserver observer;
 
     public GuardedToolRegistry(ToolCatalog catalog, ToolFactory factory, Services services, Parallel parallel) {
-        super(catalog, services, SingletonSupplier.of(factory::unknown)::obtain, parallel, entry -> true);
+        super(catalog, services, SingletonSupplier.of(factory::unknown)::obtain, parallel, tool -> true);
         this.catalog = catalog;
         this.factory = factory;
         this.observer = services.observer();
@@ -25,7 +24,7 @@ public final class GuardedToolRegistry extends ToolView implements ToolRegistry 
 
     @Override
     public void register(ToolDefinition tool) {
-        ToolEntry method = catalog.removedAs(tool);
+        Tool method = catalog.removedAs(tool);
         catalog.add(method != null ? method : factory.create(tool, "ToolDefinition '" + tool.name() + "'"));
         observer.publish(new ToolsChangedEvent(tool.name()));
     }

@@ -4,7 +4,6 @@ import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.internal.engine.Tool;
-import dev.agenttools.internal.engine.ToolEntry;
 import dev.agenttools.internal.support.Names;
 import java.util.HashMap;
 import java.util.List;
@@ -20,12 +19,12 @@ public final class ToolCatalog {
 
     private static final Log logger = LogFactory.getLog(ToolRegistry.class);
 
-    private final Map<String, ToolEntry> byName = new ConcurrentHashMap<>();
+    private final Map<String, Tool> byName = new ConcurrentHashMap<>();
 
     // The monitor keeps two spellings of one name from both getting in, and the list in step with the maps.
-    private final Map<String, ToolEntry> byFoldedName = new TreeMap<>();
-    private final Map<ToolDefinition, ToolEntry> removedMethods = new HashMap<>();
-    private volatile @Nullable List<ToolEntry> sorted;
+    private final Map<String, Tool> byFoldedName = new TreeMap<>();
+    private final Map<ToolDefinition, Tool> removedMethods = new HashMap<>();
+    private volatile @Nullable List<Tool> sorted;
     private volatile Runnable beforeLookup = () -> {};
 
     /** Sets what runs before each lookup. During start-up, that finds the tools which can be known so far. */
@@ -34,21 +33,17 @@ public final class ToolCatalog {
     }
 
     /** Adds a tool, unless its name is taken. */
-    public synchronized void add(ToolEntry entry) {
-        Tool tool = entry.tool();
+    public synchronized void add(Tool tool) {
         String name = tool.definition().name();
-        ToolEntry other = byFoldedName.putIfAbsent(Names.fold(name), entry);
+        Tool other = byFoldedName.putIfAbsent(Names.fold(name), tool);
         if (other != null) {
             throw new InvalidToolException(
                     tool.place(),
                     "The name '%s' is taken by tool '%s' at %s. Names must differ in more than case, '_' and '-'."
-                            .formatted(
-                                    name,
-                                    other.tool().definition().name(),
-                                    other.tool().place()),
+                            .formatted(name, other.name(), other.place()),
                     "Give one of them another name.");
         }
-        byName.put(name, entry);
+        byName.put(name, tool);
         sorted = null;
         if (tool.definition().description().isBlank()) {
             logger.warn("Tool '" + name + "' at " + tool.place()
@@ -57,32 +52,32 @@ public final class ToolCatalog {
     }
 
     /** The tool with exactly this name. */
-    public @Nullable ToolEntry get(String name) {
+    public @Nullable Tool get(String name) {
         beforeLookup.run();
         return byName.get(name);
     }
 
     /** All tools, sorted by name. */
-    public List<ToolEntry> all() {
+    public List<Tool> all() {
         beforeLookup.run();
-        List<ToolEntry> list = sorted;
+        List<Tool> list = sorted;
         return list != null ? list : sort();
     }
 
     /** The method's tool that was listed as this definition and then unregistered, if any. */
-    synchronized @Nullable ToolEntry removedAs(ToolDefinition definition) {
+    synchronized @Nullable Tool removedAs(ToolDefinition definition) {
         return removedMethods.get(definition);
     }
 
     boolean remove(String name) {
         beforeLookup.run();
         synchronized (this) {
-            ToolEntry removed = byName.remove(name);
+            Tool removed = byName.remove(name);
             if (removed == null) {
                 return false;
             }
-            if (!(removed instanceof ToolEntry.Handler)) {
-                removedMethods.put(removed.tool().definition(), removed);
+            if (!(removed.invoker() instanceof HandlerInvoker)) {
+                removedMethods.put(removed.definition(), removed);
             }
             byFoldedName.remove(Names.fold(name));
             sorted = null;
@@ -90,8 +85,8 @@ public final class ToolCatalog {
         }
     }
 
-    private synchronized List<ToolEntry> sort() {
-        List<ToolEntry> list = List.copyOf(new TreeMap<>(byName).values());
+    private synchronized List<Tool> sort() {
+        List<Tool> list = List.copyOf(new TreeMap<>(byName).values());
         sorted = list;
         return list;
     }

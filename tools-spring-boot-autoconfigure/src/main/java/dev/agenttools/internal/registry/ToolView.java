@@ -8,12 +8,8 @@ import dev.agenttools.ToolResult;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.engine.Batch;
-import dev.agenttools.internal.engine.Execution;
-import dev.agenttools.internal.engine.RegistryCall;
-import dev.agenttools.internal.engine.Services;
 import dev.agenttools.internal.engine.Tool;
-import dev.agenttools.internal.engine.ToolEntry;
-import dev.agenttools.internal.engine.UnknownTool;
+import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.permission.PermissionGuard;
 import dev.agenttools.internal.security.MethodSecurity;
 import dev.agenttools.internal.support.Names;
@@ -37,14 +33,10 @@ class ToolView implements Toolbox {
     private final Services services;
     private final Supplier<Tool> unknown;
     private final Parallel parallel;
-    private final Predicate<ToolEntry> filter;
+    private final Predicate<Tool> filter;
 
     ToolView(
-            ToolCatalog catalog,
-            Services services,
-            Supplier<Tool> unknown,
-            Parallel parallel,
-            Predicate<ToolEntry> filter) {
+            ToolCatalog catalog, Services services, Supplier<Tool> unknown, Parallel parallel, Predicate<Tool> filter) {
         this.catalog = catalog;
         this.services = services;
         this.unknown = unknown;
@@ -54,14 +46,12 @@ class ToolView implements Toolbox {
 
     @Override
     public List<ToolDefinition> tools() {
-        return visible().map(entry -> entry.tool().definition()).toList();
+        return visible().map(Tool::definition).toList();
     }
 
     @Override
     public Optional<ToolDefinition> find(String name) {
-        return Optional.ofNullable(catalog.get(name))
-                .filter(filter)
-                .map(entry -> entry.tool().definition());
+        return Optional.ofNullable(catalog.get(name)).filter(filter).map(Tool::definition);
     }
 
     @Override
@@ -71,23 +61,20 @@ class ToolView implements Toolbox {
 
     @Override
     public ToolResult call(String name, String argumentsJson, ToolExecutionContext context) {
-        return prepare(new ToolCall("", name, argumentsJson), context).result();
+        return prepare(new ToolCall("", name, argumentsJson), context).run();
     }
 
     @Override
     public List<ToolResult> callAll(List<ToolCall> calls, ToolExecutionContext context) {
-        ToolExecutionContext caller = Execution.resolve(context);
+        ToolExecutionContext caller = Callers.resolve(context);
+        WriteOrder order = WriteOrder.of(caller);
         return Batch.run(
-                calls,
-                parallel,
-                call -> lookUp(call.name(), caller),
-                (entry, call) -> new RegistryCall(services, entry, call, caller));
+                calls.stream().map(call -> prepare(call, caller, order)).toList(), parallel);
     }
 
     @Override
     public CompletableFuture<ToolResult> callAsync(ToolCall call, ToolExecutionContext context) {
-        RegistryCall prepared = prepare(call, context);
-        return prepared.cancellable(prepared.start());
+        return prepare(call, context).startAsync();
     }
 
     @Override
@@ -107,45 +94,42 @@ class ToolView implements Toolbox {
 
     @Override
     public Toolbox permittedTo(ToolExecutionContext context) {
-        return narrowed(permitted(Execution.resolve(context)));
+        return narrowed(permitted(Callers.resolve(context)));
     }
 
     private Toolbox matching(Function<ToolDefinition, String> property, String... values) {
         Set<String> wanted = Arrays.stream(values).map(Names::fold).collect(Collectors.toSet());
-        return narrowed(entry -> {
-            ToolDefinition tool = entry.tool().definition();
-            return tool.source() == ToolSource.BUILT_IN || wanted.contains(Names.fold(property.apply(tool)));
-        });
+        return narrowed(tool -> tool.definition().source() == ToolSource.BUILT_IN
+                || wanted.contains(Names.fold(property.apply(tool.definition()))));
     }
 
-    private Toolbox narrowed(Predicate<ToolEntry> further) {
+    private Toolbox narrowed(Predicate<Tool> further) {
         return new ToolView(catalog, services, unknown, parallel, filter.and(further));
     }
 
-    private RegistryCall prepare(ToolCall call, ToolExecutionContext context) {
-        ToolExecutionContext caller = Execution.resolve(context);
-        return new RegistryCall(services, lookUp(call.name(), caller), call, caller);
+    private ModelCall prepare(ToolCall call, ToolExecutionContext context) {
+        ToolExecutionContext caller = Callers.resolve(context);
+        return prepare(call, caller, WriteOrder.of(caller));
     }
 
-    private ToolEntry lookUp(String name, ToolExecutionContext caller) {
-        ToolEntry entry = catalog.get(name);
-        if (entry != null && filter.test(entry)) {
-            return entry;
+    private ModelCall prepare(ToolCall call, ToolExecutionContext caller, WriteOrder order) {
+        Tool tool = catalog.get(call.name());
+        if (tool != null && filter.test(tool)) {
+            return new ModelCall(services, tool, call, caller, order, null);
         }
-        List<String> names = visible()
-                .filter(permitted(caller))
-                .map(candidate -> candidate.tool().definition().name())
-                .toList();
-        return new UnknownTool(unknown.get(), services.log().label(name), Names.nearest(name, names, SUGGESTIONS));
+        List<String> names = visible().filter(permitted(caller)).map(Tool::name).toList();
+        return new ModelCall(
+                services, unknown.get(), call, caller, order, Names.nearest(call.name(), names, SUGGESTIONS));
     }
 
-    private Stream<ToolEntry> visible() {
+    private Stream<Tool> visible() {
         return catalog.all().stream().filter(filter);
     }
 
     /** Which tools a caller may know of. */
-    private static Predicate<ToolEntry> permitted(ToolExecutionContext caller) {
+    private static Predicate<Tool> permitted(ToolExecutionContext caller) {
         MethodSecurity.Caller authenticated = MethodSecurity.callerFor(caller);
-        return entry -> PermissionGuard.permits(entry.tool().settings(), caller) && !entry.deniesAlways(authenticated);
+        return tool ->
+                PermissionGuard.permits(tool.settings(), caller) && !authenticated.ask(tool.invoker()::deniesAlways);
     }
 }

@@ -1,70 +1,158 @@
 package dev.agenttools.internal.retry;
 
+import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolException;
-import dev.agenttools.internal.engine.AttemptTimeoutException;
+import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Chain;
-import dev.agenttools.internal.engine.Futures;
+import dev.agenttools.internal.engine.Deadline;
+import dev.agenttools.internal.engine.Effect;
 import dev.agenttools.internal.engine.Guard;
-import dev.agenttools.internal.engine.Workers;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.StoppedException;
 import dev.agenttools.internal.security.SpringSecurity;
+import dev.agenttools.internal.transaction.Transactions;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.springframework.retry.RetryCallback;
+import org.springframework.retry.RetryContext;
+import org.springframework.retry.backoff.ExponentialBackOffPolicy;
+import org.springframework.retry.backoff.ExponentialRandomBackOffPolicy;
+import org.springframework.retry.support.RetrySynchronizationManager;
+import org.springframework.retry.support.RetryTemplate;
 
 /** Repeats the attempt of a read-only or idempotent tool after a failure that may pass. */
 public final class RetryGuard implements Guard {
 
-    private final Workers workers;
+    private static final String CALL = Call.class.getName();
 
-    public RetryGuard(Workers workers) {
-        this.workers = workers;
+    /** How long a stopped attempt has to react to its interrupt, and to roll back. */
+    private static final Duration TIME_TO_END = Duration.ofMillis(500);
+
+    private final RetryTemplate template;
+
+    public RetryGuard(ToolConfig.Retry settings) {
+        this.template = RetryTemplate.builder()
+                .maxAttempts(settings.maxAttempts())
+                .retryOn(TransientFailure.class)
+                .customBackoff(backOff(settings).withSleeper(RetryGuard::sleep))
+                .build();
+    }
+
+    static ExponentialBackOffPolicy backOff(ToolConfig.Retry settings) {
+        ExponentialBackOffPolicy backOff = new ExponentialRandomBackOffPolicy();
+        // The policy logs a warning for a delay of zero or a multiplier of one, both of which are fine here.
+        backOff.setInitialInterval(Math.max(1, settings.initialDelay().toMillis()));
+        backOff.setMultiplier(Math.max(Math.nextUp(1.0), settings.multiplier()));
+        backOff.setMaxInterval(Math.max(1, settings.maxDelay().toMillis()));
+        return backOff;
     }
 
     @Override
-    public CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) {
-        return chain.proceed(call)
-                .exceptionallyCompose(failure ->
-                        retry(call, chain, new RetrySchedule(call.settings().retry()), failure));
-    }
-
-    private CompletableFuture<@Nullable Object> retry(
-            Call call, Chain chain, RetrySchedule schedule, Throwable thrown) {
-        Throwable failure = Futures.unwrap(thrown);
+    public Outcome intercept(Call call, Chain chain) {
         // In the caller's transaction, a second attempt would build on the first one's half-done work.
-        if (!mayPass(call, failure) || call.joinsTransaction() || !schedule.allowsAnotherAfter(failure)) {
-            return CompletableFuture.failedFuture(failure);
+        if (Transactions.isActive()) {
+            return chain.proceed(call);
         }
-        long delay = TimeUnit.MILLISECONDS.toNanos(schedule.nextDelayMillis());
-        if (delay >= call.deadline().remaining()) {
-            return CompletableFuture.failedFuture(failure);
+        Attempts attempts = new Attempts(call, chain);
+        try {
+            return template.execute(attempts);
+        } catch (TransientFailure | OutOfTime giveUp) {
+            return attempts.lastFailure();
         }
-        CompletableFuture<Boolean> pause = new CompletableFuture<>();
-        Future<?> alarm = workers.schedule(() -> pause.complete(true), delay);
-        call.onCancel(() -> {
-            alarm.cancel(false);
-            pause.completeExceptionally(call.cancellation());
-        });
-        return pause.thenCompose(
-                over -> chain.proceed(call).exceptionallyCompose(next -> retry(call, chain, schedule, next)));
     }
 
-    private static boolean mayPass(Call call, Throwable failure) {
-        if (call.isRetryForbidden()) {
+    /** Unlike {@code Thread.sleep}, this ends when the call is cancelled, and does not begin what is bound to be late. */
+    private static void sleep(long millis) {
+        RetryContext context = Objects.requireNonNull(RetrySynchronizationManager.getContext());
+        Call call = (Call) Objects.requireNonNull(context.getAttribute(CALL));
+        Deadline pause = Deadline.after(Duration.ofMillis(millis));
+        if (pause.remaining() >= call.deadline().remaining()) {
+            throw new OutOfTime();
+        }
+        call.await(new CompletableFuture<>(), pause);
+    }
+
+    private static boolean mayPass(Throwable failure, Attempt attempt) {
+        if (attempt.hasReturned() || attempt.call().isCancelled()) {
             return false;
         }
-        if (failure instanceof AttemptTimeoutException timeout) {
-            // Queueing again for a tool that is overloaded would only add to the load.
-            return timeout.isOf(call) && timeout.started();
-        }
-        return failure instanceof Exception
-                && !(failure instanceof ToolException
-                        || failure instanceof NullPointerException
-                        || failure instanceof IllegalArgumentException
-                        || failure instanceof ClassCastException
-                        || failure instanceof CancellationException
-                        || SpringSecurity.isDenial(failure));
+        return attempt.isStopped()
+                || (failure instanceof Exception
+                        && !(failure instanceof ToolException
+                                || failure instanceof NullPointerException
+                                || failure instanceof IllegalArgumentException
+                                || failure instanceof ClassCastException
+                                || failure instanceof CancellationException
+                                || SpringSecurity.isDenial(failure)));
     }
+
+    /** The attempts of one call. */
+    private static final class Attempts implements RetryCallback<Outcome, RuntimeException> {
+
+        private final Call call;
+        private final Chain chain;
+        private @Nullable Outcome failed;
+
+        Attempts(Call call, Chain chain) {
+            this.call = call;
+            this.chain = chain;
+        }
+
+        @Override
+        public Outcome doWithRetry(RetryContext context) {
+            Outcome outcome = failed == null ? chain.proceed(call) : retry(failed);
+            // A call whose time went in the queue has no attempt. Queueing again would only add to the load.
+            Attempt attempt = outcome.history().last();
+            Throwable failure = outcome.failure();
+            outcome = failed == null ? outcome : outcome.with(outcome.history().after(failed.history()));
+            if (failure == null || attempt == null || !mayPass(failure, attempt)) {
+                return outcome;
+            }
+            failed = outcome;
+            context.setAttribute(CALL, call);
+            throw new TransientFailure();
+        }
+
+        Outcome lastFailure() {
+            return Objects.requireNonNull(failed);
+        }
+
+        /** Runs the next attempt if that is safe. If not, the failure stands, with no new attempt in its history. */
+        private Outcome retry(Outcome earlier) {
+            History history = earlier.history();
+            long start = System.nanoTime();
+            Deadline limit = Deadline.after(TIME_TO_END)
+                    .orEarlier(Deadline.after(call.timeout().dividedBy(2)))
+                    .orEarlier(call.deadline());
+            // A write that still runs could land after its own retry. A read may overtake a lone straggler, which
+            // points to one bad connection; more of them mean that retries would pile up on a back end that hangs.
+            boolean hasRoom = call.await(history.settled(), limit)
+                    || (history.effect() == Effect.NONE
+                            && call.tool().capacity().abandoned() <= 1);
+            if (call.isCancelled()) {
+                return Outcome.failed(StoppedException.cancelled(call));
+            }
+            return hasRoom && Objects.requireNonNull(history.last()).nested().isRepeatable()
+                    ? chain.proceed(call.afterWaiting(System.nanoTime() - start))
+                    : earlier.with(History.EMPTY);
+        }
+    }
+
+    /** Tells the template that an attempt may be repeated. The failure itself stays in its outcome. */
+    @SuppressWarnings("serial")
+    private static final class TransientFailure extends RuntimeException {
+
+        TransientFailure() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** The next attempt would start after the call's deadline. */
+    @SuppressWarnings("serial")
+    private static final class OutOfTime extends RuntimeException {}
 }

@@ -60,12 +60,8 @@ public final class MethodSecurity {
         return PRESENT ? Present.callerFor(context) : BooleanSupplier::getAsBoolean;
     }
 
-    /** Whether the caller is refused whatever the arguments. */
-    public boolean deniesAlways(Caller caller) {
-        return !interceptors.obtain().isEmpty() && caller.ask(this::denies);
-    }
-
-    private boolean denies() {
+    /** Whether the current thread's user is refused whatever the arguments. */
+    public boolean deniesAlways() {
         try {
             for (String interceptor : interceptors.obtain()) {
                 Present.rehearse((MethodInterceptor) beans.getBean(interceptor), beans.getBean(beanName), method);

@@ -5,7 +5,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
-import dev.agenttools.internal.engine.Requester;
+import dev.agenttools.internal.registry.Requester;
 import dev.agenttools.springai.SpringAiTools;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,10 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.engine.WriteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -21,6 +23,8 @@ import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 public final class MessageHistory {
 
     private static final String WAITING = "{\"error\":\"" + ToolErrorCode.CONFIRMATION_REQUIRED.text() + "\"";
+    private static final String SKIPPED_BEHIND =
+            "{\"error\":\"" + ToolErrorCode.SKIPPED.text() + "\",\"message\":\"" + WriteOrder.NOT_RUN_YET;
 
     private final List<Message> messages;
 
@@ -94,7 +98,13 @@ public final class MessageHistory {
      */
     private static String textOf(ToolResult result) {
         String json = JsonText.of(result.content());
-        return json.startsWith(WAITING) && approvalOf(result).isEmpty() ? " " + json : json;
+        boolean skipped =
+                result.error().map(ToolError::code).orElse(null) == ToolErrorCode.SKIPPED && result.attempts() == 0;
+        return isOpen(json) && approvalOf(result).isEmpty() && !skipped ? " " + json : json;
+    }
+
+    private static boolean isOpen(String response) {
+        return response.startsWith(WAITING) || response.startsWith(SKIPPED_BEHIND);
     }
 
     private List<Integer> openPositions() {
@@ -102,8 +112,8 @@ public final class MessageHistory {
         IntStream positions = IntStream.range(0, calls);
         if (last() instanceof ToolResponseMessage answered) {
             List<ToolResponse> responses = answered.getResponses();
-            positions = positions.filter(i ->
-                    responses.size() == calls && responses.get(i).responseData().startsWith(WAITING));
+            positions = positions.filter(
+                    i -> responses.size() == calls && isOpen(responses.get(i).responseData()));
         }
         return positions.boxed().toList();
     }

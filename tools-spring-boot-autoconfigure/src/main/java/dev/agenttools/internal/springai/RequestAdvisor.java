@@ -1,6 +1,6 @@
 package dev.agenttools.internal.springai;
 
-import dev.agenttools.internal.engine.Requester;
+import dev.agenttools.internal.registry.Requester;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

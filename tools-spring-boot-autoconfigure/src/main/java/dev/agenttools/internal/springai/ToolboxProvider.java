@@ -2,7 +2,7 @@ package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolbox;
-import dev.agenttools.internal.engine.Requester;
+import dev.agenttools.internal.registry.Requester;
 import java.util.Map;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.ToolCallbackProvider;

@@ -1,11 +1,10 @@
 package dev.agenttools.internal.transaction;
 
-import dev.agenttools.internal.engine.AttemptTimeoutException;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Chain;
 import dev.agenttools.internal.engine.Guard;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.StoppedException;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.PlatformTransactionManager;
@@ -13,8 +12,8 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 
 /**
- * Marks the caller's transaction rollback-only when a tool that joined it times out or is cancelled. Otherwise a
- * caller that catches the failure would commit the tool's half-done work.
+ * Keeps a call that was made in a transaction on that transaction's thread, and marks it rollback-only when the tool
+ * times out or is cancelled. Otherwise a caller that catches the failure would commit the tool's half-done work.
  */
 public final class JoinedTransactionGuard implements Guard {
 
@@ -28,20 +27,15 @@ public final class JoinedTransactionGuard implements Guard {
     }
 
     @Override
-    public CompletableFuture<@Nullable Object> intercept(Call call, Chain chain) throws Throwable {
-        CompletableFuture<@Nullable Object> answer = chain.proceed(call);
-        if (call.joinsTransaction()) {
-            // Such a call always has a waiting thread, and only that thread can reach the transaction.
-            try {
-                call.await(answer);
-            } catch (Throwable failure) {
-                if (failure instanceof AttemptTimeoutException || call.isCancelled()) {
-                    managers.forEach(JoinedTransactionGuard::markRollbackOnly);
-                }
-                throw failure;
-            }
+    public Outcome intercept(Call call, Chain chain) {
+        if (!Transactions.isActive()) {
+            return chain.proceed(call);
         }
-        return answer;
+        Outcome outcome = chain.proceed(call.withInline(true));
+        if (outcome.failure() instanceof StoppedException) {
+            managers.forEach(JoinedTransactionGuard::markRollbackOnly);
+        }
+        return outcome;
     }
 
     private static void markRollbackOnly(PlatformTransactionManager manager) {

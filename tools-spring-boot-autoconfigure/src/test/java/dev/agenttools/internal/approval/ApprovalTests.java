@@ -198,9 +198,6 @@ class ApprovalTests {
         AtomicBoolean down = new AtomicBoolean();
         ProxyFactory remote = new ProxyFactory(new LocalApprovalStore());
         remote.addAdvice((MethodInterceptor) operation -> {
-            if (operation.getMethod().getName().equals("blocks")) {
-                return true;
-            }
             Assert.state(!down.get(), "down");
             return operation.proceed();
         });

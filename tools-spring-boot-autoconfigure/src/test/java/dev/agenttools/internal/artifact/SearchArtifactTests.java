@@ -16,6 +16,8 @@ import dev.agenttools.internal.artifact.ArtifactTools.SearchArguments;
 import dev.agenttools.internal.output.OutputLimits;
 import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.output.Pages;
+import dev.agenttools.internal.support.Contexts;
+import dev.agenttools.internal.support.Definitions;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -117,15 +119,13 @@ class SearchArtifactTests {
 
     @Test
     void searchThatIsShortOfTimeSaysWhereToGoOn() {
-        ToolExecutionContext hurried =
-                ToolExecutionContext.builder().budget(new NoTimeLeft()).build();
+        ToolExecutionContext hurried = Contexts.withBudget(ToolExecutionContext.empty(), new NoTimeLeft());
         artifactsIn(directory).run(context -> {
             OutputLimits limits = new OutputLimits(1000, 100, Direction.HEAD);
             String id = context.getBean(OutputWriter.class)
                     .write(numbered(20_000), limits, hurried)
                     .artifactId();
-            ToolHandler<Object> search =
-                    ArtifactTools.search(context.getBean(Artifacts.class)).handler();
+            ToolHandler<Object> search = Definitions.handlerOf(ArtifactTools.search(context.getBean(Artifacts.class)));
 
             List<String> pages = new ArrayList<>();
             for (String next = "0"; !next.isEmpty(); ) {

@@ -9,6 +9,7 @@ import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
+import static dev.agenttools.support.Fixtures.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
@@ -105,8 +106,10 @@ class CacheTests {
                 }
                 return "fine";
             });
-            List<CompletableFuture<ToolResult>> calls =
-                    Stream.generate(() -> start(context, ALICE)).limit(8).toList();
+            List<CompletableFuture<ToolResult>> calls = Stream.generate(
+                            () -> waiting(() -> tools(context).call("look", "", ALICE)))
+                    .limit(8)
+                    .toList();
             release.countDown();
             calls.forEach(call -> failure(call.join(), EXECUTION_ERROR));
             assertThat(look(context, "", ALICE)).isEqualTo("fine");
@@ -122,7 +125,9 @@ class CacheTests {
                         throw new ToolException("No account for " + caller.userId());
                     });
                     start(context, ALICE);
-                    CompletableFuture<ToolResult> bobs = start(context, user("bob"));
+                    await(started);
+                    CompletableFuture<ToolResult> bobs =
+                            waiting(() -> tools(context).call("look", "", user("bob")));
                     release.countDown();
                     assertThat(failure(bobs.join(), EXECUTION_ERROR)).isEqualTo("No account for bob");
                 });

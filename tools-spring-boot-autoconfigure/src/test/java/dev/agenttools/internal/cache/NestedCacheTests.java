@@ -5,9 +5,9 @@ import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
+import static dev.agenttools.support.Fixtures.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.agenttools.ToolCall;
 import dev.agenttools.ToolResult;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -20,18 +20,19 @@ class NestedCacheTests {
     void cachedToolSharesTheRunThatAnotherCallerHasStarted() {
         AtomicInteger runs = new AtomicInteger();
         CountDownLatch release = new CountDownLatch(1);
-        ToolCall rates = new ToolCall("", "rates", "");
+
         runner().run(context -> {
             CacheTests.register(context, "rates", (arguments, caller) -> {
                 await(release);
                 return runs.incrementAndGet();
             });
             CacheTests.register(context, "quote", (arguments, caller) -> {
-                CompletableFuture<ToolResult> inner = tools(context).callAsync(rates, caller);
+                CompletableFuture<ToolResult> inner =
+                        waiting(() -> tools(context).call("rates", "", caller));
                 release.countDown();
                 return content(inner.join());
             });
-            CompletableFuture<ToolResult> first = tools(context).callAsync(rates, user("alice"));
+            CompletableFuture<ToolResult> first = waiting(() -> tools(context).call("rates", "", user("alice")));
             assertThat(content(tools(context).call("quote", "", user("alice")))).isEqualTo("1");
             assertThat(content(first.join())).isEqualTo("1");
             assertThat(runs).hasValue(1);

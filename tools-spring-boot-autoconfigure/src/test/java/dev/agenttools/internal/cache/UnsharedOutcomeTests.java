@@ -7,9 +7,9 @@ import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
+import static dev.agenttools.support.Fixtures.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.agenttools.ToolCall;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolResult;
@@ -45,9 +45,10 @@ class UnsharedOutcomeTests {
                 }
                 return "seen";
             });
-            ToolCall look = new ToolCall("", "look", "");
-            CompletableFuture<ToolResult> denied = tools(context).callAsync(look, user("alice"));
-            CompletableFuture<ToolResult> allowed = tools(context).callAsync(look, user("alice", "read"));
+
+            CompletableFuture<ToolResult> denied = waiting(() -> tools(context).call("look", "", user("alice")));
+            CompletableFuture<ToolResult> allowed =
+                    waiting(() -> tools(context).call("look", "", user("alice", "read")));
             release.countDown();
             failure(denied.join(), PERMISSION_DENIED);
             assertThat(content(allowed.join())).isEqualTo("seen");

@@ -13,6 +13,7 @@ import dev.agenttools.ToolResult;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -38,10 +39,11 @@ class BatchTests {
 
     @Test
     void parallelFalseRunsOneAfterAnother() {
-        // The first call cannot meet the second, which breaks their barrier for both.
-        runner.withPropertyValues("agent.tools.parallel=false", "agent.tools.overrides.meet.timeout=200ms")
-                .run(context ->
-                        assertThat(run(context, "meet", "meet")).allMatch(content -> content.contains("error")));
+        runner.withPropertyValues("agent.tools.parallel=false", "agent.tools.overrides.awaitSecond.timeout=500ms")
+                .run(context -> assertThat(run(context, "awaitSecond", "awaitSecond"))
+                        .satisfiesExactly(
+                                first -> assertThat(first).contains("timeout_error"),
+                                second -> assertThat(second).isEqualTo("Done")));
     }
 
     @Test
@@ -106,6 +108,13 @@ class BatchTests {
     static class Steps {
         private final CyclicBarrier pair = new CyclicBarrier(2);
         private final AtomicInteger writes = new AtomicInteger();
+        private final CountDownLatch both = new CountDownLatch(2);
+
+        @AgentTool(description = "d", readOnly = true, maxAttempts = 1)
+        public void awaitSecond() throws InterruptedException {
+            both.countDown();
+            both.await();
+        }
 
         @AgentTool(description = "d", readOnly = true, maxAttempts = 1)
         public int meet() throws Exception {

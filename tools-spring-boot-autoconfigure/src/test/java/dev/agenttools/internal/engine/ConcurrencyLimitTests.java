@@ -12,21 +12,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
-import dev.agenttools.ToolCallEvent;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -34,7 +31,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
-import org.springframework.context.ApplicationListener;
 
 class ConcurrencyLimitTests {
 
@@ -85,30 +81,21 @@ class ConcurrencyLimitTests {
     }
 
     @Test
-    void asynchronousCallIsFinishedByTheWorkerThatRanIt() {
-        BlockingQueue<String> reporters = new LinkedBlockingQueue<>();
+    void resultIsRenderedByTheWorkerThatRanTheTool() {
         runner.run(context -> {
-            context.addApplicationListener(ApplicationListener.<Object>forPayload(event -> {
-                if (event instanceof ToolCallEvent) {
-                    reporters.add(Thread.currentThread().getName());
-                }
-            }));
             tools(context)
-                    .register(ToolDefinition.builder("thread")
+                    .register(ToolDefinition.builder("threads")
                             .description("d")
-                            .handler((arguments, call) -> Thread.currentThread().getName())
+                            .handler((arguments, call) ->
+                                    new Threads(Thread.currentThread().getName()))
                             .build());
-            for (int i = 0; i < 300; i++) {
-                assertThat(content(tools(context)
-                                .callAsync(new ToolCall("", "thread", ""), NOBODY)
-                                .get()))
-                        .isEqualTo(reporters.take());
-            }
+
+            assertThat(content(tools(context).call("threads", ""))).matches("\\{\"names\":\"(agent-tool-\\d+) \\1\"}");
         });
     }
 
     @Test
-    void callsThatWaitForAFutureHoldNoThread() {
+    void callsThatWaitForAFutureHoldNoWorker() {
         runner.withPropertyValues("agent.tools.max-concurrent=1000").run(context -> {
             CompletableFuture<String> backEnd = new CompletableFuture<>();
             Semaphore started = new Semaphore(0);
@@ -131,6 +118,14 @@ class ConcurrencyLimitTests {
             backEnd.complete("done");
             results.forEach(result -> assertThat(content(result.join())).isEqualTo("done"));
         });
+    }
+
+    record Threads(String names) {
+
+        @Override
+        public String names() {
+            return names + " " + Thread.currentThread().getName();
+        }
     }
 
     static class Gate {

@@ -44,10 +44,11 @@ class OutcomeTests {
     void unexpectedExceptionReachesTheModelAsAReferenceAndTheLogRedacted(CapturedOutput output) {
         runner.run(context -> {
             String message = failure(tools(context).call("leaks", "{\"note\":\"my argument\"}"), EXECUTION_ERROR);
-            assertThat(message).matches("Tool failed: internal error \\(ref [0-9a-f]{12}\\)");
+            assertThat(message)
+                    .matches("Tool failed: internal error \\(ref [0-9a-f]{12}\\)\\. It may still have taken effect.*");
             assertThat(output)
                     .contains(
-                            message.substring(message.indexOf("(ref")),
+                            message.substring(message.indexOf("(ref"), message.indexOf(")")),
                             "java.io.IOException: login with",
                             "Tools.leaks",
                             "\n\tERROR forged")

@@ -111,9 +111,9 @@ class InterceptorTests {
                     content(tools(context).call("echo", "{\"text\":\"a\"}"));
                     assertThat(context.getBean(ToolCatalog.class)
                                     .get("echo")
-                                    .tool()
-                                    .guardsBlock())
-                            .isFalse();
+                                    .guards()
+                                    .get())
+                            .noneMatch(InterceptorGuard.class::isInstance);
                 });
     }
 

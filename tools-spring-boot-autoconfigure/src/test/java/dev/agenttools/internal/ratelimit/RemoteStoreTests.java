@@ -48,7 +48,7 @@ class RemoteStoreTests {
             if (operation.getMethod().getName().equals("claim")) {
                 askedOn.add(Thread.currentThread());
             }
-            return operation.getMethod().getName().equals("blocks") ? true : operation.proceed();
+            return operation.proceed();
         });
         runner(Desk.class)
                 .withBean(ApprovalStore.class, () -> (ApprovalStore) remote.getProxy())

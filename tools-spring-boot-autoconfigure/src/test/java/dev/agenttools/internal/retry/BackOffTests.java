@@ -15,22 +15,32 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.springframework.retry.backoff.BackOffContext;
+import org.springframework.retry.backoff.BackOffPolicy;
 
 /** How long a call pauses between attempts, and when it does not pause at all. */
 class BackOffTests {
 
     @Test
     void pauseGrowsByTheMultiplierUpToTheLongest() {
-        RetrySchedule schedule =
-                new RetrySchedule(new ToolConfig.Retry(9, Duration.ofMillis(10), 10, Duration.ofSeconds(10)));
-        assertThat(schedule.nextDelayMillis()).isBetween(10L, 100L);
-        assertThat(schedule.nextDelayMillis()).isBetween(100L, 1_000L);
-        assertThat(schedule.nextDelayMillis()).isBetween(1_000L, 10_000L);
-        assertThat(schedule.nextDelayMillis()).isEqualTo(10_000);
-        assertThat(schedule.nextDelayMillis()).isEqualTo(10_000);
+        List<Long> pauses = new ArrayList<>();
+        BackOffPolicy policy = RetryGuard.backOff(
+                        new ToolConfig.Retry(9, Duration.ofMillis(10), 10, Duration.ofSeconds(10)))
+                .withSleeper(pauses::add);
+        BackOffContext progress = policy.start(null);
+
+        IntStream.range(0, 5).forEach(i -> policy.backOff(progress));
+
+        assertThat(pauses.get(0)).isBetween(10L, 100L);
+        assertThat(pauses.get(1)).isBetween(100L, 1_000L);
+        assertThat(pauses.get(2)).isBetween(1_000L, 10_000L);
+        assertThat(pauses.subList(3, 5)).containsOnly(10_000L);
     }
 
     @Test

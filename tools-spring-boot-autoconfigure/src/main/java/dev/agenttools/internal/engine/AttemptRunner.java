@@ -1,0 +1,107 @@
+package dev.agenttools.internal.engine;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The end of every chain. It runs code that may hang, in a slot and under a deadline, and waits for it. */
+public final class AttemptRunner {
+
+    private final Workers workers;
+    private final LazyValues lazyValues;
+    private final AtomicInteger abandoned = new AtomicInteger();
+
+    public AttemptRunner(Workers workers, LazyValues lazyValues) {
+        this.workers = workers;
+        this.lazyValues = lazyValues;
+    }
+
+    /** Takes a call, which has its {@link Body}, through its tool's guards to the tool. */
+    public Outcome guard(Call call) {
+        return new Chain(call.tool().guards().get(), 0, this).proceed(call);
+    }
+
+    /**
+     * Runs a step of a call other than the tool, such as rendering. It counts against the tool's slots, so steps that
+     * hang are bounded too, but it does not wait for one. The outcome has no history.
+     */
+    public Outcome step(Call call, Deadline deadline, Work work) {
+        Slots slots = call.tool().capacity().slots();
+        slots.acquireRegardless();
+        return run(call, deadline, work, slots::release);
+    }
+
+    /** Runs a step that has slots of its own, and waits for one of them within the deadline. */
+    public Outcome step(Call call, Deadline deadline, Slots slots, Work work) {
+        return slots.acquire(call, deadline)
+                ? run(call, deadline, work, slots::release)
+                : Outcome.failed(call.stopped(deadline, false));
+    }
+
+    public Workers workers() {
+        return workers;
+    }
+
+    public LazyValues lazyValues() {
+        return lazyValues;
+    }
+
+    /** How many attempts, of any tool, have timed out or been cancelled and are still running. */
+    public int abandoned() {
+        return abandoned.get();
+    }
+
+    void addAbandoned(Tool tool, int change) {
+        abandoned.addAndGet(change);
+        tool.capacity().addAbandoned(change);
+    }
+
+    /** Runs the tool once. */
+    Outcome attempt(Call call) {
+        Deadline deadline = call.nextDeadline();
+        Runnable releaseSlot = call.tool().capacity().acquire(call, deadline);
+        if (releaseSlot == null) {
+            return Outcome.failed(call.stopped(deadline, false));
+        }
+        Attempt attempt = new Attempt(call, deadline, workers);
+        AttemptTask task = new AttemptTask(attempt, AttemptRunner::runTool, releaseSlot, this);
+        Outcome outcome = task.execute();
+        return task.wasStarted()
+                ? outcome.with(new History(1, Effect.of(attempt, outcome.failure()), attempt, null, null))
+                : outcome;
+    }
+
+    private Outcome run(Call call, Deadline deadline, Work work, Runnable releaseSlot) {
+        Attempt attempt = new Attempt(call, deadline, workers);
+        Outcome outcome = new AttemptTask(attempt, work, releaseSlot, this).execute();
+        // However far the step had got, the tool itself has not started in it.
+        return attempt.isStopped() ? Outcome.failed(call.stopped(deadline, false)) : outcome;
+    }
+
+    private static @Nullable Object runTool(Attempt attempt) throws Throwable {
+        Call call = attempt.call();
+        Object value = call.body().code().run(call.arguments().forAttempt(), attempt.context());
+        Call.Renderer renderer = call.renderer();
+        if (renderer == null || attempt.isCancelled() || (value != null && Futures.isDeferred(value.getClass()))) {
+            return value;
+        }
+        attempt.markReturned();
+        return renderer.render(value, attempt);
+    }
+
+    /** Code that runs under a deadline. If it returns a future or a {@code Mono}, that is waited for too. */
+    @FunctionalInterface
+    public interface Work {
+
+        @Nullable
+        Object run(Attempt attempt) throws Throwable;
+    }
+
+    /**
+     * What the engine has to know of results whose content is still to be read, such as streams.
+     *
+     * @param discard closes one that nobody will read, and ignores any other value
+     */
+    public record LazyValues(Predicate<@Nullable Object> isLazy, Consumer<@Nullable Object> discard) {}
+}

@@ -1,0 +1,90 @@
+package dev.agenttools.internal.engine;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.nio.file.FileSystemException;
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a call has done to the world. Messages, retries and batches all read it. */
+public enum Effect {
+
+    /** Nothing has changed. */
+    NONE(""),
+
+    /** The tool has returned, even if its result could not be delivered. */
+    DONE(" The tool itself ran to its end."),
+
+    /** The tool was started, and nobody knows how far it got. */
+    UNKNOWN("");
+
+    private static final String DETAIL = "effect";
+    private static final String WARNING = " It may still have taken effect, so check before you call it again.";
+    private static final int MOST_CAUSES = 32;
+
+    private final String preface;
+
+    Effect(String preface) {
+        this.preface = preface;
+    }
+
+    /** Makes a failure tell of this effect. The detail is there because a long message is cut at its end. */
+    public ToolError addTo(ToolError error) {
+        if (this == NONE) {
+            return error;
+        }
+        String message = error.message();
+        if (!message.contains(WARNING)) {
+            message += (message.endsWith(".") ? "" : ".") + preface + WARNING;
+        }
+        return new ToolError(error.code(), message, error.details()).with(DETAIL, name().toLowerCase(Locale.ROOT));
+    }
+
+    /** The effect of an attempt that was started, and has given a value or the failure. */
+    static Effect of(Attempt attempt, @Nullable Throwable failure) {
+        boolean nestedWrite = attempt.nested().mayHaveWritten();
+        if (attempt.call().settings().readOnly() && !nestedWrite) {
+            return NONE;
+        }
+        if (failure == null || attempt.hasReturned()) {
+            return DONE;
+        }
+        return !nestedWrite && !attempt.hasCommitted() && saysNothingHappened(attempt, failure) ? NONE : UNKNOWN;
+    }
+
+    /** A {@link ToolException} of the tool's own is its word that nothing happened, where it can know that. */
+    private static boolean saysNothingHappened(Attempt attempt, Throwable failure) {
+        return failure instanceof ToolException told
+                && !(told instanceof StoppedException)
+                && told.error().code() != ToolErrorCode.TIMEOUT_ERROR
+                && !told.error().details().containsKey(DETAIL)
+                && !attempt.nested().isPassedOn(told.error())
+                && Stream.iterate(told.getCause(), Objects::nonNull, Throwable::getCause)
+                        .limit(MOST_CAUSES)
+                        .noneMatch(Effect::isLostAnswer);
+    }
+
+    /** Whether the failure is a timeout or a broken connection, after which the other side may have gone on. */
+    private static boolean isLostAnswer(Throwable cause) {
+        if (cause instanceof IOException) {
+            return !(cause instanceof ConnectException
+                    || cause instanceof UnknownHostException
+                    || cause instanceof FileNotFoundException
+                    || cause instanceof FileSystemException);
+        }
+        // The JDK, JDBC, Netty and Spring each have timeouts of their own, with no common supertype.
+        return cause instanceof InterruptedException
+                || cause instanceof StoppedException
+                || cause.getClass().getSimpleName().matches(".*Time(d)?[oO]ut.*")
+                || (cause instanceof SQLException sql
+                        && String.valueOf(sql.getSQLState()).startsWith("08"));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.agenttools.internal.engine;
+
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What has happened on the way to an {@link Outcome}.
+ *
+ * @param attempts how often the tool was started
+ * @param effect of all attempts together
+ * @param last the last attempt that was started
+ * @param confirmation null if the call needed none
+ * @param cacheEntry null unless the value came from the cache or went into it
+ */
+public record History(
+        int attempts,
+        Effect effect,
+        @Nullable Attempt last,
+        @Nullable Confirmation confirmation,
+        @Nullable CacheEntry cacheEntry) {
+
+    /** Nothing has run. */
+    public static final History EMPTY = new History(0, Effect.NONE, null, null, null);
+
+    /** This history of an attempt, with the attempts before it. */
+    public History after(History earlier) {
+        return new History(
+                earlier.attempts + attempts,
+                effect == Effect.NONE ? earlier.effect : effect,
+                last != null ? last : earlier.last,
+                confirmation,
+                cacheEntry);
+    }
+
+    public History with(Effect other) {
+        return new History(attempts, other, last, confirmation, cacheEntry);
+    }
+
+    public History with(Confirmation other) {
+        return new History(attempts, effect, last, other, cacheEntry);
+    }
+
+    public History with(CacheEntry other) {
+        return new History(attempts, effect, last, confirmation, other);
+    }
+
+    public @Nullable String approvedBy() {
+        return confirmation == null ? null : confirmation.approvedBy();
+    }
+
+    public boolean isCacheHit() {
+        return cacheEntry != null && cacheEntry.hit();
+    }
+
+    /** Completes once the last attempt, and the writes that it called, have ended. */
+    public CompletableFuture<?> settled() {
+        return last == null ? CompletableFuture.completedFuture(true) : last.settled();
+    }
+
+    /**
+     * The confirmation that a call needed.
+     *
+     * @param approvedBy null if it was not given
+     */
+    public record Confirmation(@Nullable String approvedBy) {}
+
+    /**
+     * The cache's copy of a value.
+     *
+     * @param evictFromCache for a value that turns out not to be a success, because it cannot be rendered
+     */
+    public record CacheEntry(boolean hit, Runnable evictFromCache) {}
+}

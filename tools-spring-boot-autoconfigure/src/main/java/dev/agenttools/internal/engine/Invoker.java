@@ -1,0 +1,19 @@
+package dev.agenttools.internal.engine;
+
+/** The way from a model's call to its tool's guards: straight in for a handler, and through the proxy for a bean. */
+@FunctionalInterface
+public interface Invoker {
+
+    /** Gives the call its {@link Body}, and takes it through the guards. */
+    Outcome invoke(Call call, BoundArguments arguments) throws Throwable;
+
+    /** Whether method security refuses the current thread's user, whatever the arguments. */
+    default boolean deniesAlways() {
+        return false;
+    }
+
+    /** Whether the tool is declared to return nothing, as opposed to returning null. */
+    default boolean isVoid() {
+        return false;
+    }
+}

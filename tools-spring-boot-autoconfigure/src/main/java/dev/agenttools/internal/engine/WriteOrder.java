@@ -1,0 +1,64 @@
+package dev.agenttools.internal.engine;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.support.Contexts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the writes of one batch in order: none starts behind a write that has not had its turn yet, or may still be
+ * having it. A bridge that is handed a batch call by call {@linkplain #attachTo attaches} one to their contexts.
+ */
+public final class WriteOrder {
+
+    /** How the message starts of a call that may be made again together with the suspended call before it. */
+    public static final String NOT_RUN_YET = "Not run yet";
+
+    private static final String NOT_RUN = "Not run";
+
+    private volatile @Nullable ToolError refusal;
+
+    /** The order that is attached to a context, or else a new one. */
+    public static WriteOrder of(ToolExecutionContext context) {
+        return Contexts.batchOf(context) instanceof WriteOrder attached ? attached : new WriteOrder();
+    }
+
+    /** Makes the calls with this context part of this batch. The calls that their tools make are not. */
+    public ToolExecutionContext attachTo(ToolExecutionContext context) {
+        return Contexts.withBatch(context, this);
+    }
+
+    /** Why a call must be skipped, or null if it may start. */
+    public @Nullable ToolError refusalOf(Call call) {
+        return call.settings().readOnly() || call.isCancelled() ? null : refusal;
+    }
+
+    /** Takes note of how a call of the batch has ended. */
+    public void add(Call call, Outcome outcome, @Nullable ToolError error) {
+        if (refusal != null || call.settings().readOnly()) {
+            return;
+        }
+        History history = outcome.history();
+        // A tool that passes on a nested call's refusal has only the code to show for it.
+        ToolErrorCode code = error == null ? null : error.code();
+        boolean stopped = code == ToolErrorCode.TIMEOUT_ERROR || code == ToolErrorCode.CANCELLED;
+        if (code == ToolErrorCode.CONFIRMATION_REQUIRED) {
+            holdBehind(
+                    call,
+                    outcome instanceof Outcome.Suspended ? NOT_RUN_YET : NOT_RUN,
+                    "waits for approval. Make this call again once that one has run.");
+        } else if (code == ToolErrorCode.CONFIRMATION_DENIED
+                || (history.confirmation() != null && history.approvedBy() == null)) {
+            holdBehind(call, NOT_RUN, "was not confirmed. Make this call again only if it is right without that one.");
+        } else if ((stopped && history.effect() != Effect.NONE)
+                || !history.settled().isDone()) {
+            holdBehind(call, NOT_RUN, "may still be running. Check what became of it before you make this call again.");
+        }
+    }
+
+    private void holdBehind(Call earlier, String start, String why) {
+        refusal = new ToolError(
+                ToolErrorCode.SKIPPED, start + ", because the earlier call of tool " + earlier.toolName() + " " + why);
+    }
+}

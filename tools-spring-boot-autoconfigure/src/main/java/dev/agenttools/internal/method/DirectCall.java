@@ -1,0 +1,91 @@
+package dev.agenttools.internal.method;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.StoppedException;
+import dev.agenttools.internal.engine.Tool;
+import dev.agenttools.internal.registry.Callers;
+import dev.agenttools.internal.registry.Execution;
+import dev.agenttools.internal.registry.Services;
+import dev.agenttools.internal.transaction.Transactions;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Java call on a tool's bean. It gets the plain value. A failure that the method declares passes unchanged, and any
+ * other becomes a {@link ToolException} with the safe message.
+ */
+final class DirectCall {
+
+    private final Method method;
+    private final Execution execution;
+
+    /**
+     * Begins the call.
+     *
+     * @param context the one among the method's arguments, if any
+     * @param verdict of method security, if it stands around the call
+     */
+    DirectCall(
+            Services services,
+            Tool tool,
+            Method method,
+            @Nullable ToolExecutionContext context,
+            @Nullable SecurityVerdict verdict) {
+        this.method = method;
+        this.execution = new Execution(services, Call.of("", tool, Callers.resolve(context)), tool.name());
+        if (verdict != null) {
+            execution.reportAfter(verdict.awaitedByCall());
+        }
+    }
+
+    /** Runs the call and waits for its value. */
+    @Nullable
+    Object value(Execution.Route route) throws Throwable {
+        return valueOf(execution.run(route));
+    }
+
+    /** Starts the call. Only in a transaction does it wait, since the tool has to run on this thread to join it. */
+    CompletableFuture<@Nullable Object> future(Execution.Route route) {
+        if (!Transactions.isActive()) {
+            return execution.<@Nullable Object>start(route, null, this::valueOf);
+        }
+        try {
+            return CompletableFuture.completedFuture(value(route));
+        } catch (Throwable failure) {
+            return CompletableFuture.failedFuture(failure);
+        }
+    }
+
+    /** Reports a call that was refused before it got to the guards. */
+    void reportRefusal(Throwable denial) {
+        execution.run(call -> Outcome.failed(denial));
+    }
+
+    private @Nullable Object valueOf(Execution.Ending ending) throws Throwable {
+        Throwable failure = ending.outcome().failure();
+        ToolError error = ending.error();
+        if (failure == null || error == null || isDeclared(failure) || isSafeAsItIs(failure, error)) {
+            return ending.outcome().valueOrThrow();
+        }
+        throw new ToolException(error, failure);
+    }
+
+    private boolean isDeclared(Throwable failure) {
+        return Arrays.stream(method.getExceptionTypes()).anyMatch(type -> type.isInstance(failure));
+    }
+
+    /** Callers catch their own subclass, so that is thrown as it is even where a model is also told of its effect. */
+    private static boolean isSafeAsItIs(Throwable failure, ToolError error) {
+        if (!(failure instanceof ToolException told)) {
+            return false;
+        }
+        boolean isSubclass = told.getClass() != ToolException.class && !(told instanceof StoppedException);
+        return isSubclass ? error.message().startsWith(told.error().message()) : error.equals(told.error());
+    }
+}

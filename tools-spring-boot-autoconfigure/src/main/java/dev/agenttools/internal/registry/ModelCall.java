@@ -1,0 +1,159 @@
+package dev.agenttools.internal.registry;
+
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolResult;
+import dev.agenttools.internal.engine.Batch;
+import dev.agenttools.internal.engine.BoundArguments;
+import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Deadline;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.Slots;
+import dev.agenttools.internal.engine.Tool;
+import dev.agenttools.internal.engine.WriteOrder;
+import dev.agenttools.internal.output.Output;
+import dev.agenttools.internal.permission.PermissionGuard;
+import dev.agenttools.internal.transaction.Transactions;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A model's call, from its text to its {@link ToolResult}: permission, bind, the guards, render. */
+final class ModelCall implements Batch.Member {
+
+    private final Services services;
+    private final Tool tool;
+    private final ToolCall request;
+    private final ToolExecutionContext context;
+    private final WriteOrder order;
+    private final @Nullable List<String> nearestNames;
+    private final ResultRenderer renderer;
+
+    /**
+     * Prepares a call.
+     *
+     * @param nearestNames what to suggest if the request names no tool, and otherwise null
+     */
+    ModelCall(
+            Services services,
+            Tool tool,
+            ToolCall request,
+            ToolExecutionContext context,
+            WriteOrder order,
+            @Nullable List<String> nearestNames) {
+        this.services = services;
+        this.tool = tool;
+        this.request = request;
+        this.context = context;
+        this.order = order;
+        this.nearestNames = nearestNames;
+        this.renderer = new ResultRenderer(services, tool);
+    }
+
+    @Override
+    public Tool tool() {
+        return tool;
+    }
+
+    /** A model's call is its own unit of work, so it leaves a thread that is in a transaction. */
+    @Override
+    public ToolResult run() {
+        if (Transactions.isActive()) {
+            return start(null).get();
+        }
+        Call call = newCall();
+        return resultOf(call, begin(call).run(this::follow));
+    }
+
+    @Override
+    public Supplier<ToolResult> start(@Nullable Slots batch) {
+        Call call = newCall();
+        CompletableFuture<ToolResult> result = start(call, batch);
+        return () -> {
+            // An interrupt ends this wait and cancels the call, whose result then says so.
+            call.await(result, Deadline.NEVER);
+            return result.join();
+        };
+    }
+
+    CompletableFuture<ToolResult> startAsync() {
+        return start(newCall(), null);
+    }
+
+    private CompletableFuture<ToolResult> start(Call call, @Nullable Slots batch) {
+        return begin(call).start(this::follow, batch, ending -> resultOf(call, ending));
+    }
+
+    private Call newCall() {
+        return Call.of(services.log().label(request.id()), tool, context);
+    }
+
+    private Execution begin(Call call) {
+        return new Execution(services, call, reportedName());
+    }
+
+    private String reportedName() {
+        return nearestNames == null ? request.name() : services.log().label(request.name());
+    }
+
+    private Outcome follow(Call call) throws Throwable {
+        // The permission comes before binding, so that complaints about the arguments tell nothing of the tool.
+        ToolError refusal = nearestNames != null
+                ? unknownTool(nearestNames)
+                : PermissionGuard.permits(tool.settings(), context)
+                        ? order.refusalOf(call)
+                        : PermissionGuard.denial(call);
+        if (refusal != null) {
+            return Outcome.refused(refusal);
+        }
+        return renderer.render(call, tool.invoker().invoke(call.withRenderer(renderer), bind(call)));
+    }
+
+    private BoundArguments bind(Call call) throws Throwable {
+        String json = request.arguments();
+        try {
+            if (!BoundArguments.isLarge(json)) {
+                return BoundArguments.bind(tool.binder(), json);
+            }
+            Outcome bound =
+                    services.runner().step(call, call.nextDeadline(), step -> BoundArguments.bind(tool.binder(), json));
+            return (BoundArguments) Objects.requireNonNull(bound.valueOrThrow());
+        } catch (ToolException ex) {
+            throw tool.invoker().deniesAlways() ? new ToolException(PermissionGuard.denial(call)) : ex;
+        }
+    }
+
+    private ToolError unknownTool(List<String> nearest) {
+        String advice = nearest.isEmpty()
+                ? "No tools are available."
+                : "The nearest names are: " + String.join(", ", nearest) + ". Call a tool by its exact name.";
+        return new ToolError(ToolErrorCode.UNKNOWN_TOOL, "There is no tool named '" + reportedName() + "'. " + advice);
+    }
+
+    private ToolResult resultOf(Call call, Execution.Ending ending) {
+        History history = ending.outcome().history();
+        order.add(call, ending.outcome(), ending.error());
+        ResultRenderer.Rendered rendered = ending.outcome() instanceof Outcome.Completed completed
+                        && completed.value() instanceof ResultRenderer.Rendered value
+                ? value
+                : new ResultRenderer.Rendered(
+                        new Output(renderer.renderError(reportedName(), Objects.requireNonNull(ending.error())), null),
+                        null);
+        return new ToolResult(
+                request.id(),
+                request.name(),
+                rendered.output().content(),
+                rendered.value(),
+                Optional.ofNullable(ending.error()),
+                history.attempts(),
+                ending.duration(),
+                Optional.ofNullable(rendered.output().artifactId()));
+    }
+}

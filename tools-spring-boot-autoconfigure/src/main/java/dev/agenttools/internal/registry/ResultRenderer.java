@@ -1,0 +1,112 @@
+package dev.agenttools.internal.registry;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolSettings;
+import dev.agenttools.internal.engine.Attempt;
+import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Deadline;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.Tool;
+import dev.agenttools.internal.output.Output;
+import dev.agenttools.internal.output.OutputLimits;
+import dev.agenttools.internal.output.OutputWriter;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+
+/** The one step from a tool's value to the text for a model: rendered, redacted, and limited or stored. */
+final class ResultRenderer implements Call.Renderer {
+
+    /** A tool that was in time does not fail for a cold serializer. */
+    private static final Duration LEAST_TIME = Duration.ofSeconds(1);
+
+    /** Neither redaction nor escaping makes a text longer by more than this. */
+    private static final int MOST_GROWTH = 8;
+
+    private final Services services;
+    private final boolean isVoid;
+    private final OutputLimits limits;
+
+    ResultRenderer(Services services, Tool tool) {
+        ToolSettings.Output output = tool.settings().values().output();
+        this.services = services;
+        this.isVoid = tool.invoker().isVoid();
+        this.limits = new OutputLimits(
+                (int) Objects.requireNonNull(output.limit()).toBytes(),
+                Objects.requireNonNullElse(output.maxLines(), Integer.MAX_VALUE),
+                Objects.requireNonNull(output.direction()));
+    }
+
+    @Override
+    public Rendered render(@Nullable Object value, Attempt attempt) throws Exception {
+        attempt.extendTo(deadlineFor(value, attempt.deadline(), attempt.call()));
+        attempt.call().consumed().complete(true);
+        if (OutputWriter.isStreamed(value)) {
+            // Closing is what ends a read that ignores interrupts.
+            attempt.onStop(() -> OutputWriter.discard(value));
+        }
+        return write(value, attempt.context());
+    }
+
+    /** Renders the value of an outcome, unless its attempt has done so. */
+    Outcome render(Call call, Outcome outcome) {
+        if (!(outcome instanceof Outcome.Completed completed) || completed.value() instanceof Rendered) {
+            return outcome;
+        }
+        Object value = completed.value();
+        History history = outcome.history();
+        Outcome rendered = isQuick(value) ? renderHere(call, value) : renderInStep(call, value, history.last());
+        if (rendered.failure() != null && history.cacheEntry() != null && !call.isCancelled()) {
+            history.cacheEntry().evictFromCache().run();
+        }
+        return rendered.with(history);
+    }
+
+    String renderError(String toolName, ToolError error) {
+        return services.outputs().writeError(toolName, error, limits);
+    }
+
+    private Outcome renderHere(Call call, @Nullable Object value) {
+        try {
+            return new Outcome.Completed(write(value, call.context()), History.EMPTY);
+        } catch (Throwable failure) {
+            return Outcome.failed(failure);
+        }
+    }
+
+    private Outcome renderInStep(Call call, @Nullable Object value, @Nullable Attempt last) {
+        Deadline deadline = deadlineFor(value, last != null ? last.deadline() : call.nextDeadline(), call);
+        Outcome rendered = services.runner().step(call, deadline, step -> render(value, step));
+        if (!call.consumed().isDone() && OutputWriter.isStreamed(value)) {
+            services.runner().workers().executeOrRun(() -> OutputWriter.discard(value));
+        }
+        return rendered;
+    }
+
+    /** A stream is the tool's own work, and gets only the time that the tool has left. */
+    private static Deadline deadlineFor(@Nullable Object value, Deadline ofAttempt, Call call) {
+        return OutputWriter.isStreamed(value)
+                ? ofAttempt
+                : ofAttempt.orAtLeast(LEAST_TIME).orEarlier(call.deadline());
+    }
+
+    /** Whether the value runs none of the tool's code and is too short to be stored, so that it needs no deadline. */
+    private boolean isQuick(@Nullable Object value) {
+        return value instanceof String text
+                ? text.length() <= Math.min(limits.bytes() / MOST_GROWTH, limits.lines())
+                : value == null || ClassUtils.isPrimitiveWrapper(value.getClass());
+    }
+
+    private Rendered write(@Nullable Object value, ToolExecutionContext context) throws Exception {
+        Output output = services.outputs().write(isVoid ? OutputWriter.VOID : value, limits, context);
+        Object plain = value instanceof Optional<?> optional ? optional.orElse(null) : value;
+        return new Rendered(output, OutputWriter.isStreamed(plain) ? null : plain);
+    }
+
+    /** A value and its text. */
+    record Rendered(Output output, @Nullable Object value) {}
+}

@@ -1,0 +1,15 @@
+package dev.agenttools.internal.registry;
+
+import dev.agenttools.internal.engine.AttemptRunner;
+import dev.agenttools.internal.observation.CallObserver;
+import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.output.OutputWriter;
+
+/** What every call needs, whatever its tool. */
+public record Services(
+        AttemptRunner runner,
+        RunningCalls running,
+        CallObserver observer,
+        OutputWriter outputs,
+        FailureLog log,
+        int maxNesting) {}

@@ -1,0 +1,51 @@
+package dev.agenttools.internal.transaction;
+
+import dev.agenttools.internal.engine.Attempt;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.transaction.ConfigurableTransactionManager;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionExecutionListener;
+import org.springframework.transaction.TransactionStatus;
+
+/**
+ * Watches the commits of attempts. It rolls back what one tries to commit after its caller was told that it failed, and
+ * notes every other commit, which the attempt's effect depends on.
+ */
+public final class CommitListener implements TransactionExecutionListener {
+
+    private CommitListener() {}
+
+    /** Adds a listener to every transaction manager. It is no bean, which Boot would hand to them a second time. */
+    public static BeanPostProcessor postProcessor() {
+        return new BeanPostProcessor() {
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String beanName) {
+                if (bean instanceof ConfigurableTransactionManager manager) {
+                    manager.addListener(new CommitListener());
+                }
+                return bean;
+            }
+        };
+    }
+
+    @Override
+    public void beforeCommit(TransactionExecution transaction) {
+        Attempt attempt = Attempt.current();
+        if (attempt == null) {
+            return;
+        }
+        boolean writes = transaction.isNewTransaction() && !transaction.isReadOnly();
+        if (writes && !attempt.isCancelled() && transaction instanceof TransactionStatus status) {
+            // JPA sends its writes during the commit, where they could wait for a lock until long after this check.
+            status.flush();
+        }
+        if (attempt.isCancelled()) {
+            // After a TransactionException the manager would leave the work to be committed on clean-up.
+            throw new IllegalStateException("Tool " + attempt.call().toolName()
+                    + " has timed out or been cancelled, so its transaction is rolled back");
+        }
+        if (writes) {
+            attempt.markCommitted();
+        }
+    }
+}
