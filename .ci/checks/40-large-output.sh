@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Sends 1 GB of each kind of result through redaction, the limit and an artifact with a 128 MB heap, and prints the
-# times. It needs a JDK and 1.2 GB in the temporary directory.
+# Sends 1 GB of each kind of result through redaction, the limit, an artifact and its tools with a 128 MB heap, and
+# prints the times. It needs a JDK, and room for 1.2 GB and for 600,000 links in the temporary directory.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 

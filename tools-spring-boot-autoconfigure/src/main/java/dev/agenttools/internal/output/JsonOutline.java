@@ -15,17 +15,19 @@ import org.jspecify.annotations.Nullable;
  */
 final class JsonOutline {
 
-    /** Containers below this depth keep less, or memory would grow in step with the depth. */
-    private static final int FULL_DEPTH = 8;
+    /** All open containers together hold about this many budgets, or memory would grow in step with the depth. */
+    private static final int TOTAL_BUDGETS = 12;
+
+    private static final int MIN_BUDGET = 512;
 
     private final Deque<Open> open = new ArrayDeque<>();
     private final JsonTrimmer trimmer;
-    private final long limit;
+    private final long fullBudget;
     private @Nullable JsonPart root;
 
     JsonOutline(JsonTrimmer trimmer, int limit) {
         this.trimmer = trimmer;
-        this.limit = limit;
+        this.fullBudget = Math.max(2048, limit * 3L / 2);
     }
 
     int depth() {
@@ -37,8 +39,8 @@ final class JsonOutline {
     }
 
     void start(boolean array, long offset) {
-        long budget = Math.max(2048, limit * 3 / 2 * FULL_DEPTH / Math.max(FULL_DEPTH, depth()));
-        open.push(new Open(array, offset, budget));
+        long heldAbove = open.isEmpty() ? 0 : open.element().heldAbove + open.element().size;
+        open.push(new Open(array, offset, heldAbove));
     }
 
     void key(byte[] key, long offset) {
@@ -76,6 +78,7 @@ final class JsonOutline {
 
         private final boolean array;
         private final long offset;
+        private final long heldAbove;
         private final long budget;
         private List<Member> head = new ArrayList<>();
         private List<Member> tail = List.of();
@@ -85,10 +88,11 @@ final class JsonOutline {
         private byte @Nullable [] key;
         private long keyOffset;
 
-        Open(boolean array, long offset, long budget) {
+        Open(boolean array, long offset, long heldAbove) {
             this.array = array;
             this.offset = offset;
-            this.budget = budget;
+            this.heldAbove = heldAbove;
+            this.budget = Math.max(MIN_BUDGET, Math.min(fullBudget, (TOTAL_BUDGETS * fullBudget - heldAbove) / 4));
         }
 
         void add(JsonPart value, long valueOffset) {

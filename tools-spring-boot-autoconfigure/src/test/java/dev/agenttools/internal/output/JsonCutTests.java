@@ -12,6 +12,7 @@ import dev.agenttools.ToolResult;
 import java.io.ByteArrayInputStream;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -168,6 +169,18 @@ class JsonCutTests {
             for (int before = 200; before < 290; before++) {
                 assertThat(desk.show(List.of(" ".repeat(before) + SECRET + " ".repeat(300))))
                         .doesNotContain("ghp");
+            }
+        });
+    }
+
+    @Test
+    void maskedValuesOfAnyTypeLeaveTheJsonValid() {
+        List<Object> values = List.of(48151623, "a\"b\\", List.of(SECRET), Map.of("old", SECRET), "password=x\"y z\\");
+        use(settings(), desk -> {
+            for (Object value : values) {
+                JsonNode shown =
+                        JSON.readTree(desk.show(Collections.nCopies(3000, Map.of("password", value, "log", value))));
+                assertThat(shown.toString()).contains(" of 3000 items").doesNotContain(SECRET);
             }
         });
     }

@@ -8,17 +8,20 @@ import static dev.agenttools.support.Fixtures.content;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.agenttools.ToolConfig.Direction;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
-import dev.agenttools.ToolException;
 import dev.agenttools.ToolResult;
-import dev.agenttools.support.Fixtures;
+import dev.agenttools.internal.artifact.DirectoryArtifactStore;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.SequenceInputStream;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -133,22 +136,56 @@ class LargeOutputTests {
     }
 
     @Test
-    void hugeStringNumberAndFailureAreNotCopied() {
+    void deepJsonOfTinyValuesIsCut() {
+        String level = "[" + "0,".repeat(20_000);
+        use(
+                settings("timeout=10m"),
+                desk -> assertThat(JSON.readTree(desk.show(level.repeat(499) + 0 + "]".repeat(499)))
+                                .isArray())
+                        .isTrue());
+    }
+
+    @Test
+    void sixHundredThousandArtifactsAreSwept(@TempDir Path directory) throws IOException {
+        use(artifactsIn(directory), desk -> desk.store(Desk.numbered(5000)));
+        Path original = Desk.files(directory).get(0);
+        Path copy = original;
+        for (int i = 0; i < 600_000; i++) {
+            // Links take no space, but a file can have only so many.
+            Path next = directory.resolve("%064x.artifact".formatted(i));
+            copy = i % 1000 == 0 ? Files.copy(original, next) : Files.createLink(next, copy);
+        }
+
+        DirectoryArtifactStore.in(directory)
+                .sweep(Instant.EPOCH, 599_000L * Desk.numbered(5000).length());
+        try (Stream<Path> left = Files.list(directory)) {
+            assertThat(left.count()).isEqualTo(599_000);
+        }
+        DirectoryArtifactStore.in(directory).sweep(Instant.MAX, 0);
+        assertThat(Desk.files(directory)).isEmpty();
+    }
+
+    @Test
+    void hugeStringAndNumberAreNotCopied() {
         use(settings("timeout=10m"), desk -> {
             assertThat(desk.show((LAST + "\n").repeat(50_000_000 / LAST.length())))
                     .endsWith(SHOWN_LAST + "\n");
             assertThat(desk.show(BigInteger.ONE.shiftLeft(15_000_000))).contains("of 4515450 bytes omitted");
+        });
+    }
 
-            String message = (LAST + "\n").repeat(25_000_000 / LAST.length());
-            ToolError error = new ToolError(ToolErrorCode.UNAVAILABLE, message)
-                    .with("all", message)
-                    .with("try", 2);
-            ToolResult failed = desk.run(
-                    () -> {
-                        throw new ToolException(error);
-                    },
-                    Fixtures.NOBODY);
-            assertThat(failed.content()).contains(SHOWN_LAST).endsWith(",\"try\":2}");
+    @Test
+    void hugeFailureIsNotCopied() {
+        String message = (LAST + "\n").repeat(25_000_000 / LAST.length());
+        ToolError error = new ToolError(ToolErrorCode.UNAVAILABLE, message)
+                .with("all", message)
+                .with("try", 2);
+        settings().run(context -> {
+            OutputWriter writer = context.getBean(OutputWriter.class);
+            OutputLimits limits = new OutputLimits(16_000, 1, Direction.BOTH);
+            assertThat(writer.writeError("emit", writer.redact(error), limits))
+                    .contains(SHOWN_LAST)
+                    .endsWith(",\"try\":2}");
         });
     }
 
