@@ -8,11 +8,12 @@ import static dev.agenttools.support.Fixtures.content;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.agenttools.ToolConfig.Direction;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.artifact.DirectoryArtifactStore;
+import dev.agenttools.support.Fixtures;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -180,12 +181,13 @@ class LargeOutputTests {
         ToolError error = new ToolError(ToolErrorCode.UNAVAILABLE, message)
                 .with("all", message)
                 .with("try", 2);
-        settings().run(context -> {
-            OutputWriter writer = context.getBean(OutputWriter.class);
-            OutputLimits limits = new OutputLimits(16_000, 1, Direction.BOTH);
-            assertThat(writer.writeError("emit", writer.redact(error), limits))
-                    .contains(SHOWN_LAST)
-                    .endsWith(",\"try\":2}");
+        use(settings(), desk -> {
+            ToolResult failed = desk.run(
+                    () -> {
+                        throw new ToolException(error);
+                    },
+                    Fixtures.NOBODY);
+            assertThat(failed.content()).contains(SHOWN_LAST).endsWith(",\"try\":2}");
         });
     }
 
