@@ -13,6 +13,7 @@ import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.internal.registry.ToolFactory;
 import dev.agenttools.internal.settings.SettingsResolver;
 import org.springframework.aop.config.AopConfigUtils;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -60,8 +61,8 @@ final class MethodToolsConfiguration {
 
     @Bean
     MethodTools agentToolsMethodTools(
-            ToolFactory factory, ArgumentBinders binders, ObjectProvider<ToolRegistry> registry) {
-        return new MethodTools(factory, binders, registry::getObject);
+            ToolFactory factory, ArgumentBinders binders, ObjectProvider<ToolRegistry> registry, BeanFactory beans) {
+        return new MethodTools(factory, binders, registry::getObject, beans);
     }
 
     @Bean

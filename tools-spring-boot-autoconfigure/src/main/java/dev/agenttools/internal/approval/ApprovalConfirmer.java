@@ -56,7 +56,7 @@ final class ApprovalConfirmer implements Confirmer {
         }
         forgetPredecessor(call);
         Entry entry = approvals
-                .claim(call, Keys.of(fingerprint, owner, call.arguments().canonicalJson()), Keys.of(owner))
+                .claim(call, Keys.of(fingerprint, owner, call.arguments().identity()), Keys.of(owner))
                 .orElseThrow(() -> tooMany(call));
         Decision decision = entry.decision();
         if (decision == null) {

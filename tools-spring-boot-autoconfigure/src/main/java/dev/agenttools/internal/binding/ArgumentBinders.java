@@ -52,7 +52,8 @@ public final class ArgumentBinders {
             Supplier<List<ArgumentConvention>> conventions) {
         this.limits = new ArgumentLimits(limits.maxSize().toBytes(), limits.maxDepth());
         this.beans = beans;
-        this.types = SingletonSupplier.of(() -> new TypeShapes(mapper.get(), new Conventions(conventions.get())));
+        this.types = SingletonSupplier.of(
+                () -> new TypeShapes(mapper.get(), new Conventions(conventions.get(), beans::resolveEmbeddedValue)));
     }
 
     /**

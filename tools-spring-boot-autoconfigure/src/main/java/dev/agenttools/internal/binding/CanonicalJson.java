@@ -57,11 +57,14 @@ final class CanonicalJson {
         Map<String, Typed> entries = new TreeMap<>();
         for (int i = 0; i < arguments.length; i++) {
             String key = signature.keys()[i];
-            if (key != null && key.isEmpty()) {
-                return print(arguments[i], signature.types().get(i));
-            }
-            if (key != null) {
-                entries.put(key, new Typed(arguments[i], signature.types().get(i)));
+            Object value = arguments[i];
+            JavaType type = signature.types().get(i);
+            if (key != null && !key.isEmpty()) {
+                put(entries, key, new Typed(value, type));
+            } else if (key != null && arguments.length == 1) {
+                return print(value, type);
+            } else if (key != null && value != null) {
+                fieldsOf(value, type).forEach((name, field) -> put(entries, name, field));
             }
         }
         return print(out -> writeObject(out, entries));

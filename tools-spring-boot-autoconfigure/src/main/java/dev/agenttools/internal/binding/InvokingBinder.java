@@ -7,7 +7,10 @@ import dev.agenttools.internal.schema.TypeShapes;
 import dev.agenttools.internal.validation.ConstraintCheck;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
 
@@ -15,6 +18,7 @@ import org.springframework.util.ReflectionUtils;
 final class InvokingBinder extends TypedBinder implements MethodBinder {
 
     private final boolean hasKotlinDefaults;
+    private final Map<Integer, List<Parameter>> authenticated;
 
     InvokingBinder(
             Method method,
@@ -24,7 +28,13 @@ final class InvokingBinder extends TypedBinder implements MethodBinder {
             BindingRules rules,
             @Nullable ConstraintCheck constraints) {
         super(types, signature, limits, rules, constraints);
+        this.authenticated = signature.authenticated();
         this.hasKotlinDefaults = Arrays.stream(method.getParameters()).anyMatch(KotlinSupport::hasDefault);
+    }
+
+    @Override
+    public Map<Integer, List<Parameter>> authenticatedParameters() {
+        return authenticated;
     }
 
     @Override

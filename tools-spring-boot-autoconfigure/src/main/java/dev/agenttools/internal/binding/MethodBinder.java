@@ -1,6 +1,9 @@
 package dev.agenttools.internal.binding;
 
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the arguments of a bean's method, and calls the method. */
@@ -12,4 +15,7 @@ public interface MethodBinder extends ArgumentBinder {
      */
     @Nullable
     Object invoke(Object bean, Method invocable, @Nullable Object[] arguments) throws Throwable;
+
+    /** The parameters that are filled from the call's authentication, by index, each with those that it overrides. */
+    Map<Integer, List<Parameter>> authenticatedParameters();
 }

@@ -123,15 +123,11 @@ final class ParserFrame {
             memory.addToken(token, parser, SimpleShape.NULL);
             return this;
         }
-        if (token == JsonToken.VALUE_STRING
-                && !spec.patterns().isEmpty()
-                && !spec.matchesInBoundedTime(parser.getString())) {
-            throw InvalidInputException.notWellFormed();
-        }
+
         // The application's mapper may allow numbers that take minutes to parse.
         boolean tooLong = token.isNumeric() && parser.getStringLength() > Numbers.MAX_LENGTH;
         Shape shape = tooLong ? null : spec.shape().match(token, parser);
-        if (shape == null) {
+        if (shape == null || !spec.allows(token, parser)) {
             throw InvalidInputException.notWellFormed();
         }
         memory.addToken(token, parser, shape);

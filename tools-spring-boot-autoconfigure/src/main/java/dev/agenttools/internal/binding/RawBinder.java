@@ -2,6 +2,7 @@ package dev.agenttools.internal.binding;
 
 import dev.agenttools.internal.repair.ArgumentLimits;
 import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.CallEnvelope;
 import dev.agenttools.internal.repair.Envelope;
 import dev.agenttools.internal.repair.InvalidInputException;
 import dev.agenttools.internal.repair.MemoryBudget;
@@ -98,7 +99,7 @@ final class RawBinder implements ArgumentBinder {
             parser.nextToken();
             JsonNode tree = BindingMapper.contextOf(source).readTree(parser);
             parser.finish();
-            return needsNoRepair(tree, json) ? tree : null;
+            return needsNoRepair(tree, json) && !CallEnvelope.isEnvelope(tree, shape.obtain(), rules) ? tree : null;
         } catch (JacksonException | InvalidInputException | NumberFormatException notWellFormed) {
             return null;
         }
@@ -113,7 +114,7 @@ final class RawBinder implements ArgumentBinder {
         ArgumentPath at = ArgumentPath.root(rules, limits, json.length(), false);
         JsonNode tree;
         try {
-            tree = Envelope.arguments(json, this::names, at);
+            tree = CallEnvelope.unwrap(Envelope.arguments(json, this::names, at), shape.obtain(), at);
             if (!needsNoRepair(tree, json)) {
                 tree = shape.obtain().repair(tree, at);
                 check.addErrors(tree, at);

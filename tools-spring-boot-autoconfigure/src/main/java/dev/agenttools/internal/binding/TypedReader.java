@@ -3,6 +3,7 @@ package dev.agenttools.internal.binding;
 import dev.agenttools.ToolException;
 import dev.agenttools.internal.repair.ArgumentLimits;
 import dev.agenttools.internal.repair.ArgumentPath;
+import dev.agenttools.internal.repair.CallEnvelope;
 import dev.agenttools.internal.repair.Envelope;
 import dev.agenttools.internal.repair.InvalidInputException;
 import dev.agenttools.internal.repair.StepBudget;
@@ -75,7 +76,7 @@ final class TypedReader {
         ArgumentPath at = ArgumentPath.root(rules, limits, json.length(), true);
         JsonNode repaired;
         try {
-            repaired = root.repair(Envelope.arguments(json, shape::names, at), at);
+            repaired = root.repair(CallEnvelope.unwrap(Envelope.arguments(json, shape::names, at), shape, at), at);
             if (!at.errors().isEmpty()) {
                 moreErrors.accept(repaired, at);
             }

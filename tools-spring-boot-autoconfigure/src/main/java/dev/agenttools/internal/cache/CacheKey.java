@@ -32,7 +32,7 @@ record CacheKey(CacheGuard guard, String digest, Map<Class<?>, Object> attribute
      */
     static CacheKey of(CacheGuard guard, Call call, String owner, long maxBytes) {
         ToolExecutionContext context = call.context();
-        List<String> texts = new ArrayList<>(List.of(owner, call.arguments().canonicalJson()));
+        List<String> texts = new ArrayList<>(List.of(owner, call.arguments().identity()));
         if (!owner.isEmpty()) {
             texts.addAll(new TreeSet<>(context.permissions()));
         }

@@ -16,10 +16,13 @@ public final class BoundArguments {
     private final @Nullable Object[] values;
     private final @Nullable String json;
     private final boolean large;
+    private final String injected;
     private final AtomicBoolean handedOut = new AtomicBoolean();
     private @Nullable String canonical;
 
-    private BoundArguments(ArgumentBinder binder, @Nullable Object[] values, @Nullable String json, boolean large) {
+    private BoundArguments(
+            ArgumentBinder binder, @Nullable Object[] values, @Nullable String json, boolean large, String injected) {
+        this.injected = injected;
         this.binder = binder;
         this.values = values;
         this.json = json;
@@ -28,12 +31,12 @@ public final class BoundArguments {
 
     /** Binds a model's text, or throws the refusal. */
     public static BoundArguments bind(ArgumentBinder binder, String json) {
-        return new BoundArguments(binder, binder.bind(json), json, isLarge(json));
+        return new BoundArguments(binder, binder.bind(json), json, isLarge(json), "");
     }
 
     /** The values that a Java caller passed. */
     public static BoundArguments of(ArgumentBinder binder, @Nullable Object[] values) {
-        return new BoundArguments(binder, values, null, false);
+        return new BoundArguments(binder, values, null, false, "");
     }
 
     public static boolean isLarge(String json) {
@@ -50,7 +53,17 @@ public final class BoundArguments {
      * @param changed whether other advice may have changed them, so that the model's text no longer stands for them
      */
     public BoundArguments asAdvised(@Nullable Object[] advised, boolean changed) {
-        return new BoundArguments(binder, advised, changed ? null : json, large);
+        return new BoundArguments(binder, advised, changed ? null : json, large, injected);
+    }
+
+    /** These arguments, with a text that identifies the values which were injected and so are not in the JSON. */
+    public BoundArguments withInjected(String identity) {
+        return new BoundArguments(binder, values, json, large, identity);
+    }
+
+    /** The text by which the cache and approvals recognize the same call. */
+    public String identity() {
+        return injected.isEmpty() ? canonicalJson() : canonicalJson() + injected;
     }
 
     public @Nullable Object[] values() {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.ResolvableType;
 
 /** A tool's method, with what its signature says about calling it. */
@@ -26,11 +27,13 @@ final class AdvisedMethod {
     private final MethodBinder binder;
     private final int[] contextSlots;
     private final Map<Integer, Function<ToolExecutionContext, Object>> injectors;
+    private final AuthenticatedParameters authenticated;
     private final Returns returns;
     private final Class<?> valueType;
     private final boolean isVoid;
 
-    AdvisedMethod(ToolMethod declared, Tool tool, MethodBinder binder) {
+    AdvisedMethod(ToolMethod declared, Tool tool, MethodBinder binder, BeanFactory beans) {
+        this.authenticated = new AuthenticatedParameters(declared, binder, beans);
         this.declared = declared;
         this.tool = tool;
         this.binder = binder;
@@ -66,6 +69,10 @@ final class AdvisedMethod {
 
     MethodBinder binder() {
         return binder;
+    }
+
+    AuthenticatedParameters authenticated() {
+        return authenticated;
     }
 
     Returns returns() {

@@ -5,6 +5,7 @@ import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolSource;
 import dev.agenttools.internal.schema.Javadocs;
+import dev.agenttools.internal.schema.KotlinSupport;
 import dev.agenttools.internal.settings.Setting;
 import dev.agenttools.internal.support.Definitions;
 import java.lang.reflect.Method;
@@ -17,7 +18,8 @@ final class AgentToolReader {
     private AgentToolReader() {}
 
     static ToolDefinition.Builder read(AgentTool tool, Method method) {
-        ToolDefinition.Builder builder = ToolDefinition.builder(tool.name().isEmpty() ? method.getName() : tool.name())
+        ToolDefinition.Builder builder = ToolDefinition.builder(
+                        tool.name().isEmpty() ? KotlinSupport.nameOf(method) : tool.name())
                 .description(tool.description().isBlank() ? Javadocs.of(method).orElse("") : tool.description())
                 .category(tool.category());
         for (String entry : tool.settings()) {

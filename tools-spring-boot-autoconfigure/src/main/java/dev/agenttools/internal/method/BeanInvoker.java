@@ -56,7 +56,8 @@ final class BeanInvoker implements Invoker {
     }
 
     @Override
-    public Outcome invoke(Call call, BoundArguments arguments) throws Throwable {
+    public Outcome invoke(Call call, BoundArguments bound) throws Throwable {
+        BoundArguments arguments = method.authenticated().inject(bound, call.context());
         Object bean = fetch(call);
         ProxyShape proxy = shapeOf(bean);
         Body.Code code = (values, context) ->

@@ -3,6 +3,7 @@ package dev.agenttools.internal.method;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.schema.KotlinSupport;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.HashMap;
@@ -26,7 +27,7 @@ record MethodDeclaration(Method method, @Nullable AgentTool own, List<MethodConv
     /** Starts the definition, whose handler is still to be set. */
     ToolDefinition.Builder define() {
         ToolDefinition.Builder builder =
-                own != null ? AgentToolReader.read(own, method) : ToolDefinition.builder(method.getName());
+                own != null ? AgentToolReader.read(own, method) : ToolDefinition.builder(KotlinSupport.nameOf(method));
         for (MethodConvention convention : conventions) {
             if (marks(convention, method)) {
                 convention.describe(method, builder);

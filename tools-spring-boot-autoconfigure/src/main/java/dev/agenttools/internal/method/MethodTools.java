@@ -14,9 +14,11 @@ import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.registry.ToolFactory;
 import dev.agenttools.internal.settings.EffectiveSettings;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import tools.jackson.databind.JsonNode;
 
@@ -26,10 +28,13 @@ public final class MethodTools {
     private final ToolFactory factory;
     private final ArgumentBinders binders;
     private final Supplier<? extends Toolbox> registry;
+    private final BeanFactory beans;
     private final Map<ToolMethod, AdvisedMethod> byMethod = new ConcurrentHashMap<>();
     private final Map<String, AdvisedMethod> byName = new ConcurrentHashMap<>();
 
-    public MethodTools(ToolFactory factory, ArgumentBinders binders, Supplier<? extends Toolbox> registry) {
+    public MethodTools(
+            ToolFactory factory, ArgumentBinders binders, Supplier<? extends Toolbox> registry, BeanFactory beans) {
+        this.beans = beans;
         this.factory = factory;
         this.binders = binders;
         this.registry = registry;
@@ -61,7 +66,7 @@ public final class MethodTools {
         if (toolset != null && toolset.safe()) {
             checkSafe(method.method(), tool);
         }
-        AdvisedMethod created = new AdvisedMethod(method, tool, (MethodBinder) tool.binder());
+        AdvisedMethod created = new AdvisedMethod(method, tool, (MethodBinder) tool.binder(), beans);
         byName.putIfAbsent(definition.name(), created);
         return created;
     }
@@ -74,7 +79,9 @@ public final class MethodTools {
 
     private ToolDefinition define(ToolMethod method, String toolset) {
         ToolDefinition.Builder builder = method.declaration().define();
-        builder.toolset(toolset.isBlank() ? method.type().getSimpleName() : toolset);
+        // The generated class of an HTTP client has a name such as $Proxy86, which changes from run to run.
+        Class<?> named = Proxy.isProxyClass(method.type()) ? method.method().getDeclaringClass() : method.type();
+        builder.toolset(toolset.isBlank() ? named.getSimpleName() : toolset);
         try {
             String name = builder.handler((arguments, context) -> null).build().name();
             return builder.handler(throughRegistry(name)).build();

@@ -83,7 +83,10 @@ final class ToolAdvice implements MethodInterceptor {
     private Execution.Route route(
             AdvisedMethod method, ProxyMethodInvocation invocation, UnaryOperator<@Nullable Object> result) {
         BoundArguments arguments = BoundArguments.of(method.binder(), invocation.getArguments());
-        return call -> services.get().runner().guard(call.withBody(body(method, invocation, arguments, result)));
+        return call -> {
+            BoundArguments passed = method.authenticated().asPassed(arguments, call.context());
+            return services.get().runner().guard(call.withBody(body(method, invocation, passed, result)));
+        };
     }
 
     private static Body body(

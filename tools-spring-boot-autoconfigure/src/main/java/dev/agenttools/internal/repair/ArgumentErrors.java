@@ -51,7 +51,7 @@ public final class ArgumentErrors {
         }
     }
 
-    int count() {
+    public int count() {
         return lines.size() + unlisted;
     }
 

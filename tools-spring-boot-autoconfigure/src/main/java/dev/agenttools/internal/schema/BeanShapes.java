@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonIncludeProperties;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
 import java.lang.reflect.AnnotatedElement;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -14,15 +13,13 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.AnnotationIntrospector;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.JavaType;
-import tools.jackson.databind.PropertyName;
+import tools.jackson.databind.deser.CreatorProperty;
 import tools.jackson.databind.deser.SettableAnyProperty;
 import tools.jackson.databind.deser.SettableBeanProperty;
-import tools.jackson.databind.deser.ValueInstantiator;
 import tools.jackson.databind.introspect.AnnotatedMember;
 import tools.jackson.databind.introspect.BeanPropertyDefinition;
 import tools.jackson.databind.util.NameTransformer;
@@ -48,20 +45,22 @@ final class BeanShapes {
     }
 
     ObjectShape shape() {
-        ValueInstantiator creators = view.parts().getValueInstantiator();
-        Object blank = creators.canCreateUsingDefault() && !creators.canCreateFromObjectWith()
-                ? creators.createUsingDefault(types.context())
-                : null;
+
         List<SettableBeanProperty> settable = new ArrayList<>();
         view.parts().getProperties().forEachRemaining(settable::add);
         settable.removeIf(property -> property.isIgnorable()
                 || property.isInjectionOnly()
                 || property.getInjectableValueId() != null
                 || view.parts().hasIgnorable(property.getName()));
+        Initializers initializers = new Initializers(view.parts().getValueInstantiator(), settable, types.context());
+        settable.removeIf(property -> initializers.isSingularAdder(javaNameOf(property), type.getRawClass())
+                || SwaggerSchema.on(elementsOf(property)).isHidden());
         settable.sort(Comparator.comparingInt(this::positionInSource));
         for (SettableBeanProperty property : settable) {
             try {
-                add(property, blank);
+                if (!isConstructorsNameForSetter(property, settable)) {
+                    add(property, initializers.includes(property, javaNameOf(property)));
+                }
             } catch (InvalidDeclarationException ex) {
                 throw ex.in(type.getRawClass().getSimpleName() + "." + javaNameOf(property));
             }
@@ -75,30 +74,51 @@ final class BeanShapes {
         return field == null ? Integer.MAX_VALUE : Fields.of(type.getRawClass()).indexOf(field);
     }
 
-    private void add(SettableBeanProperty property, @Nullable Object blank) {
+    /** Jackson sees two properties in a constructor's {@code isActive} and the {@code setActive} of the same field. */
+    private boolean isConstructorsNameForSetter(SettableBeanProperty property, List<SettableBeanProperty> all) {
+        Field field = fieldOf(property);
+        return property instanceof CreatorProperty
+                && field != null
+                && all.stream().anyMatch(other -> !(other instanceof CreatorProperty) && field.equals(fieldOf(other)));
+    }
+
+    private void add(SettableBeanProperty property, boolean hasInitializer) {
         NameTransformer unwrapping = annotations.findUnwrappingNameTransformer(config, property.getMember());
         if (unwrapping != null && new ClassShapes(types).ofClass(property.getType()) instanceof ObjectShape inner) {
             inner.properties().forEach(each -> properties.add(each.renamed(unwrapping.transform(each.name()))));
             return;
         }
         List<AnnotatedElement> elements = elementsOf(property);
-        Declaration declaration = Conventions.merge(types.conventions().describe(elements), byJackson(property));
-        ValueSpec spec = specOf(property, TypeUse.of(elements));
-        boolean hasOwnDefault = hasInitializer(property, blank) || hasKotlinDefault(elements);
-        Property plain =
-                PropertyRules.property(declaration, property.getName(), property.getType(), spec, hasOwnDefault);
+        SpringParameters.checkProperty(property.getType().getRawClass(), elements);
+        SwaggerSchema swagger = SwaggerSchema.on(elements);
+        Declaration declaration = Conventions.merge(types.conventions().describe(elements), swagger.declaration());
+        ValueSpec spec = swagger.constrain(specOf(property, TypeUse.of(elements)));
+        Property plain = PropertyRules.property(
+                Conventions.merge(declaration, byJackson(property)),
+                property.getName(),
+                property.getType(),
+                spec,
+                hasInitializer || hasKotlinDefault(elements),
+                swagger);
+        Field field = fieldOf(property);
         properties.add(new Property(
                 property.getName(),
-                property.findAliases(config).stream()
-                        .map(PropertyName::getSimpleName)
-                        .toList(),
+                aliasesOf(property, field),
                 plain.spec(),
                 plain.required() || (property.isRequired() && plain.defaultNode() == null),
                 plain.defaultNode()));
-        Field field = fieldOf(property);
         if (field != null) {
             types.rememberKey(field, property.getName());
         }
+    }
+
+    private List<String> aliasesOf(SettableBeanProperty property, @Nullable Field field) {
+        List<String> aliases = new ArrayList<>();
+        property.findAliases(config).forEach(alias -> aliases.add(alias.getSimpleName()));
+        if (field != null && !field.getName().equals(javaNameOf(property))) {
+            aliases.add(field.getName());
+        }
+        return aliases;
     }
 
     private ValueSpec specOf(SettableBeanProperty property, TypeUse use) {
@@ -159,16 +179,7 @@ final class BeanShapes {
     }
 
     private @Nullable Field fieldOf(SettableBeanProperty property) {
-        return Fields.named(type.getRawClass(), javaNameOf(property));
-    }
-
-    private boolean hasInitializer(SettableBeanProperty property, @Nullable Object blank) {
-        Field field = blank == null ? null : Fields.named(blank.getClass(), javaNameOf(property));
-        if (blank == null || field == null) {
-            return false;
-        }
-        Object uninitialized = Array.get(Array.newInstance(field.getType(), 1), 0);
-        return !Objects.equals(Fields.read(field, blank), uninitialized);
+        return Fields.ofProperty(type.getRawClass(), javaNameOf(property));
     }
 
     /** Only Jackson's Kotlin module calls a constructor with its defaults. */

@@ -103,6 +103,7 @@ public final class BindingMapper {
             super.setupModule(context);
             context.addDeserializers(scalars);
             context.addKeyDeserializers(scalars);
+            context.addValueInstantiators(new InitializingInstantiator.Installer());
 
             context.appendAnnotationIntrospector(new ArgumentIntrospector.DefaultTypeInfo());
             context.insertAnnotationIntrospector(new ArgumentIntrospector(conventions));

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.schema;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.springframework.core.KotlinDetector;
 import tools.jackson.databind.DeserializationConfig;
 import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
@@ -68,6 +70,13 @@ final class ClassShapes {
                     "Make it sealed, list them with @JsonSubTypes, or use a record.");
         }
         if (!(deserializer instanceof BeanDeserializerBase bean)) {
+            if (KotlinDetector.isInlineClass(type.getRawClass())
+                    && deserializer.getClass().getName().contains(".kotlin.")) {
+                // Jackson's Kotlin module reads a value class as the value that it wraps.
+                Field wrapped = Fields.of(type.getRawClass()).get(0);
+                return types.specOf(context.constructType(wrapped.getGenericType()), TypeUse.NONE)
+                        .shape();
+            }
             // Only the application's own deserializer knows what it takes.
             return SimpleShape.NOT_NULL;
         }

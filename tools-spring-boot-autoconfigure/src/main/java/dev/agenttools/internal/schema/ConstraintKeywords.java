@@ -127,20 +127,20 @@ final class ConstraintKeywords {
 
     private void addBounds(Annotation constraint) {
         switch (nameOf(constraint)) {
-            case "Min" -> atLeast("minimum", attribute(constraint, "value"));
-            case "Max" -> atMost("maximum", attribute(constraint, "value"));
+            case "Min" -> bound("minimum", attribute(constraint, "value"));
+            case "Max" -> bound("maximum", attribute(constraint, "value"));
             case "DecimalMin" ->
-                atLeast(isInclusive(constraint) ? "minimum" : "exclusiveMinimum", attribute(constraint, "value"));
+                bound(isInclusive(constraint) ? "minimum" : "exclusiveMinimum", attribute(constraint, "value"));
             case "DecimalMax" ->
-                atMost(isInclusive(constraint) ? "maximum" : "exclusiveMaximum", attribute(constraint, "value"));
-            case "Positive" -> atLeast("exclusiveMinimum", 0);
-            case "PositiveOrZero" -> atLeast("minimum", 0);
-            case "Negative" -> atMost("exclusiveMaximum", 0);
-            case "NegativeOrZero" -> atMost("maximum", 0);
+                bound(isInclusive(constraint) ? "maximum" : "exclusiveMaximum", attribute(constraint, "value"));
+            case "Positive" -> bound("exclusiveMinimum", 0);
+            case "PositiveOrZero" -> bound("minimum", 0);
+            case "Negative" -> bound("exclusiveMaximum", 0);
+            case "NegativeOrZero" -> bound("maximum", 0);
             case "Range" -> {
-                atLeast("minimum", attribute(constraint, "min"));
+                bound("minimum", attribute(constraint, "min"));
                 if (!attribute(constraint, "max").equals(Long.MAX_VALUE)) {
-                    atMost("maximum", attribute(constraint, "max"));
+                    bound("maximum", attribute(constraint, "max"));
                 }
             }
             default -> {}
@@ -149,13 +149,13 @@ final class ConstraintKeywords {
 
     private void addSize(Annotation constraint, String unit) {
         switch (nameOf(constraint)) {
-            case "NotEmpty", "NotBlank" -> atLeast("min" + unit, 1);
+            case "NotEmpty", "NotBlank" -> bound("min" + unit, 1);
             case "Size", "Length" -> {
                 if (!attribute(constraint, "min").equals(0)) {
-                    atLeast("min" + unit, attribute(constraint, "min"));
+                    bound("min" + unit, attribute(constraint, "min"));
                 }
                 if (!attribute(constraint, "max").equals(Integer.MAX_VALUE)) {
-                    atMost("max" + unit, attribute(constraint, "max"));
+                    bound("max" + unit, attribute(constraint, "max"));
                 }
             }
             default -> {}
@@ -182,15 +182,24 @@ final class ConstraintKeywords {
         }
     }
 
-    private void atLeast(String keyword, Object bound) {
-        keywords.merge(keyword, number(bound), (a, b) -> a.decimalValue().compareTo(b.decimalValue()) > 0 ? a : b);
+    private void bound(String keyword, Object bound) {
+        merge(keywords, keyword, number(bound));
     }
 
-    private void atMost(String keyword, Object bound) {
-        keywords.merge(keyword, number(bound), (a, b) -> a.decimalValue().compareTo(b.decimalValue()) < 0 ? a : b);
+    /** Adds a keyword. Of two bounds the stricter one stays, and of two other values the later one. */
+    static void merge(Map<String, JsonNode> keywords, String keyword, JsonNode value) {
+        keywords.merge(keyword, value, (a, b) -> {
+            boolean keepsFirst =
+                    a.isNumber() && a.decimalValue().compareTo(b.decimalValue()) == (isLowerBound(keyword) ? 1 : -1);
+            return keepsFirst ? a : b;
+        });
     }
 
-    private static JsonNode number(Object bound) {
+    private static boolean isLowerBound(String keyword) {
+        return keyword.startsWith("min") || keyword.endsWith("Minimum");
+    }
+
+    static JsonNode number(Object bound) {
         if (!Numbers.isNumeral(bound.toString())) {
             throw new InvalidDeclarationException(
                     "The bound \"" + bound + "\" is not a number.", "Correct the constraint.");
@@ -208,10 +217,10 @@ final class ConstraintKeywords {
                 ? value.decimalValue()
                 : BigDecimal.valueOf(value.isString() ? value.stringValue().length() : value.size());
         keywords.forEach((keyword, bound) -> {
-            if (bound.isNumber()) {
+            if (bound.isNumber() && !keyword.equals("multipleOf")) {
                 int side = measure.compareTo(bound.decimalValue());
-                boolean isLower = keyword.startsWith("min") || keyword.endsWith("Minimum");
-                if ((isLower ? side < 0 : side > 0) || (side == 0 && keyword.startsWith("exclusive"))) {
+
+                if ((isLowerBound(keyword) ? side < 0 : side > 0) || (side == 0 && keyword.startsWith("exclusive"))) {
                     at.refuse("its " + keyword + " is " + bound);
                 }
             }

@@ -7,6 +7,7 @@ import java.lang.reflect.AnnotatedElement;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringValueResolver;
 
 /** The one place that reads what annotations declare about an argument: ours first, then other conventions'. */
 public final class Conventions {
@@ -15,9 +16,10 @@ public final class Conventions {
 
     private final List<ArgumentConvention> all = new ArrayList<>();
 
-    public Conventions(List<ArgumentConvention> others) {
+    public Conventions(List<ArgumentConvention> others, StringValueResolver placeholders) {
         all.add(new ToolArgConvention());
         all.addAll(others);
+        all.add(new WebConvention(placeholders));
     }
 
     boolean injects(Class<?> type) {

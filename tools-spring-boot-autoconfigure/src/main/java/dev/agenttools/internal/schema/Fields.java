@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ReflectionUtils;
+import org.springframework.util.StringUtils;
 
 /** Reads a bound object's fields directly, because a getter, serializer or annotation could hide a value. */
 public final class Fields {
@@ -48,6 +49,16 @@ public final class Fields {
             }
         }
         return null;
+    }
+
+    /** The field behind a bean property. Lombok names the accessors of a boolean {@code isActive} for "active". */
+    static @Nullable Field ofProperty(Class<?> type, String name) {
+        Field field = named(type, name);
+        if (field != null) {
+            return field;
+        }
+        Field flag = named(type, "is" + StringUtils.capitalize(name));
+        return flag != null && flag.getType() == boolean.class ? flag : null;
     }
 
     public static @Nullable Object read(Field field, Object owner) {

@@ -4,21 +4,28 @@ import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import kotlin.jvm.JvmClassMappingKt;
+import kotlin.reflect.KClass;
 import kotlin.reflect.KFunction;
 import kotlin.reflect.KParameter;
 import kotlin.reflect.KProperty;
 import kotlin.reflect.KType;
 import kotlin.reflect.KTypeProjection;
+import kotlin.reflect.full.KClasses;
 import kotlin.reflect.jvm.KCallablesJvm;
 import kotlin.reflect.jvm.ReflectJvmMapping;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 import org.springframework.util.ConcurrentReferenceHashMap;
+import org.springframework.util.ReflectionUtils;
 
 /** Nullable types and default values of Kotlin. Its classes load only once a Kotlin declaration has been met. */
 public final class KotlinSupport {
@@ -45,6 +52,18 @@ public final class KotlinSupport {
 
     static boolean isNullable(Object type) {
         return Reflection.isNullable(type);
+    }
+
+    /** The name in the source. Kotlin adds a suffix to the JVM name of a function that takes a value class. */
+    public static String nameOf(Method method) {
+        return isKotlin(method.getDeclaringClass()) ? Reflection.nameOf(method) : method.getName();
+    }
+
+    /** Runs a value class's {@code init} block, which a JVM method that takes the unboxed value would skip. */
+    static Consumer<Object> valueClassCheck(Parameter parameter) {
+        return isKotlin(parameter.getDeclaringExecutable().getDeclaringClass())
+                ? Reflection.valueClassCheck(parameter)
+                : value -> {};
     }
 
     public static boolean hasDefault(Parameter parameter) {
@@ -84,6 +103,51 @@ public final class KotlinSupport {
             return ((KType) type).isMarkedNullable();
         }
 
+        static String nameOf(Method method) {
+            // Only a mangled name is replaced, so that one given by @JvmName stays.
+            KFunction<?> function = method.getName().contains("-") ? functionOf(method) : null;
+            return function != null ? function.getName() : method.getName();
+        }
+
+        static Consumer<Object> valueClassCheck(Parameter parameter) {
+            KParameter found = find(parameter);
+            if (found == null || !(found.getType().getClassifier() instanceof KClass<?> type) || !type.isValue()) {
+                return value -> {};
+            }
+            if (JvmClassMappingKt.getJavaClass(type).getName().startsWith("kotlin.")) {
+                throw new InvalidDeclarationException(
+                        "Kotlin's " + type.getSimpleName() + " is passed as raw bits, which a model cannot know.",
+                        "Use a signed number or java.time.Duration.");
+            }
+            return value -> box(value, found.getType());
+        }
+
+        /** Wraps a value in its value class, as Kotlin's reflection expects it. Any other value stays as it is. */
+        private static @Nullable Object box(@Nullable Object value, KType declared) {
+            if (value == null
+                    || !(declared.getClassifier() instanceof KClass<?> type)
+                    || !type.isValue()
+                    || type.isInstance(value)) {
+                return value;
+            }
+            KFunction<?> constructor = Objects.requireNonNull(KClasses.getPrimaryConstructor(type));
+            KCallablesJvm.setAccessible(constructor, true);
+            try {
+                return construct(
+                        constructor,
+                        box(value, constructor.getParameters().get(0).getType()));
+            } catch (InvocationTargetException ex) {
+                ReflectionUtils.handleInvocationTargetException(ex);
+                throw new IllegalStateException(ex);
+            }
+        }
+
+        /** Kotlin throws the checked exception without declaring it. */
+        private static Object construct(KFunction<?> constructor, @Nullable Object value)
+                throws InvocationTargetException {
+            return constructor.call(value);
+        }
+
         static boolean hasDefault(Parameter parameter) {
             KParameter found = find(parameter);
             return found != null && found.isOptional();
@@ -99,7 +163,7 @@ public final class KotlinSupport {
             for (KParameter parameter : function.getParameters()) {
                 Object value = parameter.getKind() == KParameter.Kind.INSTANCE ? bean : arguments[index++];
                 if (value != null || !parameter.isOptional()) {
-                    given.put(parameter, value);
+                    given.put(parameter, box(value, parameter.getType()));
                 }
             }
             Object result = function.callBy(given);

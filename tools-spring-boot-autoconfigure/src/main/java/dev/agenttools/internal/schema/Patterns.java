@@ -17,11 +17,11 @@ public final class Patterns {
      */
     public static Predicate<String> finder(String expression) {
         try {
-            com.google.re2j.Pattern linear = com.google.re2j.Pattern.compile(expression);
+            com.google.re2j.Pattern linear = com.google.re2j.Pattern.compile(EcmaEscapes.forRe2(expression));
             return text -> linear.matcher(new MeteredText(text)).find();
         } catch (PatternSyntaxException beyondRe2) {
             // Java's $ also matches before a final line break, and a schema's does not.
-            Pattern pattern = Pattern.compile(expression.replaceFirst("(?<!\\\\)\\$$", "\\\\z"));
+            Pattern pattern = Pattern.compile(EcmaEscapes.forJava(expression).replaceFirst("(?<!\\\\)\\$$", "\\\\z"));
             return text -> matches(pattern, text, false);
         }
     }

@@ -33,8 +33,15 @@ public final class PropertyRules {
      * @param hasOwnDefault whether Java or Kotlin supplies a value when the binder does not
      */
     static Property property(
-            Declaration declaration, String key, JavaType type, ValueSpec spec, boolean hasOwnDefault) {
-        String defaultText = declaration.defaultValue();
+            Declaration declaration,
+            String key,
+            JavaType type,
+            ValueSpec spec,
+            boolean hasOwnDefault,
+            SwaggerSchema swagger) {
+        String defaultText = declaration.defaultValue() != null || hasOwnDefault
+                ? declaration.defaultValue()
+                : defaultOf(swagger, type, spec);
         boolean hasDefault = hasOwnDefault || defaultText != null;
         boolean optional = spec.nullable() || declaration.optional();
         if (optional && !hasDefault && type.isPrimitive()) {
@@ -44,7 +51,8 @@ public final class PropertyRules {
         }
         // A null selects the default if there is one, so the value itself is then not nullable.
         ValueSpec used = spec.with(
-                        spec.shape() == SimpleShape.ANY ? SimpleShape.NOT_NULL : spec.shape(), optional && !hasDefault)
+                        spec.shape() == SimpleShape.ANY ? SimpleShape.NOT_NULL : spec.shape(),
+                        optional && !hasDefault && !(swagger.isRequired() && !TypeShapes.isOptional(type)))
                 .described(declaration.description());
         Supplier<JsonNode> defaultNode = null;
         if (defaultText != null) {
@@ -52,7 +60,37 @@ public final class PropertyRules {
         } else if (TypeShapes.isOptional(type) && !hasOwnDefault) {
             defaultNode = NullNode::getInstance;
         }
-        return new Property(key, List.of(), used, !optional && !hasDefault, defaultNode);
+        return new Property(
+                key,
+                List.of(),
+                used,
+                (!optional && !hasDefault) || (swagger.isRequired() && defaultNode == null),
+                defaultNode);
+    }
+
+    /** Swagger's default may be prose such as "today", so it counts only if it is a valid scalar. */
+    private static @Nullable String defaultOf(SwaggerSchema swagger, JavaType type, ValueSpec spec) {
+        String text = swagger.defaultValue();
+        Shape shape = spec.shape();
+        boolean isScalar = shape instanceof SimpleShape
+                || shape instanceof NumberShape
+                || shape instanceof EnumShape
+                || shape instanceof TextFormat;
+        if (text != null && isScalar && !swagger.isRequired() && isValidDefault(text, spec)) {
+            return text;
+        }
+        // Jackson gives an optional primitive its zero, so the schema says that.
+        String zero = String.valueOf(Initializers.zeroOf(type.getRawClass()));
+        return swagger.isOptional() && type.isPrimitive() ? zero : null;
+    }
+
+    private static boolean isValidDefault(String text, ValueSpec spec) {
+        try {
+            parseDefault("", text, spec);
+            return true;
+        } catch (InvalidDeclarationException ex) {
+            return false;
+        }
     }
 
     private static JsonNode parseDefault(String key, String text, ValueSpec spec) {

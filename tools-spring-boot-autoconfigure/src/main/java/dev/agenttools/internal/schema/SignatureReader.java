@@ -1,28 +1,33 @@
 package dev.agenttools.internal.schema;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.DefaultParameterNameDiscoverer;
 import org.springframework.core.ParameterNameDiscoverer;
 import org.springframework.util.ReflectionUtils;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.databind.DeserializationContext;
 import tools.jackson.databind.JavaType;
-import tools.jackson.databind.ValueDeserializer;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Reads the signature of one method, with what the methods that it overrides declare. */
 public final class SignatureReader {
 
     private static final ParameterNameDiscoverer NAMES = new DefaultParameterNameDiscoverer();
+
+    /** URL encoding leaves "", "." and ".." as they are, and each would send the request to another path. */
+    private static final ObjectNode PATH_SEGMENT =
+            JsonNodeFactory.instance.objectNode().put("pattern", "[^.]");
 
     private final Method method;
     private final TypeShapes types;
@@ -84,7 +89,8 @@ public final class SignatureReader {
         @Nullable String[] javaNames = NAMES.getParameterNames(method);
         @Nullable String[] keys = new String[parameterTypes.size()];
         List<Property> properties = new ArrayList<>();
-        List<Target> targets = new ArrayList<>();
+        List<ParameterDeserializer.Target> targets = new ArrayList<>();
+        Map<Integer, List<Parameter>> authenticated = new HashMap<>();
         boolean constrained = ConstraintScan.hasConstraints(new TypeUse(
                 declarations.stream()
                         .flatMap(declaration -> List.of(declaration.getAnnotations()).stream())
@@ -100,59 +106,83 @@ public final class SignatureReader {
             for (Method declaration : declarations) {
                 elements.add(declaration.getParameters()[i]);
             }
+            if (SpringParameters.isFromAuthentication(type.getRawClass(), elements)) {
+                authenticated.put(i, elements);
+                continue;
+            }
             TypeUse use = TypeUse.of(elements);
-            Property property = property(i, javaNames == null ? null : javaNames[i], elements, use);
             constrained |= ConstraintScan.hasConstraints(use);
-            keys[i] = property.name();
-            properties.add(property);
-            targets.add(new Target(i, TypeShapes.isOptional(type), types.deserializerOf(type)));
+            Declaration declared = types.conventions().describe(elements);
+            String key = declared.name().isEmpty() && javaNames != null ? javaNames[i] : declared.name();
+            if (key == null || key.isEmpty()) {
+                throw new InvalidDeclarationException(
+                        "The names of its parameters are not in the class file, so a model would not know what to send.",
+                        "Compile with -parameters, or name each with @ToolArg(name = ...).");
+            }
+            try {
+                SpringParameters.checkParameter(type.getRawClass(), elements);
+                JsonUnwrapped unwrapped = use.find(JsonUnwrapped.class);
+                boolean isUnwrapped = unwrapped != null && unwrapped.enabled();
+                List<Property> own = unwrapped != null && isUnwrapped
+                        ? propertiesOf(type, unwrapped)
+                        : List.of(property(i, key, declared, elements));
+                ParameterDeserializer.Target target = new ParameterDeserializer.Target(
+                        i,
+                        TypeShapes.isOptional(type),
+                        isUnwrapped,
+                        types.deserializerOf(type),
+                        KotlinSupport.valueClassCheck(elements.get(0)));
+                keys[i] = isUnwrapped ? "" : key;
+                properties.addAll(own);
+                targets.addAll(Collections.nCopies(own.size(), target));
+            } catch (InvalidDeclarationException ex) {
+                throw ex.in("Parameter '" + key + "'");
+            }
         }
         ObjectShape shape = PropertyRules.object(properties, null);
-        return new Signature(shape, keys, parameterTypes, constrained, new Parameters(shape, targets, keys.length));
+        return new Signature(
+                shape,
+                keys,
+                parameterTypes,
+                constrained,
+                authenticated,
+                new ParameterDeserializer(shape, targets, keys.length));
     }
 
-    private Property property(int index, @Nullable String javaName, List<Parameter> elements, TypeUse use) {
-        Declaration declared = types.conventions().describe(elements);
-        String key = declared.name().isEmpty() ? javaName : declared.name();
-        if (key == null) {
+    private Property property(int index, String key, Declaration declared, List<Parameter> elements) {
+        SwaggerSchema swagger = SwaggerSchema.on(elements);
+        if (swagger.isHidden()) {
             throw new InvalidDeclarationException(
-                    "The names of its parameters are not in the class file, so a model would not know what to send.",
-                    "Compile with -parameters, or name each with @ToolArg(name = ...).");
+                    "Swagger's annotation hides it from clients, and nothing else would supply it.",
+                    "Put @AgentTool on a method without it.");
         }
-        if (declared.description().isEmpty()) {
-            String javadoc = Javadocs.ofParameter(method, index).orElse("");
-            declared = Conventions.merge(declared, new Declaration("", javadoc, false, null));
-        }
-        try {
-            JavaType type = parameterTypes.get(index);
-            return PropertyRules.property(
-                    declared, key, type, types.specOf(type, use), KotlinSupport.hasDefault(elements.get(0)));
-        } catch (InvalidDeclarationException ex) {
-            throw ex.in("Parameter '" + key + "'");
-        }
+        JavaType type = parameterTypes.get(index);
+        ValueSpec spec = types.specOf(type, TypeUse.of(elements));
+        boolean isPathSegment = spec.shape() == SimpleShape.TEXT && SpringParameters.isPathVariable(elements);
+        Declaration javadoc =
+                new Declaration("", Javadocs.ofParameter(method, index).orElse(""), false, null);
+        return PropertyRules.property(
+                Conventions.merge(Conventions.merge(declared, swagger.declaration()), javadoc),
+                key,
+                type,
+                swagger.constrain(isPathSegment ? spec.enforcing(PATH_SEGMENT) : spec),
+                KotlinSupport.hasDefault(elements.get(0)),
+                swagger);
     }
 
-    private record Target(int index, boolean isOptional, ValueDeserializer<Object> deserializer) {}
-
-    /** Reads each key straight into its parameter. The shape has been checked, so every key is one of them. */
-    private record Parameters(ObjectShape shape, List<Target> targets, int count) implements Signature.Deserializer {
-
-        @Override
-        public @Nullable Object[] read(JsonParser parser, DeserializationContext context) {
-            @Nullable Object[] arguments = new Object[count];
-            for (String key = parser.nextName(); key != null; key = parser.nextName()) {
-                Target target = targets.get(shape.positionOf(key));
-                try {
-                    if (parser.nextToken() != JsonToken.VALUE_NULL) {
-                        arguments[target.index()] = target.deserializer().deserialize(parser, context);
-                    } else if (target.isOptional()) {
-                        arguments[target.index()] = target.deserializer().getNullValue(context);
-                    }
-                } catch (RuntimeException ex) {
-                    throw JacksonException.wrapWithPath(ex, Parameters.class, key);
-                }
-            }
-            return arguments;
+    private List<Property> propertiesOf(JavaType type, JsonUnwrapped unwrapped) {
+        if (!unwrapped.prefix().isEmpty() || !unwrapped.suffix().isEmpty()) {
+            throw new InvalidDeclarationException(
+                    "@JsonUnwrapped on a parameter takes no prefix or suffix.",
+                    "Remove that, or move the parameter into a record.");
         }
+        if (!TypeShapes.isOptional(type)
+                && types.specOf(type, TypeUse.NONE).shape().resolved() instanceof ObjectShape object
+                && object.additional() == null
+                && object.size() > 0) {
+            return object.properties();
+        }
+        throw new InvalidDeclarationException(
+                "@JsonUnwrapped needs a record or bean with a fixed set of properties.", "Remove @JsonUnwrapped.");
     }
 }

@@ -101,13 +101,15 @@ public final class TypeShapes {
         ConstraintKeywords constraints = new ConstraintKeywords(use.annotations());
         JsonFormat format = use.find(JsonFormat.class);
         return new ValueSpec(
-                shape,
-                use.isNullable() && !type.isPrimitive() && !constraints.forbidNull(),
-                constraints.keywordsFor(shape),
-                shape == SimpleShape.TEXT ? constraints.patterns() : List.of(),
-                format != null && !format.pattern().isEmpty() && shape instanceof TextFormat
-                        ? TextNormalizer.formatter(format.pattern())
-                        : null);
+                        shape,
+                        use.isNullable() && !type.isPrimitive() && !constraints.forbidNull(),
+                        constraints.keywordsFor(shape),
+                        shape == SimpleShape.TEXT ? constraints.patterns() : List.of(),
+                        format != null && !format.pattern().isEmpty() && shape instanceof TextFormat
+                                ? TextNormalizer.formatter(format.pattern())
+                                : null,
+                        List.of())
+                .described(SwaggerSchema.on(List.of(type.getRawClass())).description());
     }
 
     private Shape containerOrValue(JavaType type, TypeUse use) {

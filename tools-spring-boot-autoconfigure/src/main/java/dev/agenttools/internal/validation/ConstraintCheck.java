@@ -41,7 +41,7 @@ public final class ConstraintCheck {
      *
      * @param classes the classes to look into, or none if none of them has a constraint
      * @param method the method, if it has constraints of its own
-     * @param keys the key of each argument: null for one that is injected, and empty for a whole arguments object
+     * @param keys the key of each argument: null for one that is injected, and empty for one that is unwrapped
      */
     public ConstraintCheck(
             Validators validators,
@@ -139,7 +139,7 @@ public final class ConstraintCheck {
             }
             if (node.getKind() == ElementKind.PARAMETER) {
                 String key = keys[node.as(Path.ParameterNode.class).getParameterIndex()];
-                path = key == null ? path : path.child(key);
+                path = key == null || key.isEmpty() ? path : path.child(key);
             } else if (node.getKind() == ElementKind.PROPERTY && node.getName() != null) {
                 Field field = Fields.named(violation.getLeafBean().getClass(), node.getName());
                 path = path.child(field != null ? types.keyOf(field) : node.getName());

@@ -54,6 +54,11 @@ public final class SchemaCheck {
         add(tree, root, false);
     }
 
+    /** Records the errors of one value that has the right shape. */
+    public void addEachError(JsonNode value, ArgumentPath at) {
+        errorsIn(value, at.length(), false).forEach(error -> record(error, at));
+    }
+
     /** Records the errors that repair does not look for, such as a broken bound. */
     public void addBrokenBounds(JsonNode tree, ArgumentPath root) {
         add(tree, root, true);

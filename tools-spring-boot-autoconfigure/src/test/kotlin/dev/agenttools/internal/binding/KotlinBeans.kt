@@ -38,6 +38,29 @@ open class Shop {
     }
 }
 
+@JvmInline
+value class Sku(val text: String) {
+    init {
+        require(text.length == 2)
+    }
+}
+
+@JvmInline
+value class Cents(val amount: Long)
+
+data class Offer(val sku: Sku, val price: Cents)
+
+open class Pricing {
+    @AgentTool(description = "Prices")
+    open fun price(sku: Sku, price: Cents?, others: List<Sku>) = "$sku/$price/$others"
+
+    @AgentTool(description = "Discounts")
+    open fun discount(sku: Sku, by: Cents = Cents(5)) = "$sku/$by"
+
+    @AgentTool(description = "Offers")
+    open fun offer(offer: Offer) = offer.toString()
+}
+
 open class Suspending {
     @AgentTool(description = "Waits")
     open suspend fun later(text: String) = text
@@ -47,7 +70,7 @@ private fun start(vararg beans: Class<*>) =
     AnnotationConfigApplicationContext(*beans, AgentToolsAutoConfiguration::class.java)
 
 fun main() {
-    start(Shop::class.java, PlainGreeter::class.java).use { context ->
+    start(Shop::class.java, PlainGreeter::class.java, Pricing::class.java).use { context ->
         val tools = context.getBean(ToolRegistry::class.java)
         fun call(name: String, json: String) = tools.call(name, json).content()
 
@@ -62,6 +85,15 @@ fun main() {
         assertThat(call("order", """{"lines":[{"code":"a"},{"code":"b","quantity":null,"note":"n","tags":[null]}]}"""))
             .isEqualTo("[Line(sku=a, quantity=1, note=null, tags=[]), Line(sku=b, quantity=1, note=n, tags=[null])]")
         assertThat(call("order", """{"lines":[{}]}""")).contains("lines[0].code: is required")
+
+        assertThat(tools.named("price").tools()[0].inputSchema())
+            .contains(""""sku":{"type":"string"},"price":{"type":"integer"}""", """"items":{"type":"string"}""")
+        assertThat(call("price", """{"sku":"ab","price":"7","others":["cd"]}""")).isEqualTo("Sku(text=ab)/Cents(amount=7)/[Sku(text=cd)]")
+        assertThat(call("price", """{"sku":"abc","others":[]}""")).contains("invalid_arguments", "sku: ")
+        assertThat(call("discount", """{"sku":"ab"}""")).isEqualTo("Sku(text=ab)/Cents(amount=5)")
+        assertThat(call("discount", """{"sku":"ab","by":9}""")).isEqualTo("Sku(text=ab)/Cents(amount=9)")
+        assertThat(call("offer", """{"offer":{"sku":"ab","price":1}}""")).isEqualTo("Offer(sku=Sku(text=ab), price=Cents(amount=1))")
+        assertThat(call("offer", """{"offer":{"sku":"abc","price":1}}""")).contains("invalid_arguments")
     }
     assertThatThrownBy { start(Suspending::class.java) }
         .hasRootCauseInstanceOf(InvalidToolException::class.java)
