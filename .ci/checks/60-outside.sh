@@ -23,6 +23,28 @@ maven() {
     "$work/clone/mvnw" --batch-mode --quiet -Dmaven.repo.local="$repository" "$@"
 }
 
+# add_spring_ai DIRECTORY MARKER: puts Spring AI's starter at the marker in the POM, with no model switched on.
+add_spring_ai() {
+    local version starter
+    version=$(sed -n 's|.*<spring-ai.version>\(.*\)</.*|\1|p' "$root/pom.xml")
+    starter="<groupId>org.springframework.ai</groupId><artifactId>spring-ai-starter-model-ollama</artifactId>"
+    sed -i "s|<!-- $2 -->|<dependency>$starter<version>$version</version></dependency>|" "$1/pom.xml"
+    echo 'spring.ai.model: { chat: none, embedding: none }' >>"$1/src/main/resources/application.yml"
+    echo 'lombok.jacksonized.jacksonVersion += 3' >"$1/lombok.config"
+    cp "$root/.ci/outside/DeclarationsCheck.java" "$1/src/main/java/example"
+}
+
+# Compiles the library against the versions that an application has resolved. That finds every class and method that
+# one of them lacks, in each library that we share with Boot or Spring AI. The optional ones come from our own build.
+compile_library_for() {
+    local module=$work/clone/tools-spring-boot-autoconfigure
+    (cd "$1" && maven dependency:build-classpath -DexcludeGroupIds=dev.agenttools -Dmdep.outputFile=classpath)
+    (cd "$module" && maven dependency:build-classpath -DincludeScope=compile -Dmdep.outputFile=target/classpath)
+    find "$module/src/main/java" -name '*.java' >"$1/sources"
+    javac -J-XX:TieredStopAtLevel=1 -proc:none -nowarn -encoding UTF-8 -d "$1/library" \
+        -cp "$(cat "$1/classpath"):$(cat "$module/target/classpath")" "@$1/sources"
+}
+
 # application BOOT_VERSION VARIANT
 application() {
     local dir=$work/$1-$2 flags=() further=1
@@ -35,6 +57,12 @@ application() {
         no-parent) further=0 && sed -i '/<parent>/,/<\/parent>/d' "$dir/pom.xml" ;;
         webmvc | webflux) flags=(-Dweb="$2") && cp "$root/.ci/outside/WebCheck.java" "$dir/src/main/java/example" ;;
         kotlin) flags=(-Pkotlin) && cp "$root/.ci/outside/KotlinCheck.kt" "$dir/src/main/kotlin/example" ;;
+        spring-ai-first)
+            flags=(-Plombok)
+            add_spring_ai "$dir" BEFORE_THE_STARTER
+            compile_library_for "$dir"
+            ;;
+        spring-ai-last) flags=(-Plombok) && add_spring_ai "$dir" AFTER_THE_STARTER ;;
     esac
     if ! (cd "$dir" && maven "${flags[@]}" compile spring-boot:run) >"$dir/log" 2>&1 ||
         ! grep -q "^Passed, with $further further" "$dir/log"; then
@@ -56,11 +84,12 @@ if [ "$full" != --full ]; then
     application 4.0.10 no-parent
     application 4.1.3 webflux
     application 4.2.0 kotlin
+    application 4.0.10 spring-ai-first
     exit
 fi
 
 for boot in 4.0.10 4.1.3 4.2.0; do
-    for variant in plain no-parent webmvc webflux kotlin; do
+    for variant in plain no-parent webmvc webflux kotlin spring-ai-first spring-ai-last; do
         application "$boot" "$variant"
     done
 done

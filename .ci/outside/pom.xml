@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- An application that knows Agent Tools only as a dependency. ../checks/60-outside.sh fills in the Boot version. -->
+<!-- An application that knows Agent Tools only as a dependency. ../checks/60-outside.sh fills in the capitals. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
          xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
     <modelVersion>4.0.0</modelVersion>
@@ -34,11 +34,13 @@
     </dependencyManagement>
 
     <dependencies>
+        <!-- BEFORE_THE_STARTER -->
         <dependency>
             <groupId>dev.agenttools</groupId>
             <artifactId>tools-spring-boot-starter</artifactId>
             <version>0.1.0</version>
         </dependency>
+        <!-- AFTER_THE_STARTER -->
     </dependencies>
 
     <build>
@@ -72,6 +74,20 @@
                 <dependency>
                     <groupId>org.springframework.boot</groupId>
                     <artifactId>spring-boot-starter-actuator</artifactId>
+                </dependency>
+            </dependencies>
+        </profile>
+        <profile>
+            <id>lombok</id>
+            <properties>
+                <maven.compiler.proc>full</maven.compiler.proc>
+            </properties>
+            <dependencies>
+                <dependency>
+                    <groupId>org.projectlombok</groupId>
+                    <artifactId>lombok</artifactId>
+                    <version>1.18.48</version>
+                    <scope>provided</scope>
                 </dependency>
             </dependencies>
         </profile>
