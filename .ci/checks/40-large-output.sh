@@ -5,4 +5,4 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 ./mvnw --batch-mode --no-transfer-progress -pl tools-spring-boot-autoconfigure -Dquick test \
-    -Dtest=LargeOutputTests -Dlarge=true -DargLine='-Xmx128m -XX:+ExitOnOutOfMemoryError'
+    -Dtest=LargeOutputTests,SmallHeapTests -Dlarge=true -DargLine='-Xmx128m -XX:+ExitOnOutOfMemoryError'

@@ -27,6 +27,7 @@ import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -196,6 +197,40 @@ class CacheTests {
     }
 
     @Test
+    void attributeThatChangesDuringACallLeavesNothingBehind() {
+        runner.run(context -> {
+            register(context, "look", (arguments, caller) -> {
+                caller.get(Basket.class).items().add("tea");
+                return runs.incrementAndGet();
+            });
+            Basket basket = new Basket(new ArrayList<>());
+            ToolExecutionContext shopper = ALICE.toBuilder().attribute(basket).build();
+
+            assertThat(look(context, "", shopper)).isEqualTo("1");
+            assertThat(look(context, "", shopper)).isEqualTo("2");
+            basket.items().clear();
+            assertThat(look(context, "", shopper)).isEqualTo("1");
+            clock.advance(Duration.ofMinutes(1));
+            assertThat(look(context, "", shopper)).isEqualTo("3");
+        });
+    }
+
+    @Test
+    void attributeWithoutEqualsIsKnownByItsIdentity() {
+        runner.run(context -> {
+            register(context, "look", (arguments, caller) -> runs.incrementAndGet());
+            Object first = new Object();
+
+            assertThat(Stream.of(first, new Object(), first)
+                            .map(each -> look(
+                                    context,
+                                    "",
+                                    ALICE.toBuilder().attribute(each).build())))
+                    .containsExactly("1", "2", "1");
+        });
+    }
+
+    @Test
     void cacheStaysWithinItsSize() {
         runner.withPropertyValues("agent.tools.cache.max-size=100KB").run(context -> {
             register(context, "look", (arguments, caller) -> "x".repeat(10_000) + runs.incrementAndGet());
@@ -257,6 +292,8 @@ class CacheTests {
                         .handler(handler)
                         .build());
     }
+
+    record Basket(List<String> items) {}
 
     static class Counter {
         private int count;

@@ -9,6 +9,7 @@ import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
@@ -138,13 +139,17 @@ class InterceptorTests {
     }
 
     @Test
-    void failingListenerChangesNoResult() {
+    void failingListenerChangesNoResultAndKeepsTheEventFromNoOther() {
+        List<Object> heard = new CopyOnWriteArrayList<>();
         runner(Tools.class).run(context -> {
             context.getSourceApplicationContext().addApplicationListener(ApplicationListener.forPayload(event -> {
                 throw new IllegalStateException("The audit log is full");
             }));
+            context.getSourceApplicationContext().addApplicationListener(ApplicationListener.forPayload(heard::add));
             assertThat(content(tools(context).call("echo", "{\"text\":\"a\"}"))).isEqualTo("a");
             assertThat(context.getBean(Tools.class).echo("a")).isEqualTo("a");
+            assertThat(heard).hasSize(2);
+            assertThatIllegalStateException().isThrownBy(() -> context.publishEvent("The application's own event"));
         });
     }
 

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCallEvent;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -21,6 +22,7 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.event.EventListener;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.access.annotation.Secured;
+import org.springframework.security.access.prepost.PostAuthorize;
 import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.security.authentication.AuthenticationCredentialsNotFoundException;
 import org.springframework.security.authentication.TestingAuthenticationToken;
@@ -29,7 +31,7 @@ import org.springframework.security.core.context.SecurityContextHolder;
 
 class SecuredCallTests {
 
-    private final ApplicationContextRunner runner = runner(Audit.class, Office.class);
+    private final ApplicationContextRunner runner = runner(Audit.class, Office.class, Archive.class);
 
     @AfterEach
     void signOut() {
@@ -60,13 +62,31 @@ class SecuredCallTests {
     }
 
     @Test
+    void resultThatIsRefusedAfterwardsIsReportedAsRefused() {
+        runner.run(context -> {
+            signIn("bob", "ROLE_USER");
+            Archive office = context.getBean(Archive.class);
+
+            assertThat(office.file("bob")).isEqualTo("bob");
+            assertThatExceptionOfType(AccessDeniedException.class).isThrownBy(() -> office.file("alice"));
+            assertThat(failure(tools(context).call("file", "{\"owner\":\"alice\"}"), PERMISSION_DENIED))
+                    .contains("ran to its end");
+
+            assertThat(context.getBean(Audit.class).lines)
+                    .containsExactly("bob success", "bob permission_denied", "bob permission_denied");
+        });
+    }
+
+    @Test
     void refusedCallerLearnsNeitherNamesNorParameters() {
         runner.run(context -> {
             signIn("bob", "ROLE_USER");
-            assertThat(tools(context).permittedTo(NOBODY).tools()).isEmpty();
+            assertThat(tools(context).permittedTo(NOBODY).tools())
+                    .map(ToolDefinition::name)
+                    .containsExactly("file");
             failure(tools(context).call("wipe", "{}"), PERMISSION_DENIED);
             signIn("root", "ROLE_ADMIN");
-            assertThat(tools(context).permittedTo(NOBODY).tools()).hasSize(2);
+            assertThat(tools(context).permittedTo(NOBODY).tools()).hasSize(3);
             failure(tools(context).call("wipe", "{}"), INVALID_ARGUMENTS);
         });
     }
@@ -82,6 +102,15 @@ class SecuredCallTests {
         @EventListener
         void on(ToolCallEvent event) {
             lines.add(event.context().userId() + " " + event.outcome());
+        }
+    }
+
+    static class Archive {
+
+        @PostAuthorize("returnObject == authentication.name")
+        @AgentTool(description = "d")
+        public String file(String owner) {
+            return owner;
         }
     }
 
