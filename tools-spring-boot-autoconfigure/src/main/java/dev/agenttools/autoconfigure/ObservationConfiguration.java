@@ -2,6 +2,7 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.observation.CallObserver;
+import dev.agenttools.internal.observation.ErrorTypeTag;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.observation.IsolatingMulticaster;
 import io.micrometer.core.instrument.Gauge;
@@ -12,6 +13,7 @@ import java.time.Clock;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -24,6 +26,11 @@ final class ObservationConfiguration {
     @Bean
     static BeanFactoryPostProcessor agentToolsMulticaster() {
         return IsolatingMulticaster::install;
+    }
+
+    @Bean
+    static BeanPostProcessor agentToolsErrorTypeTag() {
+        return new ErrorTypeTag();
     }
 
     @Bean

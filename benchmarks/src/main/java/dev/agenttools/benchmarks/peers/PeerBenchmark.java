@@ -85,7 +85,7 @@ public class PeerBenchmark {
         if (timed) {
             tools.call(load.tool, load.arguments);
             Timer timer = context.getBean(MeterRegistry.class)
-                    .get("gen_ai.execute_tool")
+                    .get("gen_ai.execute_tool.duration")
                     .timer();
             Expect.that(timer.count() == 1, "calls are timed");
         }

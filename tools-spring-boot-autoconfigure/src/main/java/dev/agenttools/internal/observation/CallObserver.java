@@ -2,9 +2,7 @@ package dev.agenttools.internal.observation;
 
 import dev.agenttools.ToolCallEvent;
 import dev.agenttools.ToolError;
-import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
-import io.micrometer.common.KeyValue;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
@@ -20,7 +18,9 @@ import org.springframework.context.ApplicationEventPublisher;
  */
 public final class CallObserver {
 
-    private static final String NAME = "gen_ai.execute_tool";
+    static final String NAME = "gen_ai.execute_tool.duration";
+    static final String ERROR_TYPE = "error.type";
+
     private static final String TOOL_NAME = "gen_ai.tool.name";
     private static final String HANDLER_FAILED = "An observation handler failed";
 
@@ -92,12 +92,11 @@ public final class CallObserver {
             count("agent.tools.retries", tool, call.attempts() - 1);
             count("agent.tools.cache.hits", tool, call.cached() ? 1 : 0);
             // Only the code: a message can quote arguments, and a cause can hold anything.
-            call.error().ifPresent(code -> observation.error(new ToolException(new ToolError(code, code.text()))));
-            observation
-                    .lowCardinalityKeyValue("outcome", call.outcome())
-                    .lowCardinalityKeyValue(
-                            "error.type", call.error().map(ToolErrorCode::text).orElse(KeyValue.NONE_VALUE))
-                    .stop();
+            call.error()
+                    .ifPresent(code -> observation
+                            .lowCardinalityKeyValue(ERROR_TYPE, code.text())
+                            .error(new ToolException(new ToolError(code, code.text()))));
+            observation.lowCardinalityKeyValue("outcome", call.outcome()).stop();
         } catch (RuntimeException ex) {
             log.warn(HANDLER_FAILED, ex);
         }

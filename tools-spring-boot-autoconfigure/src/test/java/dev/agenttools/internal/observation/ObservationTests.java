@@ -70,8 +70,7 @@ class ObservationTests {
                                 "gen_ai.tool.name=flaky",
                                 "gen_ai.tool.type=function",
                                 "gen_ai.tool.call.id=call_1",
-                                "outcome=success",
-                                "error.type=none");
+                                "outcome=success");
             });
         });
     }
@@ -109,10 +108,21 @@ class ObservationTests {
     }
 
     @Test
+    void timersOfSuccessAndFailureHaveTheSameTagKeysAsPrometheusNeeds() {
+        metered.run(context -> {
+            content(tools(context).call("flaky", "{\"text\":\"a\"}"));
+            tools(context).call("flaky", "");
+            assertThat(meters.get("gen_ai.execute_tool.duration").timers())
+                    .extracting(timer -> timer.getId().getTag("error.type"))
+                    .containsExactlyInAnyOrder("", "invalid_arguments");
+        });
+    }
+
+    @Test
     void unknownNameNeverBecomesATag() {
         metered.run(context -> {
             IntStream.range(0, 3).forEach(i -> tools(context).call("invented" + i, ""));
-            assertThat(meters.get("gen_ai.execute_tool")
+            assertThat(meters.get("gen_ai.execute_tool.duration")
                             .tags("gen_ai.tool.name", "unknown", "error.type", "unknown_tool")
                             .timer()
                             .count())
