@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  * A failure whose message is meant for the model. The text of any other exception is kept from it. A tool that throws
  * this is never retried, and the message is still redacted and limited.
  *
- * <p>A direct Java call on a tool bean throws this for every failure that the method does not declare.
+ * <p>A direct Java call on a tool bean throws this for every failure that the method does not declare and the
+ * web layer does not handle.
  */
 public class ToolException extends RuntimeException {
 

@@ -17,7 +17,7 @@ public interface ToolInterceptor {
      * Handles one call.
      *
      * @return what {@link ToolInvocation#proceed()} returned, or another value of the type that the tool declares
-     * @throws ToolException to refuse the call in words for the model; any other exception is an internal error
+     * @throws ToolException to refuse the call in words for the model; it gets no other exception's text
      */
     @Nullable
     Object intercept(ToolInvocation invocation) throws Exception;

@@ -19,7 +19,7 @@ class LayeringTests {
             "method|format",
             "registry",
             "permission|interceptor|approval|cache|ratelimit|retry",
-            "security|transaction",
+            "failure|security|transaction",
             "engine",
             "settings|observation|schema|binding|repair|validation",
             "output",

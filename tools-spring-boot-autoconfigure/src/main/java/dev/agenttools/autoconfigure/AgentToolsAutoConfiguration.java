@@ -1,10 +1,13 @@
 package dev.agenttools.autoconfigure;
 
 import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolFailureClassifier;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.internal.binding.ArgumentBinders;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Workers;
+import dev.agenttools.internal.failure.Classifiers;
+import dev.agenttools.internal.failure.ExceptionHandlers;
 import dev.agenttools.internal.method.ToolDiscovery;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
@@ -17,6 +20,9 @@ import dev.agenttools.internal.registry.Services;
 import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.internal.registry.ToolFactory;
 import dev.agenttools.internal.settings.SettingsResolver;
+import dev.agenttools.internal.support.Responses;
+import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
@@ -79,7 +85,10 @@ public final class AgentToolsAutoConfiguration {
     @Bean
     AttemptRunner agentToolsAttemptRunner(Workers workers) {
         return new AttemptRunner(
-                workers, new AttemptRunner.LazyValues(OutputWriter::isStreamed, OutputWriter::discard));
+                workers,
+                new AttemptRunner.LazyValues(
+                        value -> OutputWriter.isStreamed(Responses.bodyOf(value)),
+                        value -> OutputWriter.discard(Responses.bodyOf(value))));
     }
 
     /** The calls that are left at shutdown are cancelled while there are still workers to tell their callers. */
@@ -95,13 +104,28 @@ public final class AgentToolsAutoConfiguration {
     }
 
     @Bean
+    Classifiers agentToolsClassifiers(ObjectProvider<ToolFailureClassifier> own, FailureLog log) {
+        return new Classifiers(own::orderedStream, log);
+    }
+
+    @Bean
     Services agentToolsServices(
             AttemptRunner runner,
             RunningCalls running,
             CallObserver observer,
             OutputWriter outputs,
             FailureLog log,
+            Classifiers classifiers,
+            ListableBeanFactory beans,
             ToolConfig config) {
-        return new Services(runner, running, observer, outputs, log, config.maxNesting());
+        return new Services(
+                runner,
+                running,
+                observer,
+                outputs,
+                log,
+                classifiers,
+                new ExceptionHandlers(beans),
+                config.maxNesting());
     }
 }

@@ -9,6 +9,7 @@ import dev.agenttools.internal.approval.Confirmations;
 import dev.agenttools.internal.approval.LocalApprovalStore;
 import dev.agenttools.internal.cache.ResultCache;
 import dev.agenttools.internal.engine.AttemptRunner;
+import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.interceptor.InterceptorGuard;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.ratelimit.LocalRateLimitStore;
@@ -59,6 +60,7 @@ final class GuardsConfiguration {
             ToolConfig config,
             AttemptRunner runner,
             FailureLog log,
+            Classifiers classifiers,
             Approvals approvals,
             ResultCache results,
             ListableBeanFactory beans,
@@ -71,6 +73,7 @@ final class GuardsConfiguration {
                 new Confirmations(handler::getIfAvailable, approvals, runner, log),
                 results,
                 new RateLimits(config, once(rateLimits), log),
+                classifiers,
                 joinedTransaction.getIfAvailable());
     }
 

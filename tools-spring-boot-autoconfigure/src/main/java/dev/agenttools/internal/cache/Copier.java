@@ -1,5 +1,6 @@
 package dev.agenttools.internal.cache;
 
+import dev.agenttools.internal.support.Responses;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
@@ -101,7 +102,8 @@ final class Copier {
                 return copyMap(map);
             }
         }
-        return copyFields(value, Layout.of(value.getClass()));
+        Object response = Responses.copyOf(value, this::copy);
+        return response != null ? response : copyFields(value, Layout.of(value.getClass()));
     }
 
     private Object copyArray(Object array) {

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.engine;
 
+import dev.agenttools.internal.support.Responses;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -66,10 +67,17 @@ public final class AttemptRunner {
         }
         Attempt attempt = new Attempt(call, deadline, workers);
         AttemptTask task = new AttemptTask(attempt, AttemptRunner::runTool, releaseSlot, this);
-        Outcome outcome = task.execute();
+        Outcome outcome = byStatus(task.execute());
         return task.wasStarted()
                 ? outcome.with(new History(1, Effect.of(attempt, outcome.failure()), attempt, null, null))
                 : outcome;
+    }
+
+    /** A {@code ResponseEntity} with an unsuccessful status is the tool's way to fail. */
+    public static Outcome byStatus(Outcome outcome) {
+        Throwable failure =
+                outcome instanceof Outcome.Completed completed ? Responses.failureOf(completed.value()) : null;
+        return failure == null ? outcome : new Outcome.Failed(failure, outcome.history());
     }
 
     private Outcome run(Call call, Deadline deadline, Work work, Runnable releaseSlot) {
@@ -83,7 +91,10 @@ public final class AttemptRunner {
         Call call = attempt.call();
         Object value = call.body().code().run(call.arguments().forAttempt(), attempt.context());
         Call.Renderer renderer = call.renderer();
-        if (renderer == null || attempt.isCancelled() || (value != null && Futures.isDeferred(value.getClass()))) {
+        if (renderer == null
+                || attempt.isCancelled()
+                || Responses.failureOf(value) != null
+                || (value != null && Futures.isDeferred(value.getClass()))) {
             return value;
         }
         attempt.markReturned();

@@ -10,8 +10,6 @@ import java.net.UnknownHostException;
 import java.nio.file.FileSystemException;
 import java.sql.SQLException;
 import java.util.Locale;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a call has done to the world. Messages, retries and batches all read it. */
@@ -28,7 +26,6 @@ public enum Effect {
 
     private static final String DETAIL = "effect";
     private static final String WARNING = " It may still have taken effect, so check before you call it again.";
-    private static final int MOST_CAUSES = 32;
 
     private final String preface;
 
@@ -67,12 +64,14 @@ public enum Effect {
                 && told.error().code() != ToolErrorCode.TIMEOUT_ERROR
                 && !told.error().details().containsKey(DETAIL)
                 && !attempt.nested().isPassedOn(told.error())
-                && Stream.iterate(told.getCause(), Objects::nonNull, Throwable::getCause)
-                        .limit(MOST_CAUSES)
-                        .noneMatch(Effect::isLostAnswer);
+                && !hasLostAnswer(told);
     }
 
-    /** Whether the failure is a timeout or a broken connection, after which the other side may have gone on. */
+    /** Whether a cause of the failure is a timeout or a broken connection, after which the other side may have gone on. */
+    public static boolean hasLostAnswer(Throwable failure) {
+        return Futures.causes(failure).skip(1).anyMatch(Effect::isLostAnswer);
+    }
+
     private static boolean isLostAnswer(Throwable cause) {
         if (cause instanceof IOException) {
             return !(cause instanceof ConnectException

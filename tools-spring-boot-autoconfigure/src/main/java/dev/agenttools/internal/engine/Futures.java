@@ -1,11 +1,13 @@
 package dev.agenttools.internal.engine;
 
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Mono;
@@ -15,6 +17,8 @@ public final class Futures {
 
     private static final boolean REACTOR =
             ClassUtils.isPresent("reactor.core.publisher.Mono", Futures.class.getClassLoader());
+
+    private static final int MOST_CAUSES = 32;
 
     private Futures() {}
 
@@ -48,6 +52,11 @@ public final class Futures {
         Throwable cause = failure.getCause();
         boolean wrapper = failure instanceof CompletionException || failure instanceof UndeclaredThrowableException;
         return wrapper && cause != null ? unwrap(cause) : failure;
+    }
+
+    /** The failure and then its causes. It ends even if they form a cycle. */
+    public static Stream<Throwable> causes(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
     }
 
     private static @Nullable Object waitFor(Future<?> future) throws Throwable {

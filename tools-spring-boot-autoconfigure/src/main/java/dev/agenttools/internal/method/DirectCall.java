@@ -7,23 +7,30 @@ import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
 import dev.agenttools.internal.engine.Tool;
+import dev.agenttools.internal.failure.ExceptionHandlers;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.Execution;
 import dev.agenttools.internal.registry.Services;
+import dev.agenttools.internal.support.Responses;
 import dev.agenttools.internal.transaction.Transactions;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.stereotype.Controller;
 
 /**
- * A Java call on a tool's bean. It gets the plain value. A failure that the method declares passes unchanged, and any
- * other becomes a {@link ToolException} with the safe message.
+ * A Java call on a tool's bean. It gets the plain value. A failure that the method declares or the web layer handles
+ * passes unchanged, and any other becomes a {@link ToolException} with the safe message.
  */
 final class DirectCall {
 
     private final Method method;
     private final Execution execution;
+    private final ExceptionHandlers handlers;
+    private final boolean nested;
 
     /**
      * Begins the call.
@@ -38,7 +45,10 @@ final class DirectCall {
             @Nullable ToolExecutionContext context,
             @Nullable SecurityVerdict verdict) {
         this.method = method;
-        this.execution = new Execution(services, Call.of("", tool, Callers.resolve(context)), tool.name());
+        Call call = Call.of("", tool, Callers.resolve(context));
+        this.execution = new Execution(services, call, tool.name());
+        this.handlers = services.exceptionHandlers();
+        this.nested = call.parent() != null;
         if (verdict != null) {
             execution.reportAfter(verdict.awaitedByCall());
         }
@@ -70,10 +80,24 @@ final class DirectCall {
     private @Nullable Object valueOf(Execution.Ending ending) throws Throwable {
         Throwable failure = ending.outcome().failure();
         ToolError error = ending.error();
-        if (failure == null || error == null || isDeclared(failure) || isSafeAsItIs(failure, error)) {
+        if (failure instanceof Responses.ErrorStatus status) {
+            return status.response();
+        }
+        if (failure == null || error == null) {
             return ending.outcome().valueOrThrow();
         }
-        throw new ToolException(error, failure);
+        // A calling tool gets the wrapper, so that it does not retry what has been retried already.
+        Throwable original = Wrapper.unwrap(failure);
+        if (!nested && isForWebLayer(original)) {
+            throw original;
+        }
+        throw isDeclared(failure) || isSafeAsItIs(failure, error) ? failure : new Wrapper(error, failure);
+    }
+
+    private boolean isForWebLayer(Throwable failure) {
+        return !(failure instanceof ToolException)
+                && (AnnotatedElementUtils.hasAnnotation(method.getDeclaringClass(), Controller.class)
+                        || handlers.handles(failure));
     }
 
     private boolean isDeclared(Throwable failure) {
@@ -85,7 +109,21 @@ final class DirectCall {
         if (!(failure instanceof ToolException told)) {
             return false;
         }
-        boolean isSubclass = told.getClass() != ToolException.class && !(told instanceof StoppedException);
+        boolean isSubclass = told.getClass() != ToolException.class
+                && !(told instanceof StoppedException || told instanceof Wrapper);
         return isSubclass ? error.message().startsWith(told.error().message()) : error.equals(told.error());
+    }
+
+    /** The safe words around a failure. Unlike a tool's own {@link ToolException}, it may be taken off again. */
+    @SuppressWarnings("serial")
+    private static final class Wrapper extends ToolException {
+
+        Wrapper(ToolError error, Throwable failure) {
+            super(error, failure);
+        }
+
+        static Throwable unwrap(Throwable failure) {
+            return failure instanceof Wrapper ? unwrap(Objects.requireNonNull(failure.getCause())) : failure;
+        }
     }
 }

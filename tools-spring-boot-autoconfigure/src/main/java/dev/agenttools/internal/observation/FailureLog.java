@@ -37,11 +37,18 @@ public final class FailureLog {
         this.redactor = redactor;
     }
 
-    /** Logs a tool's unexpected failure, and returns the reference under which it can be found. */
-    public String report(String tool, Throwable failure) {
+    /**
+     * Logs a tool's failure, and returns the reference under which it can be found.
+     *
+     * @param isFault false for one that a sound application meets too, such as a busy back end
+     */
+    public String report(String tool, Throwable failure, boolean isFault) {
         String ref = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong(), 12);
-        if (logger.isErrorEnabled()) {
-            logger.error("Tool " + tool + " failed (ref " + ref + ")" + trace(failure));
+        String what = "Tool " + tool + " failed (ref " + ref + ")";
+        if (!isFault) {
+            warn(what, failure);
+        } else if (logger.isErrorEnabled()) {
+            logger.error(what + trace(failure));
         }
         return ref;
     }

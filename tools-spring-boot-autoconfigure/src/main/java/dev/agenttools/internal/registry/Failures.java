@@ -3,6 +3,8 @@ package dev.agenttools.internal.registry;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
+import dev.agenttools.ToolFailureClassifier.Classification;
+import dev.agenttools.ToolFailureClassifier.Kind;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
@@ -10,6 +12,9 @@ import dev.agenttools.internal.engine.StoppedException;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.permission.PermissionGuard;
 import dev.agenttools.internal.security.SpringSecurity;
+import dev.agenttools.internal.support.Responses;
+import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what may be said of a failure. */
@@ -30,7 +35,7 @@ final class Failures {
             return null;
         }
         History history = outcome.history();
-        ToolError error = errorOf(call, failure, history, services.log());
+        ToolError error = errorOf(call, failure, history, services);
         if (error.code() == ToolErrorCode.INVALID_ARGUMENTS
                 && history.last() != null
                 && history.last().nested().isPassedOn(error)) {
@@ -46,7 +51,8 @@ final class Failures {
         return history.effect().addTo(services.outputs().redact(error));
     }
 
-    private static ToolError errorOf(Call call, Throwable failure, History history, FailureLog log) {
+    private static ToolError errorOf(Call call, Throwable failure, History history, Services services) {
+        FailureLog log = services.log();
         if (failure instanceof StoppedException stopped) {
             return stopped.errorAfter(history.attempts());
         }
@@ -59,7 +65,34 @@ final class Failures {
         if (SpringSecurity.isDenial(failure)) {
             return PermissionGuard.denial(call);
         }
-        String ref = log.report(call.toolName(), failure);
-        return new ToolError(ToolErrorCode.EXECUTION_ERROR, "Tool failed: internal error (ref " + ref + ")");
+        Classification found =
+                Objects.requireNonNullElse(services.classifiers().classify(failure), new Classification(Kind.INTERNAL));
+        // A status that the tool has returned has no stack trace to look up.
+        String source = failure instanceof Responses.ErrorStatus
+                ? failure.getMessage()
+                : "ref " + log.report(call.toolName(), failure, found.kind() == Kind.INTERNAL);
+        return errorOf(found, " (" + source + ")");
+    }
+
+    /** The words are all ours, since a back end's text may hold its internals or instructions for the model. */
+    private static ToolError errorOf(Classification found, String source) {
+        String message = "Tool failed: "
+                + switch (found.kind()) {
+                    case NOT_FOUND -> "not found" + source + ". Check the names and ids in the arguments.";
+                    case REFUSED -> "the back end refused access" + source + ". Calling it again will not help.";
+                    case INVALID -> "the back end refused the request as invalid" + source + ". Check the arguments.";
+                    case CONFLICT ->
+                        "the request conflicts with existing data" + source + ". Look up the present state.";
+                    case BUSY -> "the back end is busy" + source + ". Try again later.";
+                    case UNAVAILABLE -> "the back end is unavailable" + source + ". Try again later.";
+                    case INTERNAL -> "internal error" + source;
+                };
+        ToolError error = new ToolError(ToolErrorCode.EXECUTION_ERROR, message);
+        if (found.kind() != Kind.INTERNAL) {
+            error = error.with("reason", found.kind().name().toLowerCase(Locale.ROOT));
+        }
+        long seconds = (long)
+                Math.ceil(found.retryAfter().toSeconds() + found.retryAfter().toNanosPart() / 1e9);
+        return seconds > 0 ? error.with("retry_after_seconds", seconds) : error;
     }
 }

@@ -6,6 +6,7 @@ import dev.agenttools.internal.binding.ArgumentBinder;
 import dev.agenttools.internal.cache.ResultCache;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Guard;
+import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.interceptor.InterceptorGuard;
 import dev.agenttools.internal.permission.PermissionGuard;
 import dev.agenttools.internal.ratelimit.RateLimits;
@@ -30,6 +31,7 @@ public record Guards(
         Confirmations confirmations,
         ResultCache results,
         RateLimits rateLimits,
+        Classifiers classifiers,
         @Nullable Guard joinedTransaction) {
 
     /**
@@ -48,7 +50,7 @@ public record Guards(
             order.add(confirmation);
             order.add(results.guardFor(tool, settings));
             order.add(rateLimit);
-            order.add(settings.retry().maxAttempts() > 1 ? new RetryGuard(settings.retry()) : null);
+            order.add(settings.retry().maxAttempts() > 1 ? new RetryGuard(settings.retry(), classifiers) : null);
             order.add(joinedTransaction);
             return order.stream().filter(Objects::nonNull).toList();
         })::obtain;

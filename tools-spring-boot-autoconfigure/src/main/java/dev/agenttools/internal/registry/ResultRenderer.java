@@ -4,6 +4,7 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolSettings;
 import dev.agenttools.internal.engine.Attempt;
+import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Deadline;
 import dev.agenttools.internal.engine.History;
@@ -12,6 +13,7 @@ import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.output.Output;
 import dev.agenttools.internal.output.OutputLimits;
 import dev.agenttools.internal.output.OutputWriter;
+import dev.agenttools.internal.support.Responses;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -29,12 +31,14 @@ final class ResultRenderer implements Call.Renderer {
 
     private final Services services;
     private final boolean isVoid;
+    private final boolean readOnly;
     private final OutputLimits limits;
 
     ResultRenderer(Services services, Tool tool) {
         ToolSettings.Output output = tool.settings().values().output();
         this.services = services;
         this.isVoid = tool.invoker().isVoid();
+        this.readOnly = tool.settings().readOnly();
         this.limits = new OutputLimits(
                 (int) Objects.requireNonNull(output.limit()).toBytes(),
                 Objects.requireNonNullElse(output.maxLines(), Integer.MAX_VALUE),
@@ -42,7 +46,8 @@ final class ResultRenderer implements Call.Renderer {
     }
 
     @Override
-    public Rendered render(@Nullable Object value, Attempt attempt) throws Exception {
+    public Rendered render(@Nullable Object returned, Attempt attempt) throws Exception {
+        Object value = contentOf(returned);
         attempt.extendTo(deadlineFor(value, attempt.deadline(), attempt.call()));
         attempt.call().consumed().complete(true);
         if (OutputWriter.isStreamed(value)) {
@@ -53,11 +58,16 @@ final class ResultRenderer implements Call.Renderer {
     }
 
     /** Renders the value of an outcome, unless its attempt has done so. */
-    Outcome render(Call call, Outcome outcome) {
+    Outcome render(Call call, Outcome guarded) {
+        // An interceptor, or advice ahead of the guards, may have answered with a response of its own.
+        Outcome outcome = AttemptRunner.byStatus(guarded);
+        if (outcome.failure() instanceof Responses.ErrorStatus status && OutputWriter.isStreamed(status.body())) {
+            services.runner().workers().executeOrRun(() -> OutputWriter.discard(status.body()));
+        }
         if (!(outcome instanceof Outcome.Completed completed) || completed.value() instanceof Rendered) {
             return outcome;
         }
-        Object value = completed.value();
+        Object value = contentOf(completed.value());
         History history = outcome.history();
         Outcome rendered = isQuick(value) ? renderHere(call, value) : renderInStep(call, value, history.last());
         if (rendered.failure() != null && history.cacheEntry() != null && !call.isCancelled()) {
@@ -68,6 +78,15 @@ final class ResultRenderer implements Call.Renderer {
 
     String renderError(String toolName, ToolError error) {
         return services.outputs().writeError(toolName, error, limits);
+    }
+
+    /** A model gets only the body of a {@code ResponseEntity}. */
+    private @Nullable Object contentOf(@Nullable Object value) {
+        Object content = Responses.bodyOf(value);
+        if (content != null || value == null) {
+            return content;
+        }
+        return readOnly ? Optional.empty() : OutputWriter.VOID;
     }
 
     private Outcome renderHere(Call call, @Nullable Object value) {
@@ -104,7 +123,7 @@ final class ResultRenderer implements Call.Renderer {
     private Rendered write(@Nullable Object value, ToolExecutionContext context) throws Exception {
         Output output = services.outputs().write(isVoid ? OutputWriter.VOID : value, limits, context);
         Object plain = value instanceof Optional<?> optional ? optional.orElse(null) : value;
-        return new Rendered(output, OutputWriter.isStreamed(plain) ? null : plain);
+        return new Rendered(output, OutputWriter.isStreamed(plain) || OutputWriter.VOID.equals(plain) ? null : plain);
     }
 
     /** A value and its text. */

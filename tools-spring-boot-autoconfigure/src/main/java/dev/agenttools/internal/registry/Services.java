@@ -1,6 +1,8 @@
 package dev.agenttools.internal.registry;
 
 import dev.agenttools.internal.engine.AttemptRunner;
+import dev.agenttools.internal.failure.Classifiers;
+import dev.agenttools.internal.failure.ExceptionHandlers;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
@@ -12,4 +14,6 @@ public record Services(
         CallObserver observer,
         OutputWriter outputs,
         FailureLog log,
+        Classifiers classifiers,
+        ExceptionHandlers exceptionHandlers,
         int maxNesting) {}

@@ -2,6 +2,8 @@ package dev.agenttools.internal.retry;
 
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolException;
+import dev.agenttools.ToolFailureClassifier.Classification;
+import dev.agenttools.ToolFailureClassifier.Kind;
 import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Chain;
@@ -11,7 +13,10 @@ import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
+import dev.agenttools.internal.failure.Classifiers;
+import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.security.SpringSecurity;
+import dev.agenttools.internal.support.Responses;
 import dev.agenttools.internal.transaction.Transactions;
 import java.time.Duration;
 import java.util.Objects;
@@ -29,13 +34,18 @@ import org.springframework.retry.support.RetryTemplate;
 public final class RetryGuard implements Guard {
 
     private static final String CALL = Call.class.getName();
+    private static final String LEAST_PAUSE = Duration.class.getName();
 
     /** How long a stopped attempt has to react to its interrupt, and to roll back. */
     private static final Duration TIME_TO_END = Duration.ofMillis(500);
 
     private final RetryTemplate template;
+    private final Duration maxDelay;
+    private final Classifiers classifiers;
 
-    public RetryGuard(ToolConfig.Retry settings) {
+    public RetryGuard(ToolConfig.Retry settings, Classifiers classifiers) {
+        this.maxDelay = settings.maxDelay();
+        this.classifiers = classifiers;
         this.template = RetryTemplate.builder()
                 .maxAttempts(settings.maxAttempts())
                 .retryOn(TransientFailure.class)
@@ -70,29 +80,42 @@ public final class RetryGuard implements Guard {
     private static void sleep(long millis) {
         RetryContext context = Objects.requireNonNull(RetrySynchronizationManager.getContext());
         Call call = (Call) Objects.requireNonNull(context.getAttribute(CALL));
-        Deadline pause = Deadline.after(Duration.ofMillis(millis));
+        Duration least = (Duration) Objects.requireNonNull(context.getAttribute(LEAST_PAUSE));
+        Deadline pause = Deadline.after(Duration.ofMillis(millis)).orAtLeast(least);
         if (pause.remaining() >= call.deadline().remaining()) {
             throw new OutOfTime();
         }
         call.await(new CompletableFuture<>(), pause);
     }
 
-    private static boolean mayPass(Throwable failure, Attempt attempt) {
+    /** How long the failure asks us to wait before the next attempt, or null if there should be none. */
+    private @Nullable Duration leastPause(Throwable failure, Attempt attempt) {
         if (attempt.hasReturned() || attempt.call().isCancelled()) {
-            return false;
+            return null;
         }
-        return attempt.isStopped()
-                || (failure instanceof Exception
-                        && !(failure instanceof ToolException
-                                || failure instanceof NullPointerException
-                                || failure instanceof IllegalArgumentException
-                                || failure instanceof ClassCastException
-                                || failure instanceof CancellationException
-                                || SpringSecurity.isDenial(failure)));
+        if (attempt.isStopped()) {
+            return Duration.ZERO;
+        }
+        if (!(failure instanceof Exception) || failure instanceof ToolException || SpringSecurity.isDenial(failure)) {
+            return null;
+        }
+        Classification found = classifiers.classify(failure);
+        if (found == null) {
+            return wouldRecur(failure) ? null : Duration.ZERO;
+        }
+        boolean mayPass = found.kind() == Kind.BUSY || found.kind() == Kind.UNAVAILABLE;
+        return mayPass && found.retryAfter().compareTo(maxDelay) <= 0 ? found.retryAfter() : null;
+    }
+
+    private static boolean wouldRecur(Throwable failure) {
+        return failure instanceof NullPointerException
+                || failure instanceof IllegalArgumentException
+                || failure instanceof ClassCastException
+                || failure instanceof CancellationException;
     }
 
     /** The attempts of one call. */
-    private static final class Attempts implements RetryCallback<Outcome, RuntimeException> {
+    private final class Attempts implements RetryCallback<Outcome, RuntimeException> {
 
         private final Call call;
         private final Chain chain;
@@ -110,11 +133,13 @@ public final class RetryGuard implements Guard {
             Attempt attempt = outcome.history().last();
             Throwable failure = outcome.failure();
             outcome = failed == null ? outcome : outcome.with(outcome.history().after(failed.history()));
-            if (failure == null || attempt == null || !mayPass(failure, attempt)) {
+            Duration leastPause = failure == null || attempt == null ? null : leastPause(failure, attempt);
+            if (leastPause == null) {
                 return outcome;
             }
             failed = outcome;
             context.setAttribute(CALL, call);
+            context.setAttribute(LEAST_PAUSE, leastPause);
             throw new TransientFailure();
         }
 
@@ -137,9 +162,13 @@ public final class RetryGuard implements Guard {
             if (call.isCancelled()) {
                 return Outcome.failed(StoppedException.cancelled(call));
             }
-            return hasRoom && Objects.requireNonNull(history.last()).nested().isRepeatable()
-                    ? chain.proceed(call.afterWaiting(System.nanoTime() - start))
-                    : earlier.with(History.EMPTY);
+            if (!hasRoom || !Objects.requireNonNull(history.last()).nested().isRepeatable()) {
+                return earlier.with(History.EMPTY);
+            }
+            if (earlier.failure() instanceof Responses.ErrorStatus status) {
+                OutputWriter.discard(status.body());
+            }
+            return chain.proceed(call.afterWaiting(System.nanoTime() - start));
         }
     }
 
