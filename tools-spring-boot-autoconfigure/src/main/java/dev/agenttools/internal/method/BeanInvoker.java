@@ -9,7 +9,6 @@ import dev.agenttools.internal.engine.Futures;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Invoker;
 import dev.agenttools.internal.engine.Outcome;
-import dev.agenttools.internal.engine.ThreadContext;
 import dev.agenttools.internal.security.MethodSecurity;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -66,7 +65,7 @@ final class BeanInvoker implements Invoker {
             return runner.guard(call.withBody(new Body(arguments, bean, method.valueType(), code)));
         }
         try (Ticket ticket = new Ticket(method, call, arguments, proxy.hasAdviceAhead())) {
-            Outcome advised = outcomeOf(call, () -> code.run(arguments.values(), call.context()));
+            Outcome advised = outcomeOf(call, code, arguments);
             Outcome guarded = ticket.outcome();
             if (guarded == null) {
                 return advised;
@@ -83,9 +82,9 @@ final class BeanInvoker implements Invoker {
     }
 
     /** What comes out of the proxy. Advice ahead of ours may answer with a future or a Mono of its own. */
-    private static Outcome outcomeOf(Call call, ThreadContext.Task<@Nullable Object, Throwable> proxy) {
+    private static Outcome outcomeOf(Call call, Body.Code proxy, BoundArguments arguments) {
         try {
-            CompletableFuture<@Nullable Object> result = Futures.of(proxy.call());
+            CompletableFuture<@Nullable Object> result = Futures.of(proxy.run(arguments.values(), call.context()));
             Deadline deadline = call.nextDeadline();
             if (!call.await(result, deadline)) {
                 result.cancel(true);

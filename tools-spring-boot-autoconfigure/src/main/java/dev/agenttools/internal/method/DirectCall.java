@@ -61,6 +61,7 @@ final class DirectCall {
     }
 
     /** Starts the call. Only in a transaction does it wait, since the tool has to run on this thread to join it. */
+    @SuppressWarnings("NullAway") // Before Java 22 it cannot see that the type argument is nullable.
     CompletableFuture<@Nullable Object> future(Execution.Route route) {
         if (!Transactions.isActive()) {
             return execution.<@Nullable Object>start(route, null, this::valueOf);
