@@ -40,7 +40,10 @@ final class Database implements AutoCloseable {
 
     Database(DataSource dataSource, Duration timeout) {
         this.pool = withoutTransactionProxies(dataSource);
-        this.spare = SpareConnection.beside(pool);
+        // A subclass or a wrapper gets no spare connection, since a copy of its settings might connect elsewhere.
+        this.spare = pool.getClass().getName().equals("com.zaxxer.hikari.HikariDataSource")
+                ? new SpareConnection(pool)
+                : null;
         this.timeout = timeout;
     }
 
