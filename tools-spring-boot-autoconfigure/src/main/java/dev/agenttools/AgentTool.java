@@ -28,6 +28,12 @@ public @interface AgentTool {
     String category() default "";
 
     /**
+     * Whether a result is the answer for the user, and ends the chat without another turn of the model. That takes every
+     * call of the batch to succeed and to return directly. An MCP client decides for itself.
+     */
+    boolean returnDirect() default false;
+
+    /**
      * How long the caller waits for one attempt: {@code "5s"}, a bare number of seconds, or {@code "none"}. Empty
      * inherits the configured value.
      *

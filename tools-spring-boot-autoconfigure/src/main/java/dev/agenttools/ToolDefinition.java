@@ -104,6 +104,11 @@ public final class ToolDefinition {
         return Boolean.TRUE.equals(values.settings.get("idempotent"));
     }
 
+    /** Whether a successful result is the answer for the user, as {@link AgentTool#returnDirect()} says. */
+    public boolean returnDirect() {
+        return Boolean.TRUE.equals(values.metadata.get(Definitions.RETURN_DIRECT));
+    }
+
     /** The application's own facts about the tool. They are not sent to a model. */
     public Map<String, Object> metadata() {
         return Map.copyOf(values.metadata);
@@ -173,6 +178,10 @@ public final class ToolDefinition {
         public Builder toolset(String toolset) {
             this.toolset = toolset;
             return this;
+        }
+
+        public Builder returnDirect(boolean returnDirect) {
+            return metadata(Definitions.RETURN_DIRECT, returnDirect);
         }
 
         public Builder metadata(String key, Object value) {

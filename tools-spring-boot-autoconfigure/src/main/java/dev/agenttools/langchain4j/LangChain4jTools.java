@@ -5,14 +5,15 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
-import dev.agenttools.internal.langchain4j.ToolSpecifications;
+import dev.agenttools.internal.langchain4j.ModelInterceptor;
 import dev.agenttools.internal.langchain4j.ToolboxExecutor;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
+import dev.langchain4j.invocation.InvocationContext;
 import dev.langchain4j.invocation.InvocationParameters;
-import dev.langchain4j.service.tool.ToolExecutor;
+import dev.langchain4j.model.chat.ChatModel;
+import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.service.tool.ToolProvider;
-import dev.langchain4j.service.tool.ToolProviderResult;
 import java.util.List;
 import java.util.function.Function;
 
@@ -34,12 +35,34 @@ public final class LangChain4jTools {
      * @param context who the calls are for, unless the invocation has {@link #parameters}
      */
     public static ToolProvider provider(Toolbox toolbox, ToolExecutionContext context) {
+        return request -> new ToolboxExecutor(toolbox, context, request.invocationContext())
+                .provide(toolbox, request.invocationContext());
+    }
+
+    /**
+     * Like {@link #provider(Toolbox)}, but offers each invocation only the tools that its caller may run. With tool
+     * search, a caller then finds no others.
+     */
+    public static ToolProvider permittedProvider(Toolbox toolbox) {
         return request -> {
-            ToolExecutor executor = new ToolboxExecutor(toolbox, context, request.invocationContext());
-            ToolProviderResult.Builder tools = ToolProviderResult.builder();
-            toolbox.tools().forEach(tool -> tools.add(ToolSpecifications.of(tool), executor));
-            return tools.build();
+            InvocationContext invocation = request.invocationContext();
+            ToolboxExecutor executor = new ToolboxExecutor(toolbox, ToolExecutionContext.empty(), invocation);
+            return executor.provide(toolbox.permittedTo(executor.caller(invocation)), invocation);
         };
+    }
+
+    /**
+     * Wraps a model so that the tools see each of its replies whole. A call that was cut off is then refused, writes
+     * keep their order under {@code executeToolsConcurrently}, and the history that is sent is valid. A model that is
+     * a bean is wrapped already, and wrapping it again changes nothing.
+     */
+    public static ChatModel wrap(ChatModel model) {
+        return (ChatModel) ModelInterceptor.wrap(model, false);
+    }
+
+    /** The same as {@link #wrap(ChatModel)}, for a streaming model. */
+    public static StreamingChatModel wrap(StreamingChatModel model) {
+        return (StreamingChatModel) ModelInterceptor.wrap(model, false);
     }
 
     /** An argument for a service's method that replaces the provider's context for that invocation. */

@@ -19,10 +19,10 @@ import org.springframework.ai.tool.ToolCallbackProvider;
 public final class SpringAiTools {
 
     /**
-     * The {@linkplain ToolDefinition#metadata() metadata} key of a tool whose result, when the value is {@code true},
-     * ends the chat instead of going back to the model.
+     * The {@linkplain ToolDefinition#metadata() metadata} key under which a definition keeps {@link
+     * ToolDefinition#returnDirect()}.
      */
-    public static final String RETURN_DIRECT = "spring-ai.return-direct";
+    public static final String RETURN_DIRECT = Definitions.RETURN_DIRECT;
 
     private SpringAiTools() {}
 
@@ -68,7 +68,7 @@ public final class SpringAiTools {
                         ToolDefinition.builder(callback.getToolDefinition().name()))
                 .description(callback.getToolDefinition().description())
                 .parameters(callback.getToolDefinition().inputSchema())
-                .metadata(RETURN_DIRECT, callback.getToolMetadata().returnDirect())
+                .returnDirect(callback.getToolMetadata().returnDirect())
                 .handler(new CallbackHandler(callback));
     }
 }

@@ -22,7 +22,7 @@ class LangChain4jDocTests {
             Script model = new Script("myOrders", "{}");
 
             Assistant assistant = AiServices.builder(Assistant.class)
-                    .chatModel(model)
+                    .chatModel(LangChain4jTools.wrap(model))
                     .toolProvider(LangChain4jTools.provider(tools))
                     .hallucinatedToolNameStrategy(LangChain4jTools.unknownToolStrategy(tools))
                     .build();

@@ -160,8 +160,7 @@ class LangChain4jToolsTests {
                     context, ToolDefinition.builder("move").parameters(schema).handler((arguments, caller) -> ""));
 
             JsonNode sent = JSON.readTree(tool.toolSpecification().toJson());
-            assertThat(sent.at("/parameters/properties/to/$ref").asString()).isEqualTo("#/$defs/point");
-            assertThat(sent.at("/parameters/$defs/point/items")).hasSize(2);
+            assertThat(sent.at("/parameters/properties/to/prefixItems")).hasSize(2);
             assertThat(sent.at("/parameters/properties/note").isObject()).isTrue();
             assertThat(sent.path("description").asString())
                     .startsWith("Tries\n")

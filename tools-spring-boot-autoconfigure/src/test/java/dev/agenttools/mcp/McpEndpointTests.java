@@ -81,6 +81,14 @@ class McpEndpointTests {
     }
 
     @Test
+    void newSessionBringsNoNewRateLimit() {
+        open.withPropertyValues("agent.tools.toolsets.desk.rate-limit=1/1h").run(context -> {
+            assertThat(Wire.to(context).open().text("owner", "{}")).startsWith("conversation:");
+            assertThat(Wire.to(context).open().text("owner", "{}")).contains("rate_limited");
+        });
+    }
+
+    @Test
     void originThatOnlyMatchesTheHostIsRefused() {
         HttpHeaders rebound = new HttpHeaders();
         rebound.set("Host", "evil.example:8080");

@@ -15,6 +15,7 @@ import static org.awaitility.Awaitility.await;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
+import dev.agenttools.ToolsChangedEvent;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -22,10 +23,12 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.context.ApplicationListener;
 
 class McpOutageTests {
 
@@ -116,6 +119,28 @@ class McpOutageTests {
             assertThat(names(tools(context))).containsExactly("shop_stock");
             assertThat(shop.received("tools/list")).hasSize(2);
         });
+    }
+
+    @Test
+    void toolWhoseDefinitionChangesIsNeverMissing() {
+        List<Boolean> presentAtEachChange = new CopyOnWriteArrayList<>();
+        shop.client()
+                .withPropertyValues("agent.tools.mcp.client.refresh-interval=50ms")
+                .run(context -> {
+                    context.addApplicationListener(ApplicationListener.forPayload((Object event) -> {
+                        if (event instanceof ToolsChangedEvent) {
+                            presentAtEachChange.add(
+                                    tools(context).find("shop_stock").isPresent());
+                        }
+                    }));
+
+                    shop.tools.replaceAll(tool -> tool.replace("Remote", "Changed"));
+
+                    await().until(() -> !presentAtEachChange.isEmpty());
+                    assertThat(presentAtEachChange).containsExactly(true);
+                    assertThat(tools(context).find("shop_stock").orElseThrow().description())
+                            .isEqualTo("Changed");
+                });
     }
 
     @Test

@@ -20,13 +20,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.metadata.ChatGenerationMetadata;
+import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.model.ToolContext;
+import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolCallingManager;
@@ -55,6 +58,34 @@ class RequestTests {
                     .satisfiesExactly(
                             first -> assertThat(first).isEqualTo("\"a\""),
                             last -> assertThat(last).contains("cut off"));
+        });
+    }
+
+    @Test
+    void aClientBeanWithSpringAisOwnManagerRefusesACallThatWasCutOff() {
+        Script script = new Script(calls("purge", "{\"scope\":\"a\"}", "purge", ""));
+        ChatModel model = new ChatModel() {
+            @Override
+            public ChatResponse call(Prompt prompt) {
+                return new ChatResponse(List.of(new Generation(
+                        script.call(prompt).getResult().getOutput(),
+                        ChatGenerationMetadata.builder().finishReason("length").build())));
+            }
+
+            @Override
+            public ChatOptions getOptions() {
+                return script.getOptions();
+            }
+        };
+        runner.withBean(ChatClient.class, () -> ChatClient.create(model)).run(context -> {
+            context.getBean(ChatClient.class)
+                    .prompt("Go")
+                    .tools(SpringAiTools.callbacks(tools(context)))
+                    .call()
+                    .content();
+
+            assertThat(script.responses().get(0)).isEqualTo("\"a\"");
+            assertThat(script.responses().get(1)).contains("cut off");
         });
     }
 

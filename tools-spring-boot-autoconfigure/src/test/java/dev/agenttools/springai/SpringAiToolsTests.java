@@ -19,6 +19,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -155,6 +157,35 @@ class SpringAiToolsTests {
             tools(context).call("delegate", "{}", user("alice"));
 
             assertThat(model.responses()).containsExactly("\"alice as nobody\"");
+        });
+    }
+
+    @Test
+    void definitionsThatReferToEachOtherAreInlinedWithinABound() {
+        String properties = IntStream.range(0, 20)
+                .mapToObj(i -> "\"p%d\":{\"$ref\":\"#/$defs/d%d\"}".formatted(i, i))
+                .collect(Collectors.joining(",", "\"type\":\"object\",\"properties\":{", "}"));
+        String schema = IntStream.range(0, 20)
+                .mapToObj(i -> "\"d%d\":{%s}".formatted(i, properties))
+                .collect(Collectors.joining(",", "{" + properties + ",\"$defs\":{", "}}"));
+        runner.run(context -> {
+            tools(context)
+                    .register(ToolDefinition.builder("graph")
+                            .description("d")
+                            .parameters(schema)
+                            .handler((arguments, caller) -> "")
+                            .build());
+
+            String sent = SpringAiTools.callbacks(tools(context).named("graph"))
+                    .getToolCallbacks()[0]
+                    .getToolDefinition()
+                    .inputSchema();
+
+            assertThat(sent).doesNotContain("$ref").hasSizeLessThan(200_000);
+            assertThat(JSON.readTree(sent)
+                            .at("/properties/p19/properties/p19/type")
+                            .asString())
+                    .isEqualTo("object");
         });
     }
 

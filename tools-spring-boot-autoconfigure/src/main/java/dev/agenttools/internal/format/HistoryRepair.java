@@ -63,7 +63,8 @@ public final class HistoryRepair {
         return complete;
     }
 
-    private static boolean isSame(ToolCall call, ToolCall other) {
+    /** Whether two records stand for one call, by its id, or by its name where an id is blank. */
+    public static boolean isSame(ToolCall call, ToolCall other) {
         return (call.id().isEmpty() || other.id().isEmpty())
                 ? call.name().equals(other.name())
                 : call.id().equals(other.id());

@@ -35,6 +35,26 @@ public record PortableSchema(String description, String schema) {
         return StrictRewriter.rewrite((ObjectNode) Json.read(schema), StrictMode.OPENAI) != null;
     }
 
+    /**
+     * The schema, with each constraint that a strict mode refuses moved into a description. LangChain4j turns strict mode
+     * on without telling a tool provider, and passes constraints on as they are.
+     */
+    public ObjectNode withStrictConstraints(boolean anthropic) {
+        StrictMode mode = anthropic ? StrictMode.ANTHROPIC : StrictMode.OPENAI;
+        ObjectNode root = (ObjectNode) Json.read(schema);
+        root.path("properties")
+                .forEach(property -> Keywords.walk(property, each -> {
+                    String type = Json.text(each, "type");
+                    boolean holdsObjects = each.findValue("properties") != null;
+                    List<String> refused = Keywords.CONSTRAINTS.stream()
+                            .filter(keyword -> each.has(keyword)
+                                    && (holdsObjects || !mode.carries(type, keyword, each.get(keyword))))
+                            .toList();
+                    Keywords.describe(each, Keywords.take(each, refused));
+                }));
+        return root;
+    }
+
     private static PortableSchema convert(ToolDefinition tool) {
         ObjectNode root = Json.read(tool.inputSchema()) instanceof ObjectNode given
                 ? ReferenceInliner.inline(given).remove(ANNOTATIONS)
@@ -90,9 +110,16 @@ public record PortableSchema(String description, String schema) {
             schema.putArray("enum").add(value);
             Scalars.typesOf(List.of(value)).forEach(type -> schema.put("type", type));
         }
+        if (schema.get("enum") instanceof ArrayNode values
+                && schema.path("type").isArray()
+                && Keywords.texts(schema, "type").contains("null")) {
+            // The union below has a branch for null.
+            values.removeNulls();
+        }
         if (schema.path("enum").valueStream().anyMatch(value -> !value.isString())) {
             Keywords.describe(schema, Keywords.take(schema, List.of("enum")));
         }
+        schema.removeNulls();
         if (schema.path("items").isBoolean()) {
             schema.putObject("items");
         }

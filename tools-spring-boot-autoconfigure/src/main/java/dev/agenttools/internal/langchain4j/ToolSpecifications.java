@@ -3,96 +3,159 @@ package dev.agenttools.internal.langchain4j;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolSource;
+import dev.agenttools.internal.format.PortableSchema;
+import dev.langchain4j.agent.tool.SearchBehavior;
 import dev.langchain4j.agent.tool.ToolSpecification;
+import dev.langchain4j.model.ModelProvider;
+import dev.langchain4j.model.chat.request.json.JsonAnyOfSchema;
+import dev.langchain4j.model.chat.request.json.JsonArraySchema;
+import dev.langchain4j.model.chat.request.json.JsonBooleanSchema;
+import dev.langchain4j.model.chat.request.json.JsonEnumSchema;
+import dev.langchain4j.model.chat.request.json.JsonIntegerSchema;
+import dev.langchain4j.model.chat.request.json.JsonNullSchema;
+import dev.langchain4j.model.chat.request.json.JsonNumberSchema;
 import dev.langchain4j.model.chat.request.json.JsonObjectSchema;
 import dev.langchain4j.model.chat.request.json.JsonRawSchema;
 import dev.langchain4j.model.chat.request.json.JsonSchemaElement;
-import java.util.LinkedHashMap;
+import dev.langchain4j.model.chat.request.json.JsonStringSchema;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
- * Describes tools in LangChain4j's terms. Its root schema is a fixed set of fields, so any other constraint on the whole
- * arguments object goes into the tool's description.
+ * Describes tools in LangChain4j's terms. Its strict mode closes objects and makes optional values nullable only in
+ * typed elements, so we use a raw element only for constraints that no typed one has, and make it nullable ourselves.
  */
 public final class ToolSpecifications {
 
-    private static final JsonMapper JSON = JsonMapper.shared();
-    private static final List<String> NO_CONSTRAINT =
-            List.of("type", "$schema", "$id", "$comment", "title", "default", "examples");
-    private static final LoadingCache<ToolDefinition, ToolSpecification> KNOWN =
-            Caffeine.newBuilder().weakKeys().build(ToolSpecifications::create);
+    /** The metadata key that marks a specification as ours. Its value says whether the tool is read-only. */
+    static final String READ_ONLY = "agenttools.readOnly";
 
-    private ToolSpecifications() {}
+    static final String RETURN_DIRECT = "agenttools.returnDirect";
 
-    public static ToolSpecification of(ToolDefinition tool) {
-        return KNOWN.get(tool);
+    private static final Set<String> TYPED_KEYWORDS = Set.of("type", "description", "title");
+    private static final ToolSpecifications ANTHROPIC = new ToolSpecifications(true);
+    private static final ToolSpecifications OTHERS = new ToolSpecifications(false);
+
+    private final boolean anthropic;
+    private final LoadingCache<ToolDefinition, ToolSpecification> cache;
+
+    private ToolSpecifications(boolean anthropic) {
+        this.anthropic = anthropic;
+        this.cache = Caffeine.newBuilder().weakKeys().build(this::create);
     }
 
-    private static ToolSpecification create(ToolDefinition tool) {
-        ObjectNode rest = (ObjectNode) JSON.readTree(tool.inputSchema());
-        rest.remove(NO_CONSTRAINT);
-        if (rest.has("definitions") && !rest.has("$defs")) {
-            moveDefinitions(rest);
-        }
-        JsonObjectSchema.Builder parameters = JsonObjectSchema.builder()
-                .description(rest.path("description").stringValue(null))
-                .addProperties(elements(rest.path("properties")))
-                .required(rest.path("required")
-                        .valueStream()
-                        .map(JsonNode::asString)
-                        .toList())
-                .definitions(elements(rest.path("$defs")));
-        rest.remove(List.of("description", "properties", "required", "$defs"));
-        if (rest.path("additionalProperties").isBoolean()) {
-            parameters.additionalProperties(rest.remove("additionalProperties").booleanValue());
-        }
-        String description = rest.isEmpty()
-                ? tool.description()
-                : (tool.description() + "\nThe arguments must also match this JSON Schema: " + rest).strip();
-        return ToolSpecification.builder()
+    public static ToolSpecification of(ToolDefinition tool, @Nullable ModelProvider provider) {
+        return (provider == ModelProvider.ANTHROPIC ? ANTHROPIC : OTHERS).cache.get(tool);
+    }
+
+    private ToolSpecification create(ToolDefinition tool) {
+        PortableSchema portable = PortableSchema.of(tool);
+        ToolSpecification.Builder specification = ToolSpecification.builder()
                 .name(tool.name())
-                .description(description)
-                .parameters(parameters.build())
+                .description(portable.description())
+                .parameters(object(portable.withStrictConstraints(anthropic)))
+                .addMetadata(READ_ONLY, tool.readOnly());
+        if (tool.returnDirect()) {
+            specification.addMetadata(RETURN_DIRECT, true);
+        }
+        if (!portable.hasStrictForm()) {
+            specification.strict(false);
+        }
+        if (tool.source() == ToolSource.BUILT_IN) {
+            // A cut result names these tools, so tool search must not hide them.
+            specification.addMetadata(ToolSpecification.METADATA_SEARCH_BEHAVIOR, SearchBehavior.ALWAYS_VISIBLE);
+        }
+        return specification.build();
+    }
+
+    private JsonObjectSchema object(JsonNode schema) {
+        List<String> required =
+                schema.path("required").valueStream().map(JsonNode::asString).toList();
+        JsonObjectSchema.Builder object =
+                JsonObjectSchema.builder().description(descriptionOf(schema)).required(required);
+        // Anthropic's strict mode lets a model leave a value out, so it needs no null.
+        schema.path("properties")
+                .forEachEntry((name, property) ->
+                        object.addProperty(name, element(property, !anthropic && !required.contains(name))));
+        if (schema.path("additionalProperties").isBoolean()) {
+            object.additionalProperties(schema.path("additionalProperties").booleanValue());
+        }
+        return object.build();
+    }
+
+    private JsonSchemaElement element(JsonNode schema, boolean nullable) {
+        String type = schema.path("type").stringValue("");
+        if (schema.has("anyOf") && !schema.has("properties")) {
+            return union(schema, nullable);
+        }
+        if (schema.has("properties")
+                && !schema.has("anyOf")
+                && !schema.path("additionalProperties").isObject()) {
+            return object(schema);
+        }
+        List<String> others = schema.propertyNames().stream()
+                .filter(keyword -> !TYPED_KEYWORDS.contains(keyword))
+                .toList();
+        String description = descriptionOf(schema);
+        if (type.equals("array") && others.equals(List.of("items"))) {
+            return JsonArraySchema.builder()
+                    .description(description)
+                    .items(element(schema.path("items"), false))
+                    .build();
+        }
+        // A typed enum would be made nullable without getting null among its values.
+        if (others.equals(List.of("enum")) && !nullable) {
+            List<String> values =
+                    schema.path("enum").valueStream().map(JsonNode::asString).toList();
+            return JsonEnumSchema.builder()
+                    .description(description)
+                    .enumValues(values)
+                    .build();
+        }
+        return switch (others.isEmpty() ? type : "") {
+            case "string" -> JsonStringSchema.builder().description(description).build();
+            case "integer" ->
+                JsonIntegerSchema.builder().description(description).build();
+            case "number" -> JsonNumberSchema.builder().description(description).build();
+            case "boolean" ->
+                JsonBooleanSchema.builder().description(description).build();
+            case "null" -> new JsonNullSchema();
+            default -> raw(schema, nullable);
+        };
+    }
+
+    private JsonSchemaElement union(JsonNode schema, boolean nullable) {
+        List<JsonSchemaElement> branches = new ArrayList<>();
+        schema.path("anyOf").forEach(branch -> branches.add(element(branch, false)));
+        if (nullable && branches.stream().noneMatch(JsonNullSchema.class::isInstance)) {
+            branches.add(new JsonNullSchema());
+        }
+        return JsonAnyOfSchema.builder()
+                .description(descriptionOf(schema))
+                .anyOf(branches)
                 .build();
     }
 
-    /** Turns draft-07's {@code definitions} into {@code $defs}, the only place where LangChain4j writes them. */
-    private static void moveDefinitions(ObjectNode schema) {
-        schema.set("$defs", schema.remove("definitions"));
-        redirect(schema);
+    /** The registry takes null for an optional value as its absence. */
+    private static JsonSchemaElement raw(JsonNode schema, boolean nullable) {
+        if (!(schema instanceof ObjectNode object)) {
+            return JsonRawSchema.from("{}");
+        }
+        if (nullable && object.has("enum")) {
+            object.withArrayProperty("enum").addNull();
+        }
+        if (nullable && object.has("type")) {
+            object.set("type", object.arrayNode().add(object.get("type")).add("null"));
+        }
+        return JsonRawSchema.from(object.toString());
     }
 
-    private static void redirect(JsonNode node) {
-        if (node instanceof ObjectNode object && object.path("$ref").isString()) {
-            object.put("$ref", object.path("$ref").asString().replaceFirst("^#/definitions/", "#/\\$defs/"));
-        }
-        node.forEach(ToolSpecifications::redirect);
-    }
-
-    private static Map<String, JsonSchemaElement> elements(JsonNode schemas) {
-        Map<String, JsonSchemaElement> elements = new LinkedHashMap<>();
-        schemas.properties().forEach(entry -> elements.put(entry.getKey(), element(entry.getValue())));
-        return elements;
-    }
-
-    /** LangChain4j's reader gives a typed element where nothing is lost by it, and every model client knows those. */
-    private static JsonSchemaElement element(JsonNode schema) {
-        if (schema.isBoolean()) {
-            return JsonRawSchema.from(schema.booleanValue() ? "{}" : "{\"not\":{}}");
-        }
-        try {
-            String holder = "{\"name\":\"holder\",\"parameters\":{\"type\":\"object\",\"properties\":{\"value\":"
-                    + schema + "}}}";
-            return Objects.requireNonNull(
-                    ToolSpecification.fromJson(holder).parameters().properties().get("value"));
-        } catch (IllegalArgumentException ex) {
-            // It refuses some valid schemas, such as a tuple's list of items.
-            return JsonRawSchema.from(schema.toString());
-        }
+    private static @Nullable String descriptionOf(JsonNode schema) {
+        return schema.path("description").stringValue(null);
     }
 }

@@ -5,11 +5,16 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.engine.InferredBatch;
 import dev.agenttools.internal.registry.Requester;
+import dev.langchain4j.agent.tool.ReturnBehavior;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
+import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.invocation.InvocationContext;
+import dev.langchain4j.service.Result;
 import dev.langchain4j.service.tool.ToolExecutionResult;
 import dev.langchain4j.service.tool.ToolExecutor;
+import dev.langchain4j.service.tool.ToolProviderResult;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -17,12 +22,13 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 
 /** Runs the calls of one invocation of a service. It is created on the thread that invoked the service. */
 public final class ToolboxExecutor implements ToolExecutor {
 
     private final Requester requester = Requester.capture();
-    private final CallOrder order = new CallOrder();
+    private final Thread invoker = Thread.currentThread();
     private final Toolbox toolbox;
     private final ToolExecutionContext context;
     private final @Nullable UUID invocationId;
@@ -37,6 +43,25 @@ public final class ToolboxExecutor implements ToolExecutor {
         return new ToolCall(request.id(), request.name(), request.arguments());
     }
 
+    /** The specifications and this executor for the tools of a toolbox. */
+    public ToolProviderResult provide(Toolbox offered, InvocationContext invocation) {
+        ToolProviderResult.Builder tools = ToolProviderResult.builder();
+        // Any other return type gets its answer from DirectAnswer.
+        boolean returnsResult =
+                ResolvableType.forType(invocation.methodReturnType()).toClass() == Result.class;
+        for (ToolDefinition tool : offered.tools()) {
+            ToolSpecification specification = ToolSpecifications.of(tool, invocation.modelProvider());
+            boolean immediate = returnsResult && specification.metadata().containsKey(ToolSpecifications.RETURN_DIRECT);
+            tools.add(specification, this, immediate ? ReturnBehavior.IMMEDIATE : ReturnBehavior.TO_LLM);
+        }
+        return tools.build();
+    }
+
+    /** The context that this invocation's calls have. */
+    public ToolExecutionContext caller(InvocationContext invocation) {
+        return run(invocation, caller -> caller);
+    }
+
     @Override
     public String execute(ToolExecutionRequest request, @Nullable Object memoryId) {
         return executeWithContext(request, null).resultText();
@@ -45,35 +70,59 @@ public final class ToolboxExecutor implements ToolExecutor {
     @Override
     public ToolExecutionResult executeWithContext(
             ToolExecutionRequest request, @Nullable InvocationContext invocation) {
-        return convert(run(invocation, caller -> toolbox.callAll(List.of(callOf(request)), caller))
-                .get(0));
+        CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+        try {
+            // Every call that this one waits for is bounded by its own timeout.
+            Turn turn = turnOf(request, invocation, Thread.currentThread() == invoker, done)
+                    .join();
+            return turn.end(run(invocation, caller -> toolbox.callAll(List.of(turn.call()), turn.contextFor(caller)))
+                    .get(0));
+        } finally {
+            done.complete(null);
+        }
     }
 
     @Override
     public CompletableFuture<ToolExecutionResult> executeAsync(
             ToolExecutionRequest request, @Nullable InvocationContext invocation) {
         CompletableFuture<ToolExecutionResult> result = new CompletableFuture<>();
-        ToolCall call = callOf(request);
-        boolean readOnly =
-                toolbox.find(call.name()).map(ToolDefinition::readOnly).orElse(true);
-        CompletableFuture<?> turn =
-                isOwn(invocation) ? order.turnOf(readOnly, result) : CompletableFuture.completedFuture(null);
-        turn.thenCompose(now -> {
+        turnOf(request, invocation, false, result)
+                .thenCompose(turn -> {
                     if (result.isDone()) {
                         throw new CancellationException();
                     }
-                    CompletableFuture<ToolResult> running = run(invocation, caller -> toolbox.callAsync(call, caller));
+                    CompletableFuture<ToolResult> running =
+                            run(invocation, caller -> toolbox.callAsync(turn.call(), turn.contextFor(caller)));
                     // A cancellation does not travel up to the future that another was derived from.
                     result.whenComplete((value, failure) -> running.cancel(true));
-                    return running;
+                    return running.thenApply(turn::end);
                 })
-                .thenAccept(done -> result.complete(convert(done)))
-                .whenComplete((unused, failure) -> {
+                .whenComplete((value, failure) -> {
                     if (failure != null) {
                         result.completeExceptionally(failure);
+                    } else {
+                        result.complete(value);
                     }
                 });
         return result;
+    }
+
+    /** Without the model's reply, we can order an invocation's calls only as they arrive, and as one batch. */
+    private CompletableFuture<Turn> turnOf(
+            ToolExecutionRequest request,
+            @Nullable InvocationContext invocation,
+            boolean sequential,
+            CompletableFuture<?> done) {
+        ToolCall call = callOf(request);
+        ReplyCalls reply = ReplyCalls.of(request);
+        if (reply != null) {
+            return reply.turnOf(call, sequential, done)
+                    .thenApply(checked -> new Turn(checked, reply.order().batch()));
+        }
+        boolean readOnly =
+                toolbox.find(call.name()).map(ToolDefinition::readOnly).orElse(true);
+        CallOrder order = CallOrder.of(invocation);
+        return order.turnOf(readOnly, done).thenApply(now -> new Turn(call, order.batch()));
     }
 
     /** An executor that was kept for later invocations must not run them as the first one's user. */
@@ -88,11 +137,20 @@ public final class ToolboxExecutor implements ToolExecutor {
         return (isOwn(invocation) ? requester : Requester.CALLING_THREAD).run(parameters, context, action);
     }
 
-    private static ToolExecutionResult convert(ToolResult result) {
-        return ToolExecutionResult.builder()
-                .isError(result.isError())
-                .result(result)
-                .resultText(result.content())
-                .build();
+    /** A call that may start now. */
+    private record Turn(ToolCall call, InferredBatch batch) {
+
+        ToolExecutionContext contextFor(ToolExecutionContext caller) {
+            return batch.orderFor(call).attachTo(caller);
+        }
+
+        ToolExecutionResult end(ToolResult result) {
+            batch.add(call, result);
+            return ToolExecutionResult.builder()
+                    .isError(result.isError())
+                    .result(result)
+                    .resultText(result.content())
+                    .build();
+        }
     }
 }

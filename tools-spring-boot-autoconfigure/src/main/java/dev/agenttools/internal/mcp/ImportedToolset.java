@@ -4,6 +4,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolSource;
 import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.registry.GuardedToolRegistry;
 import dev.agenttools.internal.support.Definitions;
 import dev.agenttools.internal.support.Names;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
@@ -86,22 +87,20 @@ final class ImportedToolset {
             Tool now = offered.remove(old.tool().name());
             if (!old.tool().equals(now)) {
                 byRemoteName.remove(old.tool().name());
-                if (old.registered()) {
+                boolean replaced = now != null && add(old.name(), now, old.registered());
+                if (old.registered() && !replaced) {
                     registry.unregister(old.name());
-                }
-                if (now != null) {
-                    add(old.name(), now);
                 }
             }
         }
         Set<String> taken =
                 registry.tools().stream().map(tool -> Names.fold(tool.name())).collect(Collectors.toSet());
         names.assign(offered.keySet(), taken)
-                .forEach((remote, name) -> add(name, Objects.requireNonNull(offered.get(remote))));
+                .forEach((remote, name) -> add(name, Objects.requireNonNull(offered.get(remote)), false));
         imported = true;
     }
 
-    private void add(String name, Tool tool) {
+    private boolean add(String name, Tool tool, boolean replaces) {
         boolean registered = false;
         try {
             String plain = names.plain(tool.name());
@@ -109,13 +108,22 @@ final class ImportedToolset {
                     !hasOverride.test(plain) || hasOverride.test(name),
                     "It cannot have the name '" + plain
                             + "', and would run without that name's settings. Repeat them for '" + name + "'.");
-            registry.register(define(name, tool));
+            if (replaces && registry instanceof GuardedToolRegistry ours) {
+                ours.replace(define(name, tool));
+            } else {
+                if (replaces) {
+                    // A registry of the application's own has no way to do this in one step.
+                    registry.unregister(name);
+                }
+                registry.register(define(name, tool));
+            }
             registered = true;
         } catch (RuntimeException | StackOverflowError ex) {
             log.warn("Tool '" + name + "' of MCP server '" + toolset + "' is left out.", ex);
         }
         // A refused tool is remembered too, so that it is reported once and not with every list.
         byRemoteName.put(tool.name(), new Imported(name, tool, registered));
+        return registered;
     }
 
     private ToolDefinition define(String name, Tool tool) {

@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.ratelimit.RateLimitOwner;
 import dev.agenttools.internal.security.SpringSecurity;
 import dev.agenttools.mcp.McpCallerResolver;
 import io.modelcontextprotocol.spec.McpError;
@@ -85,7 +86,10 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
         if (session == null || !session.serves(caller)) {
             return refusal(HttpStatus.NOT_FOUND, "Session not found. Initialize a new one.");
         }
-        request.servletRequest().setAttribute(CALLER, session.complete(caller));
+        request.servletRequest()
+                .setAttribute(
+                        CALLER,
+                        session.complete(caller, request.servletRequest().getRemoteAddr()));
 
         ServerResponse response = forward(request, transport);
         String opened = response.headers().getFirst(SESSION_ID);
@@ -168,10 +172,13 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
             return Objects.equals(tenant, caller.tenantId()) && Objects.equals(user, caller.userId());
         }
 
-        ToolExecutionContext complete(ToolExecutionContext caller) {
-            return caller.conversationId() != null
-                    ? caller
-                    : caller.toBuilder().conversationId(conversation).build();
+        ToolExecutionContext complete(ToolExecutionContext caller, String address) {
+            if (caller.conversationId() != null) {
+                return caller;
+            }
+            ToolExecutionContext.Builder context = caller.toBuilder().conversationId(conversation);
+            // Without a user, the session is the owner, and each new session would bring a new rate limit.
+            return (user == null ? context.attribute(new RateLimitOwner("address:" + address)) : context).build();
         }
     }
 }

@@ -22,6 +22,9 @@ final class AgentToolReader {
                         tool.name().isEmpty() ? KotlinSupport.nameOf(method) : tool.name())
                 .description(tool.description().isBlank() ? Javadocs.of(method).orElse("") : tool.description())
                 .category(tool.category());
+        if (tool.returnDirect()) {
+            builder.returnDirect(true);
+        }
         for (String entry : tool.settings()) {
             String[] parts = entry.split("[=:]", 2);
             set(method, "settings", () -> {

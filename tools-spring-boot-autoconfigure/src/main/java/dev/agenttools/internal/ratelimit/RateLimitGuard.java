@@ -29,9 +29,11 @@ final class RateLimitGuard implements Guard {
 
     @Override
     public Outcome intercept(Call call, Chain chain) {
+        RateLimitOwner charged =
+                call.context().userId() == null ? call.context().get(RateLimitOwner.class) : null;
         String key = Keys.of(
                 call.toolName(),
-                call.context().owner().orElse(""),
+                charged != null ? charged.key() : call.context().owner().orElse(""),
                 Objects.requireNonNullElse(call.context().tenantId(), ""),
                 limitText);
         Duration wait = store.useFor(call, permits -> permits.take(key, limit));

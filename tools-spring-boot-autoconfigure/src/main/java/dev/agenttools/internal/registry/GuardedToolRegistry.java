@@ -29,6 +29,12 @@ public final class GuardedToolRegistry extends ToolView implements ToolRegistry 
         observer.publish(new ToolsChangedEvent(tool.name()));
     }
 
+    /** Registers a tool in place of the one with its name, in one step. */
+    public void replace(ToolDefinition tool) {
+        catalog.replace(factory.create(tool, "ToolDefinition '" + tool.name() + "'"));
+        observer.publish(new ToolsChangedEvent(tool.name()));
+    }
+
     @Override
     public boolean unregister(String name) {
         boolean removed = catalog.remove(name);

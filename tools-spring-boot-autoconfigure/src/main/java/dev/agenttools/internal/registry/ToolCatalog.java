@@ -51,6 +51,14 @@ public final class ToolCatalog {
         }
     }
 
+    /** Adds a tool in place of the one with exactly its name, so that no lookup finds neither. */
+    synchronized void replace(Tool tool) {
+        if (byName.containsKey(tool.name())) {
+            byFoldedName.remove(Names.fold(tool.name()));
+        }
+        add(tool);
+    }
+
     /** The tool with exactly this name. */
     public @Nullable Tool get(String name) {
         beforeLookup.run();

@@ -5,8 +5,8 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.registry.Requester;
-import dev.agenttools.springai.SpringAiTools;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -48,10 +48,6 @@ record BoundToolbox(
                 .toList();
     }
 
-    static boolean returnsDirect(ToolDefinition tool) {
-        return tool.metadata().get(SpringAiTools.RETURN_DIRECT) instanceof Boolean direct && direct;
-    }
-
     List<ToolCallback> callbacks() {
         return toolbox.tools().stream()
                 .<ToolCallback>map(tool -> new ToolboxCallback(this, tool))
@@ -62,13 +58,13 @@ record BoundToolbox(
         return new BoundToolbox(toolbox.named(names.toArray(String[]::new)), context, requester, needsOwner, lastReply);
     }
 
-    /** Runs a batch for a request whose tool context has these entries. */
-    List<ToolResult> callAll(List<ToolCall> calls, Map<String, Object> entries) {
+    /** Runs calls of a batch, for a request whose tool context has these entries. */
+    List<ToolResult> callAll(List<ToolCall> calls, Map<String, Object> entries, WriteOrder order) {
         List<ToolCall> checked =
                 lastReply == null ? calls : calls.stream().map(lastReply::check).toList();
         return requester.run(entries, context, caller -> {
             Assert.state(!needsOwner || caller.owner().isPresent(), LOST_CALLER);
-            return toolbox.callAll(checked, ToolContexts.withEntries(caller, entries));
+            return toolbox.callAll(checked, order.attachTo(ToolContexts.withEntries(caller, entries)));
         });
     }
 
@@ -81,7 +77,7 @@ record BoundToolbox(
     boolean returnsDirect(ToolResult result) {
         return !result.isError()
                 && toolbox.find(result.toolName())
-                        .filter(tool -> returnsDirect(tool))
+                        .filter(ToolDefinition::returnDirect)
                         .isPresent();
     }
 }

@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.messages.Message;
@@ -90,14 +89,11 @@ public final class HistoryBudget implements SmartLifecycle {
     }
 
     static List<Message> apply(List<Message> messages, List<BoundToolbox> toolboxes, Map<String, Object> toolContext) {
-        // Only our results are known to be redacted, so no other tool's may be stored.
-        Predicate<ToolResponse> ours = response -> toolboxes.stream()
-                .anyMatch(bound -> bound.toolbox().find(response.name()).isPresent());
         for (BoundToolbox bound : toolboxes) {
             HistoryBudget budget = of(bound).orElse(null);
             if (budget != null) {
-                int count = budget.countToMove(messages, ours);
-                return count == 0 ? messages : budget.move(count, messages, ours, bound.caller(toolContext));
+                int count = budget.countToMove(messages);
+                return count == 0 ? messages : budget.move(count, messages, bound.caller(toolContext));
             }
         }
         return messages;
@@ -107,7 +103,7 @@ public final class HistoryBudget implements SmartLifecycle {
      * Replays the conversation turn by turn, so that no state is needed. A turn that goes over the budget frees half of
      * it, and the requests after it then start with the same text until the budget is full again.
      */
-    private int countToMove(List<Message> messages, Predicate<ToolResponse> ours) {
+    private int countToMove(List<Message> messages) {
         long budget = settings.historyBudget().toBytes();
         List<Integer> sizes = new ArrayList<>();
         int moved = 0;
@@ -116,7 +112,7 @@ public final class HistoryBudget implements SmartLifecycle {
         for (Message message : messages) {
             int firstOfTurn = sizes.size();
             for (ToolResponse response : responsesIn(message)) {
-                if (ours.test(response)) {
+                if (isOurs(response)) {
                     sizes.add(sizeOf(response));
                     kept += sizes.get(sizes.size() - 1);
                 }
@@ -138,14 +134,13 @@ public final class HistoryBudget implements SmartLifecycle {
         return Math.max(budget - notes, budget / 4);
     }
 
-    private List<Message> move(
-            int count, List<Message> messages, Predicate<ToolResponse> ours, ToolExecutionContext owner) {
+    private List<Message> move(int count, List<Message> messages, ToolExecutionContext owner) {
         List<Message> trimmed = new ArrayList<>();
         int left = count;
         for (Message message : messages) {
             List<ToolResponse> responses = new ArrayList<>();
             for (ToolResponse response : responsesIn(message)) {
-                responses.add(ours.test(response) && left-- > 0 ? noteFor(response, owner) : response);
+                responses.add(isOurs(response) && left-- > 0 ? noteFor(response, owner) : response);
             }
             trimmed.add(
                     responses.equals(responsesIn(message))
@@ -156,6 +151,11 @@ public final class HistoryBudget implements SmartLifecycle {
                                     .build());
         }
         return trimmed;
+    }
+
+    /** Only the registry's results are known to be redacted, so no other tool's may be stored. */
+    private boolean isOurs(ToolResponse response) {
+        return registry.get().find(response.name()).isPresent();
     }
 
     /** A result that cannot be stored is sent whole, because a note would lose it. */

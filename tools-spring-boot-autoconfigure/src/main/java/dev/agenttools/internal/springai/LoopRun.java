@@ -4,6 +4,7 @@ import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.format.CutOffCalls;
 import dev.agenttools.internal.format.StopReason;
 import dev.agenttools.springai.ToolLoop;
@@ -110,7 +111,8 @@ public final class LoopRun {
         }
         calls.forEach(call -> notifyListeners(listener -> listener.onToolCall(call)));
 
-        List<ToolResult> batch = bound.callAll(CutOffCalls.withLastRefused(calls, cutOff), toolContextOf(options()));
+        List<ToolResult> batch =
+                bound.callAll(CutOffCalls.withLastRefused(calls, cutOff), toolContextOf(options()), new WriteOrder());
         results.addAll(batch);
         boolean isWholeBatch = history.answer(batch);
         for (int i = 0; i < calls.size(); i++) {

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.springai;
 
+import dev.agenttools.internal.format.StopReason;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,7 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
             return chain.nextCall(request);
         }
         ChatClientResponse response = chain.nextCall(prepare(request, toolboxes));
-        observe(response, toolboxes);
+        observe(response, toolboxes, false);
         return withAnswerFirst(response);
     }
 
@@ -47,7 +48,7 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         // Storing an artifact blocks, which an event loop must not.
         return (Schedulers.isInNonBlockingThread() ? prepared.subscribeOn(Schedulers.boundedElastic()) : prepared)
                 .flatMapMany(chain::nextStream)
-                .doOnNext(chunk -> observe(chunk, toolboxes));
+                .doOnNext(chunk -> observe(chunk, toolboxes, true));
     }
 
     @Override
@@ -71,12 +72,14 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         return request.mutate().prompt(prompt).build();
     }
 
-    private static void observe(ChatClientResponse response, List<BoundToolbox> toolboxes) {
+    private static void observe(ChatClientResponse response, List<BoundToolbox> toolboxes, boolean chunk) {
         ChatResponse chat = response.chatResponse();
         if (chat == null) {
             return;
         }
-        if (!ChatResponses.stopReasonOf(chat).endsTurn()) {
+        StopReason stop = ChatResponses.stopReasonOf(chat);
+        // A chunk of a stream may rightly say that the turn is in progress.
+        if (!stop.endsTurn() && !(chunk && stop == StopReason.PENDING)) {
             throw new IllegalStateException("The model's turn ended as " + ChatResponses.finishReasonOf(chat)
                     + ", so it is no answer, and none of its calls ran.");
         }

@@ -7,7 +7,6 @@ import dev.agenttools.ToolSource;
 import dev.agenttools.internal.method.MethodConvention;
 import dev.agenttools.internal.schema.ArgumentConvention;
 import dev.agenttools.internal.support.Definitions;
-import dev.agenttools.springai.SpringAiTools;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
@@ -50,7 +49,10 @@ public record SpringAiConvention(boolean adopts) implements MethodConvention, Ar
         if (isImage(method.getReturnType())) {
             throw new InvalidToolException(method, "An adopted tool's image is not encoded as Base64.", WAY_OUT);
         }
-        Definitions.from(ToolSource.SPRING_AI, definition).metadata(SpringAiTools.RETURN_DIRECT, tool.returnDirect());
+        Definitions.from(ToolSource.SPRING_AI, definition);
+        if (tool.returnDirect()) {
+            definition.returnDirect(true);
+        }
         if (!tool.name().isBlank()) {
             definition.name(tool.name());
         }

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.format.CutOffCalls;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,6 +36,9 @@ final class ToolCallBatch {
 
     /** One response for each call so far. A queued call has a placeholder, because Spring AI's limits count responses. */
     private final List<ToolResponse> responses = new ArrayList<>();
+
+    /** The calls of all toolboxes share one order. */
+    private final WriteOrder order = new WriteOrder();
 
     private int queued;
     private @Nullable BoundToolbox queuedToolbox;
@@ -110,7 +114,8 @@ final class ToolCallBatch {
         boolean endsCutOff = cutOff && responses.size() == reply.getToolCalls().size();
         List<ToolResult> results = bound.callAll(
                 CutOffCalls.withLastRefused(requests, endsCutOff),
-                Objects.requireNonNullElse(options.getToolContext(), Map.of()));
+                Objects.requireNonNullElse(options.getToolContext(), Map.of()),
+                order);
         for (int i = 0; i < queued; i++) {
             responses.set(
                     start + i,

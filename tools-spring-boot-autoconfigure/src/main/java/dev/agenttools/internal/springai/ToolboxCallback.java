@@ -1,6 +1,10 @@
 package dev.agenttools.internal.springai;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolResult;
+import dev.agenttools.internal.engine.InferredBatch;
 import dev.agenttools.internal.format.PortableSchema;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +16,10 @@ import org.springframework.ai.tool.metadata.ToolMetadata;
 
 /** One tool of a toolbox, as Spring AI calls it. */
 final class ToolboxCallback implements ToolCallback {
+
+    /** Spring AI's own manager hands over one call at a time, and gives the calls of a batch one context object. */
+    private static final LoadingCache<ToolContext, InferredBatch> BATCHES =
+            Caffeine.newBuilder().weakKeys().build(context -> new InferredBatch());
 
     private final BoundToolbox bound;
     private final ToolDefinition definition;
@@ -26,9 +34,7 @@ final class ToolboxCallback implements ToolCallback {
                 .description(portable.description().isBlank() ? tool.name() : portable.description())
                 .inputSchema(portable.schema())
                 .build();
-        this.metadata = ToolMetadata.builder()
-                .returnDirect(BoundToolbox.returnsDirect(tool))
-                .build();
+        this.metadata = ToolMetadata.builder().returnDirect(tool.returnDirect()).build();
     }
 
     ToolboxCallback(BoundToolbox bound, ToolboxCallback original) {
@@ -60,7 +66,11 @@ final class ToolboxCallback implements ToolCallback {
     public String call(String toolInput, @Nullable ToolContext toolContext) {
         Map<String, Object> entries = toolContext == null ? Map.of() : toolContext.getContext();
         ToolCall call = new ToolCall("", definition.name(), toolInput);
-        return JsonText.of(bound.callAll(List.of(call), entries).get(0).content());
+        InferredBatch batch = toolContext == null ? new InferredBatch() : BATCHES.get(toolContext);
+        ToolResult result =
+                bound.callAll(List.of(call), entries, batch.orderFor(call)).get(0);
+        batch.add(call, result);
+        return JsonText.of(result.content());
     }
 
     @Override

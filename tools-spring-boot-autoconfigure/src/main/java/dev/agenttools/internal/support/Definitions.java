@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** Reaches the parts of a {@link ToolDefinition} that are not for users. */
 public final class Definitions {
 
+    /** The metadata key that says whether a tool returns directly. Released programs set it by this name. */
+    public static final String RETURN_DIRECT = "spring-ai.return-direct";
+
     private static @Nullable Access access;
 
     private Definitions() {}

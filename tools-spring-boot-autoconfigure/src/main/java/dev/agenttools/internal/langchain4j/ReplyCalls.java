@@ -1,0 +1,132 @@
+package dev.agenttools.internal.langchain4j;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.agenttools.ToolCall;
+import dev.agenttools.internal.format.CutOffCalls;
+import dev.agenttools.internal.format.HistoryRepair;
+import dev.langchain4j.agent.tool.ToolExecutionRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
+
+/**
+ * The calls of one reply, as {@link ModelInterceptor} saw them. LangChain4j hands an executor one call at a time, on any
+ * thread, and tells it neither the call's place in the reply nor that the reply was cut off.
+ */
+final class ReplyCalls {
+
+    /** LangChain4j passes the model's own request objects to an executor, so their identity leads to the reply. */
+    private static final Cache<ToolExecutionRequest, ReplyCalls> BY_REQUEST =
+            Caffeine.newBuilder().weakKeys().build();
+
+    /** An application's own executor may answer an earlier call without ours, and then that call never arrives. */
+    private static final int ARRIVAL_SECONDS = 10;
+
+    private final Map<String, Boolean> readOnlyByName;
+    private final CompletableFuture<List<Entry>> entries = new CompletableFuture<>();
+    private final CallOrder order = new CallOrder();
+    private volatile boolean callMissing;
+
+    /** Takes whether each of our tools in the request is read-only. */
+    ReplyCalls(Map<String, Boolean> readOnlyByName) {
+        this.readOnlyByName = readOnlyByName;
+    }
+
+    static @Nullable ReplyCalls of(ToolExecutionRequest request) {
+        return BY_REQUEST.getIfPresent(request);
+    }
+
+    CallOrder order() {
+        return order;
+    }
+
+    /** Takes a call that a stream has delivered. It cannot start before the reply is {@linkplain #complete whole}. */
+    void add(ToolExecutionRequest request) {
+        BY_REQUEST.put(request, this);
+    }
+
+    void complete(List<ToolExecutionRequest> requests, boolean cutOff) {
+        requests.forEach(this::add);
+        List<ToolCall> calls = requests.stream().map(ToolboxExecutor::callOf).toList();
+        List<ToolCall> checked = CutOffCalls.withLastRefused(calls, cutOff);
+        List<Entry> all = new ArrayList<>();
+        for (int i = 0; i < calls.size(); i++) {
+            CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+            boolean readOnly = readOnlyByName.getOrDefault(calls.get(i).name(), false);
+            all.add(new Entry(
+                    calls.get(i), checked.get(i), order.turnOf(readOnly, done), new CompletableFuture<>(), done));
+        }
+        entries.complete(all);
+    }
+
+    void fail(Throwable failure) {
+        entries.completeExceptionally(failure);
+    }
+
+    /**
+     * Completes with the call to run once it is its turn.
+     *
+     * @param sequential whether the service is known to have finished with the earlier calls
+     * @param done completes when the call has ended
+     */
+    CompletableFuture<ToolCall> turnOf(ToolCall call, boolean sequential, CompletableFuture<?> done) {
+        return entries.thenCompose(all -> {
+            Entry entry = claim(all, call);
+            done.whenComplete((result, failure) -> entry.done().complete(null));
+            all.subList(0, all.indexOf(entry)).forEach(earlier -> expect(earlier, sequential));
+            return entry.turn().thenApply(now -> {
+                if (callMissing && !readOnlyByName.getOrDefault(call.name(), false)) {
+                    throw new IllegalStateException("Not run, because an earlier call of its batch never started.");
+                }
+                return entry.checked();
+            });
+        });
+    }
+
+    /** Equal calls take their entries in turn. One that an application's executor makes again keeps its entry. */
+    private Entry claim(List<Entry> all, ToolCall call) {
+        List<Entry> equal =
+                all.stream().filter(entry -> entry.call().equals(call)).toList();
+        // A client may stream blank arguments for a call, and put "{}" into the whole reply.
+        List<Entry> candidates = !equal.isEmpty()
+                ? equal
+                : all.stream()
+                        .filter(entry -> HistoryRepair.isSame(entry.call(), call))
+                        .toList();
+        Assert.state(!candidates.isEmpty(), "Not run, because the model's reply lacks this call.");
+        for (Entry entry : candidates) {
+            if (entry.arrived().complete(true)) {
+                return entry;
+            }
+        }
+        return candidates.get(candidates.size() - 1);
+    }
+
+    private void expect(Entry earlier, boolean sequential) {
+        boolean mayCome =
+                !sequential && readOnlyByName.containsKey(earlier.call().name());
+        if (mayCome) {
+            earlier.arrived().completeOnTimeout(false, ARRIVAL_SECONDS, TimeUnit.SECONDS);
+        } else {
+            earlier.arrived().complete(false);
+        }
+        earlier.arrived().thenAccept(arrived -> {
+            if (!arrived) {
+                callMissing = callMissing || mayCome;
+                earlier.done().complete(null);
+            }
+        });
+    }
+
+    private record Entry(
+            ToolCall call,
+            ToolCall checked,
+            CompletableFuture<?> turn,
+            CompletableFuture<Boolean> arrived,
+            CompletableFuture<@Nullable Void> done) {}
+}

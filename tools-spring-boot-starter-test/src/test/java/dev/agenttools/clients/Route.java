@@ -1,0 +1,31 @@
+package dev.agenttools.clients;
+
+/** The ways from a toolbox to a model that the manual shows. */
+enum Route {
+    TOOL_LOOP,
+    CHAT_CLIENT,
+    CHAT_CLIENT_STREAMING,
+    CHAT_CLIENT_WITH_ADVISORS,
+    LANGCHAIN4J,
+    LANGCHAIN4J_CONCURRENT,
+    LANGCHAIN4J_STREAMING_CONCURRENT,
+    LANGCHAIN4J_REACTIVE,
+    FORMAT;
+
+    boolean isLangChain4j() {
+        return name().startsWith("LANGCHAIN4J");
+    }
+
+    /** LangChain4j's Gemini and Ollama clients have no publisher. */
+    boolean supports(Provider provider) {
+        return switch (this) {
+            case FORMAT -> provider.format != null;
+            case LANGCHAIN4J_REACTIVE -> provider == Provider.OPENAI || provider == Provider.ANTHROPIC;
+            default -> true;
+        };
+    }
+
+    boolean streams() {
+        return name().contains("STREAMING") || this == LANGCHAIN4J_REACTIVE;
+    }
+}

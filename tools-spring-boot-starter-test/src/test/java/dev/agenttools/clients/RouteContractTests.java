@@ -1,0 +1,375 @@
+package dev.agenttools.clients;
+
+import static dev.agenttools.clients.Turn.calls;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatException;
+
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.Toolbox;
+import dev.agenttools.langchain4j.LangChain4jTools;
+import dev.agenttools.springai.SpringAiTools;
+import dev.agenttools.springai.ToolLoop;
+import dev.langchain4j.agent.tool.ToolExecutionRequest;
+import dev.langchain4j.data.message.AiMessage;
+import dev.langchain4j.memory.ChatMemory;
+import dev.langchain4j.memory.chat.MessageWindowChatMemory;
+import dev.langchain4j.service.AiServices;
+import dev.langchain4j.service.tool.search.simple.SimpleToolSearchStrategy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.UserMessage;
+import org.springframework.ai.chat.model.ChatModel;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The guarantees of docs/routes.md, on every route, with the frameworks' real model clients against a stub on loopback.
+ * They are in this module because the clients need older provider SDKs than the library's tests of the formats do.
+ */
+@Timeout(60)
+class RouteContractTests {
+
+    /** What a Python MCP server typically sends, and other forms that some client cannot carry as they are. */
+    private static final String HARD_SCHEMA = """
+            {"$defs":{"Node":{"type":"object","required":["label"],"properties":{"label":{"type":"string"},
+               "children":{"type":"array","items":{"$ref":"#/$defs/Node"}}}}},
+             "type":"object","anyOf":[{"required":["tree"]},{"properties":{"path":{"type":"string"}},"required":["path"]}],
+             "properties":{"tree":{"allOf":[{"$ref":"#/$defs/Node"}],"description":"The root"},
+               "other":{"anyOf":[{"$ref":"#/$defs/Node"},{"type":"null"}],"default":null},
+               "tags":{"type":"array"},"key":{"type":["string","integer","null"]},"level":{"enum":[1,2,null]},
+               "kind":{"oneOf":[{"const":"a"},{"type":["number","null"]}]},"any":true,"$top":{"type":"integer"}}}""";
+
+    private static final Map<Provider, Application> APPLICATIONS = new EnumMap<>(Provider.class);
+
+    @TempDir
+    static Path directory;
+
+    @AfterAll
+    static void close() {
+        APPLICATIONS.values().forEach(Application::close);
+        APPLICATIONS.clear();
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyRoute")
+    void eachCallRunsForTheCallerAndGetsOneSafeResult(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+
+        String answer = app.chat(
+                route,
+                app.tools(),
+                calls("stock", "{\"shelf\":\"3\"}", "cancle", "{}", "stock", "{\"shelf\":10}", "log", "{}"));
+
+        assertThat(answer).isEqualTo("Done");
+        assertThat(app.effects()).containsExactly("stock for user-4711");
+        assertThat(app.stub.results())
+                .satisfiesExactly(
+                        result -> assertThat(result).contains("count", "3"),
+                        result -> assertThat(result).contains("unknown_tool", "cancel"),
+                        result -> assertThat(result).contains("invalid_arguments"),
+                        result -> assertThat(result).contains("read_artifact").hasSizeLessThan(20_000));
+        assertThat(app.stub.requests().toString()).doesNotContain("-4711", Shop.TOKEN);
+        if (!route.streams() && (provider == Provider.ANTHROPIC || provider == Provider.GEMINI)) {
+            assertThat(app.stub.lastRequest().toString()).contains(Provider.SIGNATURE);
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyRoute")
+    void aCallThatWasCutOffDoesNotRun(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+
+        app.chat(
+                route,
+                app.tools(),
+                calls("cancel", "{\"only\":\"A\"}", "cancel", "{}").ending(Turn.Stop.TOKEN_LIMIT));
+
+        assertThat(app.effects()).containsExactly("cancel A");
+        assertThat(app.stub.results().get(1)).contains("invalid_arguments", "cut off");
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyRoute")
+    void writesKeepTheirOrder(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+        List<String> orders = List.of("A", "B", "C", "D", "E", "F");
+
+        app.chat(
+                route,
+                app.tools(),
+                calls(orders.stream()
+                        .flatMap(order -> Stream.of("cancel", "{\"only\":\"" + order + "\"}"))
+                        .toArray(String[]::new)));
+
+        assertThat(app.effects())
+                .map(effect -> effect.substring("cancel ".length()))
+                .isEqualTo(orders);
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyRoute")
+    void noWriteStartsBehindOneThatWaitsForApproval(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+
+        app.chat(
+                route,
+                app.tools(),
+                calls("pay", "{}", "cancel", "{}", "stock", "{\"shelf\":1}"),
+                calls("cancel", "{\"only\":\"later\"}"));
+
+        if (route == Route.TOOL_LOOP) {
+            assertThat(app.effects()).containsExactly("stock for user-4711");
+        } else {
+            assertThat(app.effects()).containsExactly("stock for user-4711", "cancel later");
+            assertThat(app.stub.results().get(1)).contains("skipped", "waits for approval");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noWriteStartsBehindOneThatMayStillRun(Route route) throws Exception {
+        Application app = application(Provider.OPENAI);
+
+        app.chat(route, app.tools(), calls("stall", "{}", "cancel", "{}"));
+
+        assertThat(app.effects()).isEmpty();
+        assertThat(app.stub.results().get(1)).contains("skipped", "may still be running");
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyFramework")
+    void directResultsAreTheAnswerAndAFailureGoesToTheModel(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+
+        String answer = app.chat(
+                route,
+                app.tools(),
+                calls("stock", "{\"shelf\":1}"),
+                calls("receipt", "{}"),
+                calls("receipt", "{\"number\":1}", "receipt", "{\"number\":2}"));
+
+        assertThat(answer).isEqualTo("Receipt 1\nReceipt 2");
+        assertThat(app.stub.requests()).hasSize(3);
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyFramework")
+    void everyClientGetsASchemaThatItCanCarry(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+
+        app.chat(route, app.tools());
+
+        JsonNode schema = Provider.schema(app.stub.lastRequest(), "plant");
+        assertThat(schema.toString()).doesNotContain("$ref", "$defs", "$top");
+        assertThat(schema.propertyNames()).doesNotContain("anyOf");
+        assertThat(schema.path("properties").propertyNames())
+                .containsExactlyInAnyOrder("tree", "other", "tags", "key", "level", "kind", "any", "path");
+        assertThat(schema.at("/properties/tree/properties/children/items/properties/children/items/properties")
+                        .has("label"))
+                .isTrue();
+        assertThat(schema.at("/properties/tags").has("items")).isTrue();
+        assertThat(Provider.tool(app.stub.lastRequest(), "plant")
+                        .path("description")
+                        .asString())
+                .contains("anyOf", "$top");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void argumentsThatAreNotJsonGoBackAsJson(Route route) throws Exception {
+        Application app = application(Provider.OPENAI);
+
+        app.chat(route, app.tools(), calls("cancel", "{only:'A'}", "cancel", "all of them"));
+
+        assertThat(app.effects()).containsExactly("cancel A");
+        assertThat(app.stub.lastRequest().path("messages").findValuesAsString("arguments"))
+                .containsExactly("{\"only\":\"A\"}", "{\"invalid_json\":\"all of them\"}");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCallWithNoResponseInTheHistoryGetsOneAndDoesNotRun(Provider provider) {
+        Application app = application(provider);
+        List<Message> history = List.of(
+                new UserMessage("Go"),
+                AssistantMessage.builder()
+                        .content("")
+                        .toolCalls(List.of(new AssistantMessage.ToolCall("c0", "function", "cancel", "{")))
+                        .build(),
+                new UserMessage("Well?"));
+        ChatMemory memory = MessageWindowChatMemory.withMaxMessages(10);
+        memory.add(dev.langchain4j.data.message.UserMessage.from("Go"));
+        memory.add(AiMessage.from(ToolExecutionRequest.builder()
+                .id("c0")
+                .name("cancel")
+                .arguments("{")
+                .build()));
+        List<Runnable> routes = List.of(
+                () -> ToolLoop.create(app.beans.getBean(ChatModel.class)).run(history, app.tools(), Application.CALLER),
+                () -> app.beans
+                        .getBean(ChatClient.Builder.class)
+                        .build()
+                        .prompt()
+                        .messages(history)
+                        .tools(SpringAiTools.callbacks(app.tools()))
+                        .call()
+                        .content(),
+                () -> app.service(app.tools()).chatMemory(memory).build().chat("Well?"));
+
+        for (Runnable route : routes) {
+            app.script();
+            route.run();
+
+            assertThat(app.stub.results()).singleElement().asString().contains("not known whether it ran");
+            assertThat(app.effects()).isEmpty();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("providersThatLeaveTurnsUnfinished")
+    void aTurnThatIsNotOverIsNoAnswer(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+        Turn unfinished = new Turn("Searching", List.of(), Turn.Stop.UNFINISHED);
+
+        if (provider == Provider.ANTHROPIC && (route == Route.TOOL_LOOP || route == Route.FORMAT)) {
+            assertThat(app.chat(route, app.tools(), unfinished)).isEqualTo("Done");
+        } else {
+            assertThatException()
+                    .isThrownBy(() -> app.chat(route, app.tools(), unfinished))
+                    .withMessageMatching(".*(ended as|no answer).*");
+        }
+    }
+
+    @Test
+    void anOptionalValueMayBeNullUnderLangChain4jsStrictMode() {
+        Application app = application(Provider.OPENAI);
+        app.script(
+                calls(
+                        "find",
+                        "{\"since\":null,\"customer\":null,\"limit\":null,\"state\":null,\"lines\":[{\"sku\":\"a\",\"due\":null}]}"));
+
+        app.service(app.tools())
+                .chatModel(LangChain4jModels.blocking(Provider.OPENAI, app.stub.url(), true))
+                .build()
+                .chat("Go");
+
+        JsonNode properties = Provider.schema(app.stub.lastRequest(), "find").path("properties");
+        assertThat(List.of(
+                        "/since/type",
+                        "/customer/type",
+                        "/limit/type",
+                        "/state/type",
+                        "/state/enum",
+                        "/lines/items/properties/due/type"))
+                .allSatisfy(pointer -> assertThat(properties.at(pointer))
+                        .map(JsonNode::toString)
+                        .anyMatch(value -> value.contains("null")));
+        assertThat(properties.at("/lines/items/required")).hasSize(2);
+        assertThat(Provider.tool(app.stub.lastRequest(), "find").path("strict").asBoolean(false))
+                .isTrue();
+        assertThat(Provider.tool(app.stub.lastRequest(), "plant").path("strict").asBoolean(false))
+                .isFalse();
+        assertThat(app.effects()).containsExactly("find null Optional.empty 10 Optional.empty");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    @EnabledIfEnvironmentVariable(named = "SHARED_DIR", matches = ".+")
+    void everyClientCarriesGitHubsToolsAndSearchFindsOnlyThePermitted(Provider provider) throws Exception {
+        try (Application app = new Application(provider, directory.resolve("github"))) {
+            for (String line :
+                    Files.readAllLines(Path.of(System.getenv("SHARED_DIR"), "data/mcp-github-tools.jsonl"))) {
+                JsonNode tool = Provider.read(line);
+                String name = tool.get("name").asString();
+                app.tools()
+                        .register(ToolDefinition.builder(name)
+                                .description(tool.get("description").asString())
+                                .toolset("github")
+                                .parameters(tool.get("inputSchema").toString())
+                                .permissions(name.equals("create_gist") ? "admin" : "permission-4711")
+                                .handler((arguments, context) -> "ran " + name)
+                                .build());
+            }
+            Toolbox github = app.tools().inToolset("github");
+            for (Route route : List.of(Route.CHAT_CLIENT, Route.LANGCHAIN4J)) {
+                app.chat(route, github);
+                assertThat(github.tools())
+                        .hasSizeGreaterThan(117)
+                        .allSatisfy(tool -> assertThat(Provider.tool(app.stub.lastRequest(), tool.name()))
+                                .isNotEmpty());
+            }
+
+            app.script(calls("tool_search_tool", "{\"terms\":[\"gist\"]}"), calls("list_gists", "{}"));
+            AiServices.builder(Searching.class)
+                    .chatModel(app.beans.getBean(dev.langchain4j.model.chat.ChatModel.class))
+                    .toolProvider(LangChain4jTools.permittedProvider(github))
+                    .toolSearchStrategy(SimpleToolSearchStrategy.builder().build())
+                    .build()
+                    .chat("Go", LangChain4jTools.parameters(Application.CALLER));
+
+            assertThat(app.stub.requests().get(0).path("tools").toString())
+                    .contains("read_artifact")
+                    .doesNotContain("gist");
+            assertThat(app.stub.results().get(0))
+                    .contains("list_gists", "update_gist")
+                    .doesNotContain("create_gist");
+            assertThat(app.stub.results().get(1)).contains("ran list_gists");
+        }
+    }
+
+    private static Application application(Provider provider) {
+        return APPLICATIONS.computeIfAbsent(provider, key -> {
+            Application app = new Application(provider, directory.resolve(provider.name()));
+            app.tools()
+                    .register(ToolDefinition.builder("plant")
+                            .description("Plants a tree")
+                            .parameters(HARD_SCHEMA)
+                            .handler((arguments, context) -> "")
+                            .build());
+            return app;
+        });
+    }
+
+    static Stream<Arguments> everyRoute() {
+        return routes((route, provider) -> true);
+    }
+
+    static Stream<Arguments> everyFramework() {
+        return routes((route, provider) -> route != Route.FORMAT);
+    }
+
+    static Stream<Arguments> providersThatLeaveTurnsUnfinished() {
+        return routes((route, provider) -> provider == Provider.ANTHROPIC || provider == Provider.GEMINI);
+    }
+
+    private static Stream<Arguments> routes(BiPredicate<Route, Provider> applies) {
+        return Stream.of(Route.values())
+                .flatMap(route -> Stream.of(Provider.values())
+                        .filter(route::supports)
+                        .filter(provider -> applies.test(route, provider))
+                        .map(provider -> Arguments.of(route, provider)));
+    }
+
+    interface Searching {
+
+        String chat(
+                @dev.langchain4j.service.UserMessage String message,
+                dev.langchain4j.invocation.InvocationParameters parameters);
+    }
+}

@@ -1,0 +1,35 @@
+package dev.agenttools.clients;
+
+import dev.agenttools.ToolCall;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What a stubbed model replies, in no provider's terms. Every turn starts with a signed thought. */
+record Turn(String text, List<ToolCall> calls, Stop stop) {
+
+    static final int TOKEN_LIMIT = 64;
+    static final Turn DONE = new Turn("Done", List.of(), Stop.NORMAL);
+
+    /** A turn that calls tools, given as pairs of name and arguments. */
+    static Turn calls(String... pairs) {
+        List<ToolCall> calls = IntStream.range(0, pairs.length / 2)
+                .mapToObj(i -> new ToolCall("c" + i, pairs[2 * i], pairs[2 * i + 1]))
+                .toList();
+        return new Turn("", calls, Stop.NORMAL);
+    }
+
+    Turn ending(Stop other) {
+        return new Turn(text, calls, other);
+    }
+
+    int tokens() {
+        return stop == Stop.TOKEN_LIMIT ? TOKEN_LIMIT : 1;
+    }
+
+    enum Stop {
+        NORMAL,
+        TOKEN_LIMIT,
+        /** Paused for Anthropic, and given up for Gemini. */
+        UNFINISHED
+    }
+}
