@@ -1,6 +1,6 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,6 +17,8 @@ final class BareValue implements Extent {
         PARAMETER,
         /** To the next blank or field. */
         WORD,
+        /** Over blanks, while the next word may be a part of a passphrase. */
+        PHRASE,
         /** Over blanks, to the next field or the closing bracket. */
         FIELD,
         /** Over blanks and punctuation, to a comment or to a field after a blank. */
@@ -41,6 +43,8 @@ final class BareValue implements Extent {
 
     private static final Pattern END_OF_FIELD =
             Pattern.compile("[^\\r\\n\"=\\\\:]{1,80}?(?:[,;] ?[\\w ]{1,30}=|[;)\\]}](?:[\\s\\\\\",)\\]}]|$))");
+
+    private static final Pattern WORDS_BEFORE_FIELD = Pattern.compile("(?:[\\w!]+ ){1,6}" + NAME + "=");
 
     private static final Pattern STRUCTURE =
             Pattern.compile("(?:[a-z][a-zA-Z]{1,30}=|[\\w.-]+, (?!\\w+=))[^\\r\\n]*[)\\]}]");
@@ -94,7 +98,7 @@ final class BareValue implements Extent {
         if (key.kind() == Kind.COOKIE && separator == Separator.COLON) {
             return Scope.HEADER;
         }
-        boolean blanks = key.kind() == Kind.PASSWORD || key.kind() == Kind.SEVERAL;
+        boolean blanks = key.kind().isChosen();
         boolean ownLine = key.isSetting() || separator == Separator.COLON || separator == Separator.SPACED_EQUALS;
         if (separator == Separator.BLANK || key.name().startsWith("-")) {
             return Scope.WORD;
@@ -107,7 +111,11 @@ final class BareValue implements Extent {
             return blanks ? Scope.FIELD : Scope.WORD;
         }
         boolean field = Text.isOneOf(key.beforeBlanks(), "[({,;") && key.text().matches(END_OF_FIELD, start);
-        return blanks && field ? Scope.FIELD : Scope.WORD;
+        if (blanks && field) {
+            return Scope.FIELD;
+        }
+        // A shell ends a variable's value at the first blank.
+        return blanks && !key.name().equals(key.name().toUpperCase(Locale.ROOT)) ? Scope.PHRASE : Scope.WORD;
     }
 
     @Override
@@ -139,12 +147,12 @@ final class BareValue implements Extent {
         if (Text.isBlank(c)) {
             sawBlank = true;
             int word = text.skipBlanks(at);
-            return goesOnAfterBlank(text, word) ? word : at;
+            return goesOnAfterBlank(text, at, word) ? word : at;
         }
         return ends(text, c, at, next) ? at : next;
     }
 
-    private boolean goesOnAfterBlank(Text text, int word) {
+    private boolean goesOnAfterBlank(Text text, int at, int word) {
         char c = text.read(word);
         if (Text.isLineEnd(c) || (c == '"' && text.level(word) < level) || c == '}' || c == '\\') {
             return false;
@@ -152,9 +160,24 @@ final class BareValue implements Extent {
         return switch (scope) {
             case PARAMETER -> false;
             case WORD -> structure > 0 && text.at(word - 2) == ',';
+            case PHRASE -> structure > 0 ? text.at(word - 2) == ',' : continuesPhrase(text, at, word);
             case FIELD, SETTING, PROPERTY -> structure > 0 || !startsField(text, word);
             case HEADER -> Text.isOneOf(text.at(word - 2), ";,");
         };
+    }
+
+    /** A passphrase ends before the next field, or before a word that takes up the sentence again. */
+    private static boolean continuesPhrase(Text text, int blank, int word) {
+        String next = text.preview(word, Extent.WORD);
+        boolean parameter = text.has(blank - 2, " ?");
+        if (parameter || word > blank + 1 || !Text.isAlphanumeric(text.at(word)) || startsField(text, word)) {
+            return false;
+        }
+        String previous = text.unescaped(text.startOfName(blank), blank);
+        if (Words.looksRandom(previous) || previous.endsWith(".")) {
+            return Words.looksRandom(next) && AdjacentValues.isPlain(next);
+        }
+        return !Vocabulary.FUNCTION_WORDS.contains(next) || text.matches(WORDS_BEFORE_FIELD, word);
     }
 
     private boolean ends(Text text, char c, int at, int next) {

@@ -36,7 +36,7 @@ final class EnvironmentSecrets {
         for (PropertySource<?> source : environment.getPropertySources()) {
             if (source instanceof EnumerablePropertySource<?> properties) {
                 for (String name : properties.getPropertyNames()) {
-                    SecretNames.Kind kind = ABOUT_A_SECRET.matcher(name).matches() ? null : names.kindOf(name);
+                    Kind kind = ABOUT_A_SECRET.matcher(name).matches() ? null : names.kindOf(name);
                     if (kind != null) {
                         addCandidates(kind, resolve(environment, source.getProperty(name)), candidates);
                     } else if (PUBLIC_NAME.matcher(name).matches()) {
@@ -55,10 +55,10 @@ final class EnvironmentSecrets {
         return secrets;
     }
 
-    private static void addCandidates(SecretNames.Kind kind, String value, Set<String> candidates) {
-        if (!NO_SECRET.matcher(value).matches() && kind.admits(value)) {
+    private static void addCandidates(Kind kind, String value, Set<String> candidates) {
+        if (!NO_SECRET.matcher(value).matches() && (kind == Kind.AMBIGUOUS || kind == Kind.SECRET ? Kind.TOKEN : kind).admits(value)) {
             candidates.add(SCHEME.matcher(value).replaceFirst(""));
-            if (kind == SecretNames.Kind.SEVERAL) {
+            if (kind == Kind.SEVERAL) {
                 Pattern.compile(",").splitAsStream(value).map(String::strip).forEach(candidates::add);
             }
         }

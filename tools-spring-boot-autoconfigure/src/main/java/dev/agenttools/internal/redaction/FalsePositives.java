@@ -1,22 +1,17 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.List;
 import java.util.Locale;
-import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Recognizes what stands after a secret's name and is no secret: a placeholder, a setting, a sentence. */
 final class FalsePositives {
 
-    private static final Set<String> LITERALS = Set.of(("null nil none undefined true false yes no on off n/a unset"
-                    + " required optional missing invalid expired incorrect empty hidden redacted enabled disabled"
-                    + " include omit same-origin inherit read write latest string")
-            .split(" ", -1));
-
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}"
             + "|\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
             + "|%[sdv]|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
-            + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}");
+            + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}|\\\\N|\\((?:null|none|hidden|not set)\\)");
 
     private static final Pattern VERSION =
             Pattern.compile("(?:[~^]|[<>]=? ?)\\d+(?:\\.[\\dx]+){0,2}(?:-[a-z0-9.]+)?(?:,? .*)?"
@@ -31,18 +26,32 @@ final class FalsePositives {
             + "|[A-Z][a-z]+(?:,? [a-z]+){3,}\\."
             + "|(?:the|an?|your) .*\\b(?:password|token|key|secret|used?|for|of|to|that|which)\\b.*");
 
-    private static final Pattern MORE_WORDS = Pattern.compile("[,.]? \\p{L}+(?![\\w.-]*[:=])");
+    /** The words up to the end of a sentence or to the next field. */
+    private static final Pattern WORDS = Pattern.compile("[\\p{L}\\d%$€£.'-]+(?:,? [\\p{L}\\d%$€£']++(?![\\w.-]*[:=])){1,12}");
 
     private static final Pattern AFTER_A_FLAG =
             Pattern.compile("options?|flags?|arguments?|parameters?|[a-z]{1,3}|with|when|[A-Z_]+|\\P{ASCII}+|\\[.*");
 
-    /** A key's file, a page about it, or the colour of a token in an editor. */
-    private static final Pattern REFERENCE = Pattern.compile(
-            "[\\w./~-]+\\.(?:pem|key|der|json|p12|pfx|jks|txt|crt)|https?://[a-z0-9./#_-]+|#\\p{XDigit}{6}");
+    /** A key's file, a path, a URN, or the colour of a token in an editor. */
+    private static final Pattern REFERENCE = Pattern.compile("[\\w./~-]+\\.(?:pem|key|der|json|p12|pfx|jks|txt|crt)"
+            + "|(?:/[a-z][a-z0-9_-]*){2,12}/?|/[a-z-]+|urn:[a-z0-9:_-]+|#\\p{XDigit}{6}");
+
+    /** A string that a program fills in, with its opening quote and the character before that. */
+    private static final Pattern TEMPLATE = Pattern.compile("(?s)(?:.`.*\\$|f[\"'].*)\\{.*");
 
     private static final Pattern DIRECTORY = Pattern.compile("(?:/|[A-Z]:\\\\).*");
 
     private static final Pattern EXCEPTION = Pattern.compile("[A-Za-z.$]+(?:Exception|Error)(?::.*)?");
+
+    private static final Pattern LINK = Pattern.compile("https?://\\S+");
+
+    private static final Pattern FIELD_NAME = Pattern.compile("[A-Za-z _.:-]+");
+
+    private static final Pattern COMMENT = Pattern.compile("\\p{Lu}\\p{Ll}*(?: \\S+){4,40}");
+
+    private static final Pattern AMOUNT = Pattern.compile("\\S*[%$€£].*");
+
+    private static final Pattern NO_LETTER = Pattern.compile("[^\\p{L}\\d]");
 
     private FalsePositives() {}
 
@@ -59,20 +68,50 @@ final class FalsePositives {
         return value.indexOf(' ') > 0 && SENTENCE.matcher(value).matches();
     }
 
-    /** Whether the value is harmless however it is written. */
+    /** Whether this is what a table of options says about one, rather than its value. */
+    static boolean isDescription(String value) {
+        return value.indexOf(' ') > 0 && Words.isProse(value);
+    }
+
+    /** Whether the value is no secret however it is written. */
     static boolean matches(Key key, String value) {
-        return LITERALS.contains(value.toLowerCase(Locale.ROOT))
+        String lower = value.toLowerCase(Locale.ROOT);
+        if (Vocabulary.NON_VALUES.contains(lower)
                 || isPlaceholder(NamedValues.SCHEME.matcher(value).replaceFirst(""))
                 || (value.length() < 3 && value.chars().noneMatch(Character::isLetterOrDigit))
                 || isMessage(value)
-                || VERSION.matcher(value).matches()
-                || (key.kind() != Kind.PASSWORD && REFERENCE.matcher(value).matches())
-                || (key.kind() != Kind.PASSWORD && value.endsWith(Finding.MASK))
-                || (key.name().equalsIgnoreCase("pwd")
-                        && DIRECTORY.matcher(value).matches());
+                || (key.name().equalsIgnoreCase("pwd") && DIRECTORY.matcher(value).matches())) {
+            return true;
+        }
+        return !key.isPlain()
+                && (Vocabulary.SETTINGS.contains(lower)
+                        || VERSION.matcher(value).matches()
+                        || REFERENCE.matcher(value).matches()
+                        || (key.kind() != Kind.PASSWORD && (value.endsWith(Finding.MASK) || isLink(value))));
     }
 
-    /** Whether a value without quotes is harmless. */
+    /** Whether this is a URL without a random part, such as an OAuth endpoint. */
+    private static boolean isLink(String value) {
+        return LINK.matcher(value).matches()
+                && NO_LETTER.splitAsStream(value).noneMatch(Words::looksRandom);
+    }
+
+    /** Whether the content of the string that opens at {@code quote} is no secret. */
+    static boolean matchesQuoted(Key key, int quote, String value) {
+        Text text = key.text();
+        if (matches(key, value) || TEMPLATE.matcher("" + text.at(quote - 1) + text.read(quote) + value).matches()) {
+            return true;
+        }
+        // A constant such as CLIENT_SECRET = "client_secret" holds the name of a field.
+        List<String> words = Words.split(value);
+        return !key.isPlain()
+                && !words.isEmpty()
+                && FIELD_NAME.matcher(value).matches()
+                && String.join("", Words.split(key.name())).contains(String.join("", words))
+ && (words.size() > 1 || !key.kind().isChosen() || SourceCode.surrounds(key));
+    }
+
+    /** Whether a value without quotes is no secret. */
     static boolean matchesUnquoted(Key key, Separator separator, int start, String whole) {
         String value = whole.endsWith(",") || whole.endsWith(";") ? whole.substring(0, whole.length() - 1) : whole;
         if (value.isEmpty() || matches(key, value)) {
@@ -85,19 +124,26 @@ final class FalsePositives {
                 && (Text.isOneOf(key.before(), "?&;") || SecretNames.isVariable(key.name()))) {
             return false;
         }
-        return SourceCode.is(key, separator, start, value)
+        return SourceCode.isExpression(key, separator, start)
                 || (separator == Separator.COLON && isProse(key, start, value));
     }
 
     private static boolean isProse(Key key, int start, String value) {
-        if (EXCEPTION.matcher(value).matches()) {
+        Text text = key.text();
+        if (EXCEPTION.matcher(value).matches() || isSentence(value)) {
             return true;
         }
-        if (value.indexOf(' ') > 0) {
-            return isSentence(value);
+        // A comment on a parameter is a sentence that is longer than most passphrases.
+        if (COMMENT.matcher(value).matches() && Words.isProse(value) && (!key.isPlain() || value.contains("assword"))) {
+            return true;
         }
-        // A scope such as secrets:write, or a sentence such as "Could not reset password: user not found"
-        boolean scope = key.text().at(start - 1) == ':' && key.kind() != Kind.PASSWORD;
-        return Words.isOrdinary(value) && (scope || key.text().matches(MORE_WORDS, start + value.length()));
+        if (text.at(start - 1) == ':' && key.kind() != Kind.PASSWORD && Words.isOrdinary(value)) {
+            return true; // This is a scope, such as secrets:write.
+        }
+        // A label that starts its line has the line to itself, unlike "Could not reset password: user not found".
+        Matcher words = key.startsLineOrString() && key.kind().isChosen() ? null : text.match(WORDS, start, Text.NEAR);
+        return words != null
+                && !Words.looksGenerated(NO_LETTER.matcher(words.group()).replaceAll(" "))
+                && (Words.isProse(words.group()) || AMOUNT.matcher(words.group()).matches() || !key.kind().isChosen());
     }
 }

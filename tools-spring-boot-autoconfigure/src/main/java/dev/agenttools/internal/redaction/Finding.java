@@ -9,6 +9,7 @@ final class Finding {
 
     private int start;
     private int end;
+    private final @Nullable Table table;
     private @Nullable Extent rest;
     private String replacement = MASK;
     private boolean mandatory;
@@ -23,6 +24,7 @@ final class Finding {
         this.start = start;
         this.end = end;
         this.rest = rest;
+        this.table = rest instanceof Table rows ? rows : null;
     }
 
     /** A match that knows nothing of its surroundings. If it lies in a JSON number, the number becomes a string. */
@@ -83,6 +85,12 @@ final class Finding {
     void shift(int dropped) {
         start = Math.max(-1, start - dropped);
         end -= dropped;
+    }
+
+    /** If this is not null, the stretch is not replaced itself, and the table collects the secrets in it. */
+    @Nullable
+    Table table() {
+        return table;
     }
 
     int start() {

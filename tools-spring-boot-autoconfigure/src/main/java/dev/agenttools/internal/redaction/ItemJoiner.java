@@ -78,14 +78,15 @@ public final class ItemJoiner {
         Text text = new Text(joined, 0, joined.length());
         KeywordIndex keywords = rules.keywords();
         int length = joined.length();
-        for (int at = keywords.next(joined, 0, length); at < length; at = keywords.next(joined, at + 1, length)) {
-            int boundary = ends.nextSetBit(at + 1);
-            for (KeywordIndex.Entry entry : keywords.candidates(joined, at)) {
+        for (int hit = keywords.next(joined, 0, length); hit < length; hit = keywords.next(joined, hit + 1, length)) {
+            for (KeywordIndex.Entry entry : keywords.candidates(joined, hit)) {
+                int at = hit - entry.offset();
                 Finding secret =
                         text.hasIgnoringCase(at, entry.keyword()) ? entry.rule().find(text, at, entry.keyword()) : null;
-                if (secret == null) {
+                if (secret == null || secret.table() != null) {
                     continue;
                 }
+                int boundary = ends.nextSetBit(at + 1);
                 secret.follow(text, at + MARGIN);
                 boolean quoted = Text.isQuote(text.at(secret.start() - 1));
                 // A secret that is whole at the end of an item would otherwise swallow the next line.

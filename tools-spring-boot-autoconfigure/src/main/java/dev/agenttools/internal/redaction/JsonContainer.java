@@ -1,6 +1,5 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +20,12 @@ final class JsonContainer implements Extent {
 
     private static final Pattern EMPTY = Pattern.compile("[\\[{]\\s*[]}]");
 
+    private static final Pattern LOGIN = Pattern.compile("(?i)(?:user(?:name)?|login|pin|key|pass)[\"']\\s*:");
+
+    private static final Pattern LITERAL = Pattern.compile("(?s)\".*?(?:\"(?=\\s*[,:\\]}])|$)|'.*?(?:'|$)|(?i:true|false|null|none)|\\d[eE]|\\w+$");
+
+    private static final Pattern CODE = Pattern.compile("[A-Za-z(]");
+
     private final int level;
     private int depth;
     private char last;
@@ -33,7 +38,7 @@ final class JsonContainer implements Extent {
     static @Nullable Finding find(Key key, int start) {
         Text text = key.text();
         int inner = text.skipSpace(start + 1);
-        int quote = key.isQuoted() ? key.start() + key.name().length() : inner;
+        int quote = key.isQuoted() ? key.end() : inner;
         boolean doubleQuoted = text.read(quote) == '"';
         int level = doubleQuoted ? text.level(quote) : key.level();
         if (key.before() == '/' || (!key.isQuoted() && QuotedValue.startOfContent(key, inner) < 0)) {
@@ -49,7 +54,7 @@ final class JsonContainer implements Extent {
     }
 
     private static boolean isSecret(Key key, String json) {
-        if (json.length() < 2 || EMPTY.matcher(json).lookingAt() || json.startsWith(Finding.MASK)) {
+        if (json.length() < 2 || EMPTY.matcher(json).lookingAt() || json.startsWith(Finding.MASK) || !isData(json)) {
             return false;
         }
         Kind kind = key.kind();
@@ -61,10 +66,16 @@ final class JsonContainer implements Extent {
         if (VALUE.matcher(json).find()) {
             return kind != Kind.HINT;
         }
-        boolean certain = kind == Kind.PASSWORD || kind == Kind.SEVERAL || kind == Kind.TOKEN || kind == Kind.COOKIE;
+        boolean login = key.hasWord("credentials") && LOGIN.matcher(json).find();
+        boolean certain = kind.isCertain() || kind == Kind.COOKIE || login;
         return certain
                 && !DESCRIPTION.matcher(json).lookingAt()
                 && !TYPE.matcher(json).find();
+    }
+
+    /** Whether this has literals alone. The strings in an expression are judged one by one. */
+    private static boolean isData(String json) {
+        return !CODE.matcher(LITERAL.matcher(json).replaceAll("")).find();
     }
 
     @Override

@@ -1,16 +1,73 @@
 package dev.agenttools.internal.redaction;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A secret's name where it stands in a text, and what its surroundings say about the format.
  *
  * @param start Where the name starts.
+ * @param end Where the name ends.
  * @param name The name, without quotes.
  * @param kind What the name says about the value.
  * @param quote The quote that closes the name, as it is spelled, or nothing.
  */
-record Key(Text text, int start, String name, SecretNames.Kind kind, String quote) {
+record Key(Text text, int start, int end, String name, Kind kind, String quote) {
 
     private static final int LONGEST_LINE = 512;
+
+    private static final Pattern END_OF_COLOUR = Pattern.compile("\\d{1,3}m|K(?=[A-Z]{2})");
+
+    /** The secret's name that one of {@link SecretNames#keywords} is a part of, or null if it is in another word. */
+    static @Nullable Key at(Text text, int at, String keyword, SecretNames names) {
+        int end = at + SecretNames.lengthInName(keyword);
+        boolean ideographic = text.read(at) >= Text.FIRST_IDEOGRAPH;
+        end = ideographic ? end : text.endOfName(end);
+        if (end - at > Text.NEAR / 2) {
+            return null;
+        }
+        int start = text.startOfName(at);
+        if (Text.isOneOf(text.at(start - 1), "[;")) {
+            Matcher colour = text.match(END_OF_COLOUR, start, at - start);
+            start = colour == null ? start : colour.end();
+        }
+        String name = text.unescaped(start, end);
+        boolean qualified = text.at(start - 1) == ' ' && SecretNames.takesQualifier(name);
+        Kind kind = qualified ? names.kindAfter(wordsBefore(text, start), name) : names.kindOf(name);
+        String quote = Text.isQuote(text.read(end)) ? text.slice(end, text.next(end)) : "";
+        return kind == null ? null : new Key(text, start, end, name, kind, quote);
+    }
+
+    /** The word before a blank, and one more if it is as short as in "mot de passe". */
+    private static String wordsBefore(Text text, int start) {
+        int first = text.startOfName(start - 1);
+        boolean particle = start - first == 3 && text.at(first - 1) == ' ';
+        return text.unescaped(particle ? text.startOfName(first - 1) : first, start);
+    }
+
+    Key withKind(Kind other) {
+        return new Key(text, start, end, name, other, quote);
+    }
+
+    /** Whether this value is a secret under this name. */
+    boolean admits(String value) {
+        return !value.isEmpty() && kind.admits(value) && !FalsePositives.matches(this, value);
+    }
+
+    /** Whether this value is a secret even though it may not belong to this name. */
+    boolean admitsAsRandom(String value) {
+        return Words.looksRandom(value) && AdjacentValues.isPlain(value) && Words.looksGenerated(value) && admits(value);
+    }
+
+    /** Whether the name is just "password" or "secret", so that every literal under it is a secret. */
+    boolean isPlain() {
+        return kind == Kind.PASSWORD && Words.split(name.substring(name.lastIndexOf('.') + 1)).size() == 1;
+    }
+
+    boolean hasWord(String word) {
+        return Words.split(name).contains(word);
+    }
 
     boolean isQuoted() {
         return !quote.isEmpty();

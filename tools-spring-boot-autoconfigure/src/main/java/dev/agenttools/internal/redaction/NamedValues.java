@@ -1,13 +1,12 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds secret-named keys, and what joins each to its value. {@link Values} takes over from there. */
-final class NamedValues implements Rule {
+final class NamedValues implements Rule, KeyRule {
 
     static final Pattern SCHEME = Pattern.compile(
             "(?i)\\[?(?:bearer|basic|token|digest|negotiate|ntlm|oauth|dpop|ssws|bot|api-?key|key|aws4-[\\w-]+) +(?=\\S)");
@@ -31,7 +30,7 @@ final class NamedValues implements Rule {
     /** What joins name and value in a query or in JSON that was then encoded for a URL or for HTML. */
     private static final Pattern ENCODED = Pattern.compile("(?i)%3D|%22%3A(?:%20|\\+)?%22|&quot;: ?&quot;");
 
-    private static final Pattern END_OF_COLOUR = Pattern.compile("\\d{1,3}m|K(?=[A-Z]{2})");
+    private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
 
     private static final Pattern FLAG = Pattern.compile("--?(?!no-|ask-)[a-zA-Z]");
 
@@ -52,48 +51,23 @@ final class NamedValues implements Rule {
 
     @Override
     public @Nullable Finding find(Text text, int at, String keyword) {
-        int end = text.endOfName(at + keyword.length());
-        if (end - at > Text.NEAR / 2) {
-            return null;
-        }
-        int start = text.startOfName(at);
-        if (Text.isOneOf(text.at(start - 1), "[;")) {
-            Matcher colour = text.match(END_OF_COLOUR, start, at - start);
-            start = colour == null ? start : colour.end();
-        }
-        int closed = skipClosing(text, end);
-        char sign = text.read(text.skipBlanks(closed));
-        // Most keywords are words in a sentence or a path, and end here.
-        boolean joined = Text.isOneOf(sign, ":=>,%&<\"'\r\n") || closed > end;
-        if (!joined
-                && !isListed(text, end)
-                && text.at(start) != '-'
-                && !text.has(start - 4, "ENV ")
-                && !Text.isOneOf(text.at(start - 1), "<:")) {
-            return null;
-        }
-        String name = text.slice(start, end);
-        Kind kind = names.kindOf(withQualifier(text, start, name));
-        if (kind == null || (kind == Kind.AMBIGUOUS && isInPaging(text, start))) {
-            return null;
-        }
-        if (kind == Kind.AMBIGUOUS
-                && sign == '='
-                && (name.equals("TOKEN") || Text.isOneOf(text.at(start - 1), "?&\n\0"))) {
-            kind = Kind.TOKEN; // Variables and queries do not use the word in its other senses.
-        }
-        String quote = Text.isQuote(text.read(end)) ? text.slice(end, text.next(end)) : "";
-        Key key = new Key(text, start, name, kind, quote);
-        return sign == ':' || sign == '=' ? assigned(key, closed) : otherwiseJoined(key, end);
+        Key key = Key.at(text, at, keyword, names);
+        return key == null ? null : find(key);
     }
 
-    /** Whether a blank may be all that joins name and value, as in a properties file or in {@code .netrc}. */
-    private static boolean isListed(Text text, int end) {
-        return text.at(end) == ' '
-                && text.has(end - 8, "password")
-                && Values.LAST_WORD
-                        .matcher(text.unescaped(end, end + Text.NEAR))
-                        .lookingAt();
+    @Override
+    public @Nullable Finding find(Key key) {
+        Text text = key.text();
+        int closed = skipClosing(text, key.end());
+        char sign = text.read(text.skipBlanks(closed));
+        if (sign != ':' && sign != '=') {
+            return otherwiseJoined(key, closed);
+        }
+        // Variables and queries do not use "token" in its other senses.
+        boolean variable = key.name().equals("TOKEN") || Text.isOneOf(text.at(key.start() - 1), "?&\n\0");
+        boolean token = key.kind() == Kind.AMBIGUOUS && sign == '=' && text.read(closed) == '=' && variable;
+        Finding value = assigned(token ? key.withKind(Kind.TOKEN) : key, closed);
+        return value != null && key.kind() == Kind.AMBIGUOUS && isInPaging(text, key.start()) ? null : value;
     }
 
     private static boolean isInPaging(Text text, int start) {
@@ -104,27 +78,14 @@ final class NamedValues implements Rule {
     private static int skipClosing(Text text, int end) {
         int i = text.skipColours(end);
         i = Text.isQuote(text.read(i)) ? text.skipColours(text.next(i)) : i;
-        if (text.at(i) == '[' && Text.isDigit(text.at(i + 1))) {
-            i += Text.isDigit(text.at(i + 2)) ? 3 : 2;
+        Matcher index = text.at(i) == '[' ? text.match(INDEX, i, 8) : null;
+        if (index != null) {
+            return index.end();
         }
         if (text.has(i, "**") || text.hasIgnoringCase(i, "%5D")) {
             return i + (text.at(i) == '*' ? 2 : 3);
         }
         return text.at(i) == ']' ? i + 1 : i;
-    }
-
-    /** Takes in the word before a blank, which decides in "API key" and "next page token". */
-    private String withQualifier(Text text, int start, String name) {
-        boolean token = name.equalsIgnoreCase("token");
-        if (text.at(start - 1) != ' ' || !(token || name.equalsIgnoreCase("key"))) {
-            return name;
-        }
-        int first = start - 1;
-        while (start - first < 16 && Text.isLetter(text.at(first - 1)) && text.previous(first) == first - 1) {
-            first--;
-        }
-        String both = text.slice(first, start) + name;
-        return token && names.kindOf(both) != null ? name : both;
     }
 
     private static @Nullable Finding assigned(Key key, int closed) {
@@ -158,9 +119,8 @@ final class NamedValues implements Rule {
         return type == null ? Values.after(key, Separator.COLON, value) : Values.quoted(key, type.end());
     }
 
-    private static @Nullable Finding otherwiseJoined(Key key, int end) {
+    private static @Nullable Finding otherwiseJoined(Key key, int closed) {
         Text text = key.text();
-        int closed = skipClosing(text, end);
         Matcher encoded = text.match(ENCODED, closed, Text.NEAR);
         if (encoded != null) {
             return Values.encoded(key, encoded.end());
@@ -168,9 +128,9 @@ final class NamedValues implements Rule {
         if (FLAG.matcher(key.name()).lookingAt() || text.has(key.start() - 4, "ENV ")) {
             return flag(key, closed);
         }
-        Finding unmarked = Values.unmarked(key, end);
-        if (unmarked != null) {
-            return unmarked;
+        Finding adjacent = AdjacentValues.find(key);
+        if (adjacent != null) {
+            return adjacent;
         }
         Matcher tag = text.match(REST_OF_TAG, closed, Text.NEAR);
         if (tag != null && opensTag(text, key.start())) {
@@ -179,12 +139,12 @@ final class NamedValues implements Rule {
         if (!NAME_FIELD.matcher(text.slice(key.start() - 24, key.start())).find()) {
             return null;
         }
-        Matcher field = text.match(VALUE_FIELD, end, Text.NEAR);
+        Matcher field = text.match(VALUE_FIELD, key.end(), Text.NEAR);
         if (field == null) {
             return tag != null && key.isQuoted() ? Values.element(key, tag.end()) : null;
         }
         String quote = Text.isQuote(text.read(field.end())) ? key.quote() : "";
-        Key value = new Key(text, field.end() - "value".length(), key.name(), key.kind(), quote);
+        Key value = new Key(text, field.end() - "value".length(), field.end(), key.name(), key.kind(), quote);
         int sign = text.skipBlanks(skipClosing(text, field.end()));
         if (text.read(sign) == '>') {
             return Values.element(value, text.next(sign));

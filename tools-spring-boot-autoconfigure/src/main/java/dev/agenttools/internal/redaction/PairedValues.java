@@ -1,6 +1,5 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -44,9 +43,9 @@ final class PairedValues implements Rule {
             return null;
         }
         String plain = text.unescaped(content, value.end());
-        Key key = new Key(text, at, name.group(1), kind, "");
+        Key key = new Key(text, at, at, name.group(1), kind, "");
         boolean isString = quoted || separator.group(1) == null;
-        return isString && kind.admits(plain) && !FalsePositives.matches(key, plain)
+        return isString && key.admits(plain)
                 ? new Finding(content, value.end())
                 : null;
     }

@@ -23,12 +23,17 @@ final class QuotedValue implements Extent {
         this.inJson = inJson;
     }
 
+    /** A string in a text that is inside this many JSON strings. */
+    static QuotedValue within(char quote, int level) {
+        return new QuotedValue(quote, quote == '"' ? level : 0, false, quote != '"' && level > 0);
+    }
+
     /** Where the content starts, or -1 if the quote closes a string, as it does in {@code print("Password: ")}. */
     static int startOfContent(Key key, int at) {
         Text text = key.text();
         int start = text.next(at);
         char quote = text.read(at);
-        int keyEnd = key.start() + key.name().length();
+        int keyEnd = key.end();
         if (key.isQuoted() && quote == '"' && text.read(keyEnd) == '"') {
             return text.level(at) < text.level(keyEnd) ? -1 : start;
         }

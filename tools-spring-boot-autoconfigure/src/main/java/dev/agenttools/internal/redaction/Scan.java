@@ -1,13 +1,16 @@
 package dev.agenttools.internal.redaction;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One pass over one text. A string and a stream are cut into the same blocks, and rules see the same margins around
@@ -16,6 +19,9 @@ import java.util.function.Predicate;
 final class Scan {
 
     static final int BLOCK = 32 * 1024;
+
+    /** How far the search for keywords runs ahead of the output, since a secret may start before its keyword. */
+    static final int LEAD = 4 * Text.NEAR;
 
     private static final Comparator<Finding> IN_ORDER = Comparator.comparingInt(Finding::start)
             .thenComparingInt(secret -> -secret.replacement().length());
@@ -29,11 +35,17 @@ final class Scan {
     /** The kept values that the output has not passed yet. */
     private final List<Finding> kept = new ArrayList<>();
 
+    /** The tables that the output has not passed yet. */
+    private final List<Finding> tables = new ArrayList<>();
+
     /** The last finding of each rule and pattern. */
     private final Map<Object, Finding> latest = new HashMap<>();
 
     /** Where the next block starts. */
     private int position;
+
+    /** Where the search for keywords goes on. */
+    private int searched;
 
     /** The text before this is in the output, or was replaced. */
     private int settled;
@@ -63,42 +75,65 @@ final class Scan {
         int end = position + Math.min(BLOCK, source.length() - position);
         Text text = new Text(
                 source, Math.max(0, position - Text.BEHIND), end + Math.min(rules.ahead(), source.length() - end));
-        secrets.forEach(secret -> secret.follow(text, end));
-        kept.forEach(value -> value.follow(text, end));
-        KeywordIndex keywords = rules.keywords();
-        for (int at = keywords.next(source, position, end); at < end; at = keywords.next(source, at + 1, end)) {
-            for (KeywordIndex.Entry entry : keywords.candidates(source, at)) {
-                Rule rule = entry.rule();
-                if (text.hasIgnoringCase(at, entry.keyword()) && at >= resumeOf(rule)) {
-                    Finding secret = rule.find(text, at, entry.keyword());
-                    if (secret != null) {
-                        add(rule, secret, text, end);
-                    }
+        int limit = Math.min(source.length(), end + LEAD);
+        for (List<Finding> open : List.of(secrets, kept, tables)) {
+            open.forEach(finding -> finding.follow(text, limit));
+        }
+        KeywordIndex index = rules.keywords();
+        for (int hit = index.next(source, searched, limit); hit < limit; hit = index.next(source, hit + 1, limit)) {
+            for (KeywordIndex.Entry entry : index.candidates(source, hit)) {
+                int at = hit - entry.offset();
+                if (text.hasIgnoringCase(at, entry.keyword())) {
+                    apply(entry, text, at, limit);
                 }
             }
         }
+        searched = limit;
         for (UserPattern pattern : rules.patterns()) {
-            pattern.findAll(text, resumeOf(pattern), end).forEach(secret -> add(pattern, secret, text, end));
+            pattern.findAll(text, Math.max(position, resumeOf(pattern)), end)
+                    .forEach(secret -> add(pattern, secret, text, limit));
+        }
+        for (Finding table : tables) {
+            for (Finding secret : Objects.requireNonNull(table.table()).drain()) {
+                secret.follow(text, limit);
+                secrets.add(secret);
+            }
         }
         if (!kept.isEmpty()) {
             dropSecretsInKeptValues();
         }
-        if (!secrets.isEmpty() || !kept.isEmpty()) {
-            replace(source, end);
-        }
+        replace(source, end);
         position = end;
+    }
+
+    private void apply(KeywordIndex.Entry entry, Text text, int at, int limit) {
+        if (!(entry.rule() instanceof KeyRule)) {
+            if (at >= resumeOf(entry.rule())) {
+                add(entry.rule(), entry.rule().find(text, at, entry.keyword()), text, limit);
+            }
+            return;
+        }
+        Key key = Key.at(text, at, entry.keyword(), rules.names());
+        for (KeyRule rule : rules.keyRules()) {
+            if (key != null && at >= resumeOf(rule)) {
+                add(rule, rule.find(key), text, limit);
+            }
+        }
     }
 
     private int resumeOf(Object finder) {
         Finding last = latest.get(finder);
-        return last == null ? position : Math.max(position, last.end());
+        return last == null ? 0 : last.end();
     }
 
-    private void add(Object finder, Finding secret, Text text, int end) {
-        secret.follow(text, end);
-        if (!text.isInMask(secret.start(), secret.end())) {
-            (finder instanceof KeptValues ? kept : secrets).add(secret);
-            latest.put(finder, secret);
+    private void add(Object finder, @Nullable Finding finding, Text text, int limit) {
+        if (finding == null) {
+            return;
+        }
+        finding.follow(text, limit);
+        if (finding.table() != null || !text.isInMask(finding.start(), finding.end())) {
+            (finding.table() != null ? tables : finder instanceof KeptValues ? kept : secrets).add(finding);
+            latest.put(finder, finding);
         }
     }
 
@@ -111,7 +146,7 @@ final class Scan {
             return value != null && secret.start() < value.getValue() && !secret.isMandatory();
         };
         secrets.removeIf(dropped);
-        latest.entrySet().removeIf(last -> !(last.getKey() instanceof KeptValues) && dropped.test(last.getValue()));
+        latest.entrySet().removeIf(last -> !(last.getKey() instanceof KeptValues) && last.getValue().table() == null && dropped.test(last.getValue()));
     }
 
     private void replace(String source, int end) {
@@ -125,9 +160,9 @@ final class Scan {
             }
             settled = Math.max(settled, secret.end());
         }
-        secrets.removeIf(secret -> secret.end() < end);
-        kept.removeIf(value -> value.end() < end);
-        latest.values().removeIf(secret -> secret.end() < end);
+        for (Collection<Finding> open : List.of(secrets, kept, tables, latest.values())) {
+            open.removeIf(finding -> finding.end() < end);
+        }
     }
 
     /** Takes the output of the blocks so far. */
@@ -146,7 +181,9 @@ final class Scan {
     void shift(int dropped) {
         position -= dropped;
         settled -= dropped;
-        secrets.forEach(secret -> secret.shift(dropped));
-        kept.forEach(value -> value.shift(dropped));
+        searched -= dropped;
+        for (List<Finding> open : List.of(secrets, kept, tables)) {
+            open.forEach(finding -> finding.shift(dropped));
+        }
     }
 }

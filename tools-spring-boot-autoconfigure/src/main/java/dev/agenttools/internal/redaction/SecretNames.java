@@ -1,112 +1,32 @@
 package dev.agenttools.internal.redaction;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import java.util.Collection;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
 /** Says whether a key names a secret. The last word decides, so {@code passwordChangedAt} does not. */
 final class SecretNames {
 
-    /** What a name says about its value. */
-    enum Kind {
-        /** Anything at all, blanks included. */
-        PASSWORD,
-        /** Like a password, but a small number is a count. */
-        SEVERAL,
-        /** Anything without blanks. */
-        TOKEN,
-        /** A scheme and its credentials. */
-        AUTHORIZATION,
-        /** Pairs of names and values. */
-        COOKIE,
-        /** The name has other meanings, so the value must be more than a short word or number. */
-        AMBIGUOUS,
-        /** The name is only a hint, so the value must look like a key. */
-        HINT,
-        /** A password's name with more words after it, so the value must look like nothing else. */
-        SUFFIXED;
+    /** What may follow a word of two characters, which alone is too short for the {@link KeywordIndex}. */
+    private static final String FOLLOWERS = ":：=\"'\\ \t\r\n,，;|<*是为為는";
 
-        boolean admits(String value) {
-            return switch (this) {
-                case PASSWORD -> true;
-                case SEVERAL, TOKEN ->
-                    value.length() > (value.chars().allMatch(Character::isDigit) ? 3 : 1)
-                            && !FRACTION.matcher(value).matches();
-                case AUTHORIZATION -> NamedValues.hasScheme(value) || AMBIGUOUS.admits(value);
-                case COOKIE -> value.indexOf('=') > 0 || HINT.admits(value);
-                case AMBIGUOUS ->
-                    value.length() >= 6
-                            && (value.indexOf(' ') < 0
-                                    ? value.length() > 10 || !Words.isOrdinary(value)
-                                    : NamedValues.hasScheme(value));
-                case SUFFIXED -> Words.looksRandom(value) || HINT.admits(value);
-                case HINT ->
-                    value.length() >= 16
-                            && value.matches("[\\w+/=:-]+")
-                            && !UUID.matcher(value).matches()
-                            && Words.looksGenerated(value);
-            };
-        }
-    }
+    private static final Set<String> TRANSLATED = joined(Vocabulary.TRANSLATIONS);
 
-    private static final Pattern FRACTION = Pattern.compile("\\d{1,6}\\.\\d{1,12}(?:[eE]-?\\d+)?|\\d[eE]-\\d+");
-    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){4}\\p{XDigit}{8}");
-
-    private static final List<String> KEYWORDS = List.of(
-            "password",
-            "passwd",
-            "passphrase",
-            "passcode",
-            "pass",
-            "pwd",
-            "secret",
-            "token",
-            "key",
-            "auth",
-            "authorization",
-            "credential",
-            "cookie",
-            "jsessionid",
-            "phpsessid");
-
-    /** Words after a secret's name that leave it a secret. */
-    private static final Set<String> VARIANTS = setOf("value val string str text plain plaintext raw hash hashed data"
-            + " confirm confirmation repeat base b hex pem json enc encoded encrypted old new current primary secondary"
-            + " prod production live dev test staging v");
-
-    private static final Set<String> SECRET_KEYS = setOf("api access secret private priv signing sign encryption crypto"
-            + " decryption master account subscription client consumer auth app application hmac jwt"
-            + " ssh deploy admin session shared webhook aes tls ssl functions");
-
-    /** Words before "key" with which a short or plain value is something else, such as the name of a licence. */
-    private static final Set<String> WEAK_KEYS = setOf("license licence role stripe openai anthropic aws azure google"
-            + " gemini mistral slack github gitlab sendgrid mailgun twilio algolia datadog sentry maps service");
-
-    /** Words anywhere in a token's name that make it a place in a list. */
-    private static final Set<String> PAGING = setOf("next page offset cursor continuation evaluated pagination");
-
-    private static final Set<String> PLAIN_KEYS = setOf("public pub publishable site primary foreign partition sort"
-            + " cache idempotency routing object row hash range group project issue gpg host message s");
-
-    private static final Set<String> PLAIN_TOKENS = setOf("page paging pagination next nextpage prev previous cursor"
-            + " continuation continue sync resume start starting end delta skip scroll marker forward backward after"
-            + " before change idempotency cancellation cancel max min per first last total eos bos pad unk sep cls"
-            + " mask stop unexpected design from to");
-
-    private static final Set<String> SECRET_TOKENS = setOf("access refresh api auth bearer session secret");
-
-    private static final Set<String> ACCOUNTS = setOf(
-            "db database user admin root smtp mail default sql mongo rabbitmq ldap ftp proxy redis mysql pg key store auth ssh");
-
-    private static final Set<String> ABOUT_A_PASSWORD = setOf("forgot has is show hide requires needs use since");
-
-    private static final Set<String> ABOUT_A_SECRET =
-            setOf("id arn name file path dir url uri endpoint sha digest fingerprint at version ref header prefix");
+    /** The words whose meaning depends on the words before them, also across a blank. */
+    private static final Set<String> QUALIFIED = Stream.concat(
+                    Stream.of("token", "key", "secret"),
+                    Vocabulary.TRANSLATIONS.stream()
+                            .filter(word -> word.contains("_"))
+                            .map(SecretNames::lastWord))
+            .collect(toUnmodifiableSet());
 
     private record Verdict(String name, @Nullable Kind kind) {}
 
@@ -120,10 +40,21 @@ final class SecretNames {
 
     SecretNames(Collection<String> added, Collection<String> kept) {
         this.added = List.copyOf(added);
-        this.addedJoined = Set.copyOf(
-                added.stream().map(key -> String.join("", wordsOf(key))).toList());
+        this.addedJoined = joined(added);
         this.kept = List.copyOf(kept);
-        this.keptJoined = Set.copyOf(kept.stream().map(SecretNames::normalized).toList());
+        this.keptJoined = kept.stream().map(SecretNames::normalized).collect(toUnmodifiableSet());
+    }
+
+    private static Set<String> joined(Collection<String> names) {
+        return names.stream().map(name -> String.join("", Words.split(name))).collect(toUnmodifiableSet());
+    }
+
+    private static String normalized(String name) {
+        return StringUtils.deleteAny(name, "-_. ").toLowerCase(Locale.ROOT);
+    }
+
+    private static String lastWord(String translation) {
+        return translation.substring(translation.lastIndexOf('_') + 1);
     }
 
     SecretNames keeping(Collection<String> keys) {
@@ -135,10 +66,6 @@ final class SecretNames {
         return !kept.isEmpty() && keptJoined.contains(normalized(name));
     }
 
-    private static String normalized(String name) {
-        return name.replaceAll("[-_. ]", "").toLowerCase(Locale.ROOT);
-    }
-
     List<String> keptKeywords() {
         return kept.stream()
                 .map(key -> keywordOf(key).length() < KeywordIndex.SHORTEST ? key : keywordOf(key))
@@ -146,21 +73,64 @@ final class SecretNames {
                 .toList();
     }
 
-    private static Set<String> setOf(String words) {
-        return Set.of(words.split(" ", -1));
-    }
-
-    /** Words of which each secret's name has one. */
+    /** Words of which each secret's name has one. A word that holds another is left out, since both would match. */
     List<String> keywords() {
-        return Stream.concat(KEYWORDS.stream(), added.stream().map(SecretNames::keywordOf))
+        List<String> words = Stream.of(
+                        Vocabulary.SECRETS.stream(),
+                        Vocabulary.AMBIGUOUS_TRANSLATIONS.stream(),
+                        Vocabulary.TRANSLATIONS.stream().map(SecretNames::lastWord),
+                        added.stream().map(SecretNames::keywordOf))
+                .flatMap(stream -> stream)
+                .distinct()
+                .toList();
+        return words.stream()
+                .filter(word -> words.stream().noneMatch(other -> !other.equals(word) && word.startsWith(other)))
+                .flatMap(SecretNames::spellings)
                 .distinct()
                 .toList();
     }
 
+    /** The index ignores the case of ASCII letters alone, and some JSON writers escape all other characters. */
+    private static Stream<String> spellings(String word) {
+        if (word.chars().allMatch(c -> c < 0x80)) {
+            return Stream.of(word);
+        }
+        return Stream.of(word, StringUtils.capitalize(word), word.toUpperCase(Locale.ROOT))
+                .flatMap(cased -> Stream.concat(
+                        Stream.of(1, 2, 4).map(backslashes -> escaped(cased, backslashes)),
+                        cased.length() < KeywordIndex.SHORTEST
+                                ? FOLLOWERS.chars().mapToObj(c -> cased + (char) c)
+                                : Stream.of(cased)));
+    }
+
+    private static String escaped(String word, int backslashes) {
+        return word.chars()
+                .mapToObj(c -> c < 0x80 ? Character.toString(c) : "\\".repeat(backslashes) + "u" + HexFormat.of().toHexDigits((char) c))
+                .collect(joining());
+    }
+
+    /** How much of one of the {@link #keywords} belongs to the name. */
+    static int lengthInName(String keyword) {
+        boolean padded = keyword.length() == KeywordIndex.SHORTEST && FOLLOWERS.indexOf(keyword.charAt(2)) >= 0;
+        return keyword.length() - (padded ? 1 : 0);
+    }
+
     static String keywordOf(String key) {
-        return wordsOf(key).stream()
+        return Words.split(key).stream()
                 .reduce((a, b) -> a.length() > b.length() ? a : b)
                 .orElse("");
+    }
+
+    static boolean takesQualifier(String name) {
+        return name.length() < 7 && QUALIFIED.contains(name.toLowerCase(Locale.ROOT));
+    }
+
+    /** The kind of a name in a sentence, where the words before it decide in "API key" and "next page token". */
+    @Nullable
+    Kind kindAfter(String before, String name) {
+        Kind alone = kindOf(name);
+        Kind together = isKept(name) ? null : kindOf(before + name);
+        return alone == null || together == null || together == Kind.AMBIGUOUS ? together : alone;
     }
 
     @Nullable
@@ -168,31 +138,33 @@ final class SecretNames {
         int slot = name.hashCode() & (recent.length - 1);
         Verdict verdict = recent[slot];
         if (verdict == null || !verdict.name().equals(name)) {
-            verdict = new Verdict(name, judge(name));
+            verdict = new Verdict(name, isKept(name) ? null : judge(name));
             recent[slot] = verdict;
         }
         return verdict.kind();
     }
 
     private @Nullable Kind judge(String name) {
-        List<String> words = wordsOf(name);
-        if (words.isEmpty() || isKept(name)) {
-            return null;
-        }
-        if (isAdded(words)) {
-            return Kind.PASSWORD;
-        }
+        List<String> words = Words.split(name);
         int last = words.size() - 1;
-        while (last > 0 && VARIANTS.contains(words.get(last))) {
+        if (last < 0 || endsInOneOf(words, addedJoined)) {
+            return last < 0 ? null : Kind.PASSWORD;
+        }
+        while (last > 0 && Vocabulary.VARIANTS.contains(words.get(last))) {
             last--;
         }
-        Kind kind = kindOf(name, words, last);
-        boolean token = words.get(last).endsWith("token");
-        if (token && words.stream().anyMatch(PAGING::contains) && words.stream().noneMatch(SECRET_TOKENS::contains)) {
+        String word = words.get(last);
+        if (endsInOneOf(words.subList(0, last + 1), TRANSLATED) || endsInTranslation(word)) {
+            return Kind.PASSWORD;
+        }
+        if (word.endsWith("token")
+                && words.stream().anyMatch(Vocabulary.PAGING::contains)
+                && words.subList(0, last).stream().noneMatch(Vocabulary.SECRET_QUALIFIERS::contains)) {
             return null;
         }
-        if (kind == null && !ABOUT_A_SECRET.contains(words.get(last))) {
-            // As in DB_PASSWORD_REPLICA
+        Kind kind = Vocabulary.AMBIGUOUS_TRANSLATIONS.contains(word) ? Kind.AMBIGUOUS : kindOf(name, words, last);
+        if (kind == null && !Vocabulary.ATTRIBUTES.contains(word)) {
+            // The secret's word may have others after it, as in DB_PASSWORD_REPLICA.
             for (int i = 0; i < last; i++) {
                 Kind inner = kindOf(name, words, i);
                 boolean password = inner == Kind.PASSWORD && words.get(i).startsWith("pass") && name.indexOf('_') > 0;
@@ -201,59 +173,70 @@ final class SecretNames {
                 }
             }
         }
-        // The humps of PaSsWoRd are not words.
+        // The capitals of PaSsWoRd start no words.
         boolean scrambled =
-                kind == null && words.stream().filter(word -> word.length() < 3).count() > 2;
+                kind == null && words.stream().filter(part -> part.length() < 3).count() > 2;
         String lower = scrambled ? name.toLowerCase(Locale.ROOT) : name;
         return lower.equals(name) ? kind : judge(lower);
     }
 
-    private boolean isAdded(List<String> words) {
-        for (int i = 0; i < words.size() && !addedJoined.isEmpty(); i++) {
-            if (addedJoined.contains(String.join("", words.subList(i, words.size())))) {
+    private static boolean endsInOneOf(List<String> words, Set<String> joinedNames) {
+        String tail = "";
+        for (int i = words.size() - 1; i >= 0; i--) {
+            tail = words.get(i) + tail;
+            if (joinedNames.contains(tail)) {
                 return true;
             }
         }
         return false;
     }
 
+    /** German and Chinese join words without a separator. A short Latin word would match by chance ("resenha"). */
+    private static boolean endsInTranslation(String word) {
+        return TRANSLATED.stream().anyMatch(end -> word.endsWith(end) && (end.length() > 7 || end.charAt(0) > 0x3FF));
+    }
+
     private static @Nullable Kind kindOf(String name, List<String> words, int index) {
-        String word = words.get(index);
+        String previous = index > 0 ? words.get(index - 1) : "";
+        // The word may be split in two, as in passWord and pass_phrase.
+        boolean split = previous.equals("pass") && Vocabulary.SECRETS.contains(previous + words.get(index));
+        String word = split ? previous + words.get(index) : words.get(index);
         boolean plural = word.endsWith("s") && !word.endsWith("ss");
         String singular = plural ? word.substring(0, word.length() - 1) : word;
-        for (String keyword : KEYWORDS) {
+        for (String keyword : Vocabulary.SECRETS) {
             if (singular.endsWith(keyword)) {
                 String glued = singular.substring(0, singular.length() - keyword.length());
-                String before = glued.isEmpty() && index > 0 ? words.get(index - 1) : glued;
+                String before = glued.isEmpty() ? previous : glued;
                 Kind kind = kindOf(name, before, keyword, !glued.isEmpty());
-                if (!plural || kind == null || kind == Kind.COOKIE) {
+                if (!plural || kind == null || kind == Kind.COOKIE || keyword.equals("credential")) {
                     return kind;
                 }
-                boolean certain = keyword.equals("token")
-                        ? SECRET_TOKENS.contains(before)
-                        : kind == Kind.PASSWORD || kind == Kind.TOKEN;
-                return certain ? Kind.SEVERAL : null;
+                boolean count = keyword.equals("token") && !Vocabulary.SECRET_QUALIFIERS.contains(before);
+                return count || !kind.isCertain() ? null : kind == Kind.SECRET ? kind : Kind.SEVERAL;
             }
         }
         return null;
     }
 
     private static @Nullable Kind kindOf(String name, String before, String keyword, boolean glued) {
-        boolean bare = before.isEmpty();
+        boolean qualified = isVariable(name) || Vocabulary.SECRET_QUALIFIERS.contains(before);
         return switch (keyword) {
             case "key" -> {
-                if (SECRET_KEYS.contains(before) || before.endsWith("api") || before.endsWith("access")) {
+                if (Vocabulary.SECRET_KEYS.contains(before) || before.endsWith("api") || before.endsWith("access")) {
                     yield Kind.TOKEN;
                 }
-                if (WEAK_KEYS.contains(before)) {
+                if (Vocabulary.PROVIDERS.contains(before)) {
                     yield before.startsWith("licen") ? Kind.AMBIGUOUS : Kind.HINT;
                 }
                 boolean setting = isVariable(name) || name.endsWith(".key");
-                yield setting && !glued && !PLAIN_KEYS.contains(before) ? Kind.HINT : null;
+                yield setting && !glued && !Vocabulary.PLAIN_KEYS.contains(before) ? Kind.HINT : null;
             }
-            case "token" -> PLAIN_TOKENS.contains(before) ? null : bare ? Kind.AMBIGUOUS : Kind.TOKEN;
+            case "token" -> {
+                boolean certain = qualified || Vocabulary.PROVIDERS.contains(before);
+                yield Vocabulary.PLAIN_TOKENS.contains(before) ? null : certain ? Kind.TOKEN : Kind.AMBIGUOUS;
+            }
             case "pass" -> {
-                if (ACCOUNTS.contains(before) || (isVariable(name) && !glued)) {
+                if (Vocabulary.ACCOUNTS.contains(before) || (isVariable(name) && !glued)) {
                     yield Kind.PASSWORD;
                 }
                 yield name.equals("pass") ? Kind.AMBIGUOUS : null;
@@ -261,40 +244,21 @@ final class SecretNames {
             case "pwd" -> name.equals("OLDPWD") ? null : Kind.PASSWORD;
             case "auth" -> glued ? null : Kind.AMBIGUOUS;
             case "authorization" -> Kind.AUTHORIZATION;
+            case "credential" -> isVariable(name) ? Kind.SECRET : Kind.AMBIGUOUS;
             case "cookie" -> Kind.COOKIE;
             case "jsessionid", "phpsessid" -> Kind.TOKEN;
-            default -> ABOUT_A_PASSWORD.contains(before) ? null : Kind.PASSWORD;
+            default -> {
+                if (Vocabulary.PREDICATES.contains(before) || Vocabulary.TOPICS.contains(before)) {
+                    yield Vocabulary.TOPICS.contains(before) ? Kind.AMBIGUOUS : null;
+                }
+                boolean plain = qualified || before.isEmpty() || name.endsWith(".secret");
+                yield keyword.equals("secret") && !plain ? Kind.SECRET : Kind.PASSWORD;
+            }
         };
     }
 
     /** Whether the name is spelled like an environment variable of several words. */
     static boolean isVariable(String name) {
         return name.indexOf('_') > 0 && name.equals(name.toUpperCase(Locale.ROOT));
-    }
-
-    /** The runs of letters in lower case, also split where camel case starts a word. */
-    private static List<String> wordsOf(String name) {
-        List<String> words = new ArrayList<>(4);
-        int start = 0;
-        for (int i = 0; i <= name.length(); i++) {
-            boolean letter = i < name.length() && Text.isLetter(name.charAt(i));
-            if (!letter || (i > start && startsHump(name, i))) {
-                if (i > start) {
-                    words.add(name.substring(start, i).toLowerCase(Locale.ROOT));
-                }
-                start = letter ? i : i + 1;
-            }
-        }
-        // A word that was split in two, as in passWord and pass_phrase
-        int last = words.size() - 1;
-        if (last > 0 && words.get(last - 1).equals("pass") && KEYWORDS.contains("pass" + words.get(last))) {
-            words.set(last - 1, "pass" + words.remove(last));
-        }
-        return words;
-    }
-
-    private static boolean startsHump(String name, int i) {
-        return name.charAt(i) < 'a'
-                && (name.charAt(i - 1) >= 'a' || (i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1))));
     }
 }

@@ -1,83 +1,131 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
+import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Recognizes a type or an expression after a secret's name. In source code, only a string in quotes is a secret. */
+/**
+ * Tells an expression from a literal without quotes. Some expressions show by their syntax. A bare name may be a
+ * variable or a weak password, so it counts as code only if it repeats the key or stands among lines of code.
+ */
 final class SourceCode {
 
-    private static final String QUOTE = "\\\\*[\"']";
+    private static final String NAME = "[A-Za-z_$][\\w$]*+";
 
-    private static final String MEMBERS = "(?:(?:\\??\\.|::|->)#?[A-Za-z_]\\w*+){0,8}";
+    private static final String PATH = NAME + "(?:(?:[?!]?\\.|::|->)#?" + NAME + "){0,12}+";
 
-    private static final Pattern TYPE = Pattern.compile(
-            "(?:&?str|[sS]tring|int|number|bool(?:ean)?|bytes|any|unknown"
-                    + "|Secret(?:Str|String)|CharArray|char\\[]|(?:typing\\.)?[A-Z][a-z]+[<\\[][A-Za-z, |]+[>\\]])\\??(?:[ ,;)=|\\[].*)?");
+    private static final Pattern OPERAND = Pattern.compile("[!*&]{0,2}(" + PATH + ")(?![^\\s,;:)\\]}>(\\[<!?\"'`])");
 
-    /** What is an expression whatever the separator. A generated password may hold a bracket, but not in this way. */
-    private static final Pattern EXPRESSION = Pattern.compile(String.join(
+    private static final Pattern PRIMITIVE = Pattern.compile(
+            "(?:&?str|String|int|number|bool(?:ean)?|bytes|[aA]ny|unknown|Secret(?:Str|String)|string)\\??(?![^ ,;)=|\\[])");
+
+    /** A generated password may hold a bracket or an operator, but hardly in one of these ways. */
+    private static final Pattern SYNTAX = Pattern.compile(String.join(
             "|",
-            "(?:new|await|yield|typeof|function|async|lambda) [\\w.<>]*[(\\[]",
-            "!?(?:this|self|process\\.env|os|req|request|config|settings|props|args|options|opts|var|env)\\.[#A-Za-z_]",
-            "[$&]?(?:[a-z]?[A-Za-z_][a-z_]{2}|[A-Z]{3}|[a-z]{1,2}(?=\\.))[A-Za-z_]*+" + MEMBERS + "(?:\\[" + QUOTE
-                    + "|\\((?:\\)(?![^\\s;,.)\\\\\"])|\\s|" + QUOTE
-                    + "|\\\\n|[A-Za-z_.$]+[,(]|[A-Za-z_.$]+\\)(?![^\\s;,.)\\\\\"])|\\d+\\)[;.]))",
-            "[a-z][A-Za-z_]*+(?:\\.[A-Za-z_]++){1,8}(?<=(?i:password|token|secret|key))(?![^\\s;,)\\\\\"])",
-            "\\([a-z]{2,}(?:, |\\) )|\\{@[a-z]+ "));
+            "(?:new|await|yield|typeof|function|async|lambda) ?[\\w.<>]*[(\\[]|await [a-z]",
+            "!*(?:this|self|process\\.env|os|req|request|config|settings|props|args|options|opts|var|env)\\??\\.[#A-Za-z_]",
+            "[!&_]*(?![A-Z]\\w*[(\\[]\\w+=)(?:[a-z][a-z\\d_]{2}|[A-Z][a-z]{2}|[a-z]{1,2}\\.|\\$[a-z])[\\w.?:>-]*+[(\\[<]"
+                    + "(?:$|[\"']|[\\w.$*&:, =-]*+(?:[)\\]>]++(?:$|[\\s;,.\"])|[(\\[\"']))",
+            "[!$&*]*[A-Za-z_][\\w.]*+(?:\\?\\.[a-z]| (?:[+%?|=]|[=!]==?|\\|\\||&&|\\?\\?) )",
+            "\\([\\w\\[\\]<>.!]*(?:, |: |\\) | [!=]=)|\\{@[a-z]+ |\\$[a-z]\\w*(?:->|::)|\\$\\{[a-z][\\w.]*}"));
 
-    /** What is an expression after {@code =} between blanks, where a setting is the rarer reading. */
-    private static final Pattern ASSIGNED = Pattern.compile(String.join(
+    private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var|val|final|readonly|type) $");
+
+    private static final Pattern CODE_LINE = Pattern.compile(String.join(
             "|",
-            "[!$&*]?_?(?:\\w?[A-Za-z][a-z]{2}|[A-Z]{3}|\\w{1,2}(?=\\.))\\w*+" + MEMBERS
-                    + "[(\\[<][\\w .,:'\"=+()\\[\\]<>\\\\-]*(?<=[)\\](\\[,\\\\])(?:\\.\\w+| +#.*)?",
-            "[!$&*]?[A-Za-z_]\\w*+" + MEMBERS + " (?:[+%?=]|[=!]==?|\\|\\||&&|\\?\\?|if|or|and|as)(?: .*)?",
-            "\\(+(?:[A-Za-z][a-z]{2}|[A-Z]{3}|r?['\"])[\\w.\\[\\]]*[ )(,].*|\\(.*[,)] .*|\\$\\w+(?:->|::).*"));
+            "(?:def|class|import|return|raise|async|await|const|let|function|interface|public|private|protected"
+                    + "|static|readonly|func) [\\w{(*\"']",
+            "export [a-z{*]|from [\\w.]+ import|(?:self|this)\\.|/\\*\\*|\\*/|\\* @|\"\"\"|:param |>>> ",
+            "[\\w$]+(?:\\??: |=).*[,;]$|[\\w$.]+ = .*;",
+            ".*(?:\\) ?[{:;]| => .*|\\w\\()$"));
 
-    private static final Pattern IDENTIFIER = Pattern.compile("[!$&*]?[A-Za-z_][A-Za-z_.]*");
+    /** A name whose last word says that it holds a secret. "My" and the like start a weak password instead. */
+    private static final Pattern SECRET_WORD = Pattern.compile("pass(?:word|wd|phrase)?|pwd?|token|key|cred(?:ential)?s?");
+
+    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,5}\\b.*");
+
+    private static final Pattern BIT_FLAG = Pattern.compile("0x0\\p{XDigit}{1,7}\\b.*");
+
+    private static final Pattern FIELDS = Pattern.compile("[(\\[]\\w+=.*");
+
+    private static final Pattern LOWER_CASE_WORD = Pattern.compile("[a-z]+\\d*");
+
+    private static final List<String> WEAK_PASSWORD_STARTS = List.of("my", "super", "top", "test", "secret");
+
+    private static final int CONTEXT = 600;
 
     private SourceCode() {}
 
-    /** Whether the value, which is given without a final comma or semicolon, is code. */
-    static boolean is(Key key, Separator separator, int start, String value) {
-        if (key.text().matches(EXPRESSION, start)) {
+    /** Whether what starts here, after the key and its separator, is a type or an expression. */
+    static boolean isExpression(Key key, Separator separator, int start) {
+        Text text = key.text();
+        String line = text.unescaped(start, start + Text.NEAR).lines().findFirst().orElse("");
+        if (SYNTAX.matcher(line).lookingAt()
+                || (separator == Separator.COLON && PRIMITIVE.matcher(line).lookingAt())) {
             return true;
         }
-        if (separator == Separator.COLON && TYPE.matcher(value).matches()) {
-            return true;
+        Matcher operand = OPERAND.matcher(line);
+        if (operand.lookingAt()) {
+            return isVariable(key, separator, operand.group(1), line.substring(operand.end()));
         }
-        if (separator == Separator.SPACED_EQUALS && ASSIGNED.matcher(value).matches()) {
-            return true;
-        }
-        return IDENTIFIER.matcher(value).matches()
-                && !Words.looksRandom(value)
-                && isVariable(key, separator, start + value.length(), value);
+        // A number under a plain "password" is a literal, and under LONG_PASSWORD it is a flag or an error code.
+        boolean number = Text.isDigit(text.at(start)) && !key.isPlain() && SMALL_NUMBER.matcher(line).matches();
+        return BIT_FLAG.matcher(line).matches() || ((number || Text.isOneOf(text.at(start), "([{</:.")) && surrounds(key));
     }
 
-    /** Whether a bare word is a variable, as in {@code this.password = password;}. */
-    private static boolean isVariable(Key key, Separator separator, int end, String value) {
-        Text text = key.text();
-        String name = key.name();
-        char after = text.at(end);
-        if (name.startsWith("this.") || name.startsWith("self.")) {
+    private static boolean isVariable(Key key, Separator separator, String name, String rest) {
+        boolean member = name.indexOf('.') > 0;
+        boolean continued = !rest.isEmpty() && Text.isOneOf(rest.charAt(0), "([<,;)}");
+        if (Words.looksRandom(name)) {
+            return (member || continued || isDeclared(key)) && surrounds(key);
+        }
+        boolean spaced = separator == Separator.SPACED_EQUALS;
+        boolean punctuated = continued || rest.startsWith(" }");
+        if (key.name().startsWith("this.")
+                || key.name().startsWith("self.")
+                || (key.isQuoted() && continued)
+|| (spaced && (rest.startsWith(";") || isDeclared(key)))) {
             return true;
         }
-        if (value.equals(name) && (after == ',' || after == ')' || separator == Separator.SPACED_EQUALS)) {
+        boolean chosen = key.kind().isChosen() || key.hasWord("secret");
+        boolean word = !Words.hasDigit(name);
+        if (separator == Separator.EQUALS && FIELDS.matcher(rest).matches()) {
+            return surrounds(key); // This may also be what a toString method printed.
+        }
+        if ((spaced || punctuated || member) && word && (!chosen || repeatsKey(key, name, member))) {
             return true;
         }
-        boolean endsLine = Text.isOneOf(after, ",;") && Text.isLineEnd(text.read(end + 1));
-        boolean weakPassword = key.kind() == Kind.PASSWORD && Words.isOrdinary(value);
-        return switch (separator) {
-            case SPACED_EQUALS ->
-                after == ';'
-                        || (!key.startsLineOrString() && !weakPassword)
-                        || (key.kind() != Kind.PASSWORD && value.indexOf('.') > 0)
-                        || key.kind() == Kind.AMBIGUOUS;
-            // With a blank before it, a colon is part of a loop or a condition.
-            case COLON ->
-                (endsLine && !weakPassword)
-                        || (text.at(key.start() + name.length()) == ' ' && !key.startsLineOrString());
-            case EQUALS -> endsLine && after == ',' && key.startsLine();
-            case BLANK -> false;
-        };
+        // A YAML file or a connection string may be quoted in code, and has no punctuation after its values.
+        boolean setting = separator == Separator.COLON ? rest.isEmpty() && LOWER_CASE_WORD.matcher(name).matches() : !spaced;
+        boolean argument = separator == Separator.EQUALS && Text.isOneOf(key.beforeBlanks(), "(,\n") && !key.isSetting();
+        return (!setting || !chosen || (argument && (punctuated || key.before() == ' '))) && surrounds(key);
+    }
+
+    private static boolean isDeclared(Key key) {
+        return DECLARATION.matcher(key.text().slice(key.start() - 12, key.start())).find();
+    }
+
+    /** Whether a name says what the key says, as in {@code password = new_password}. */
+    private static boolean repeatsKey(Key key, String name, boolean member) {
+        List<String> words = Words.split(name);
+        if (words.isEmpty() || (!member && (words.size() > 2 || WEAK_PASSWORD_STARTS.contains(words.get(0))))) {
+            return name.equals(key.name());
+        }
+        String last = words.get(words.size() - 1);
+        return SECRET_WORD.matcher(last).matches() || key.hasWord(last);
+    }
+
+    static boolean surrounds(Key key) {
+        return key.text().isAmongCode(key.start());
+    }
+
+    /** Whether at least two of the lines around a position are source code. */
+    static boolean hasLinesAround(Text text, int at) {
+        return text.unescaped(at - CONTEXT, at + CONTEXT)
+                        .lines()
+                        .filter(line -> CODE_LINE.matcher(line.strip()).lookingAt())
+                        .limit(2)
+                        .count()
+                == 2;
     }
 }

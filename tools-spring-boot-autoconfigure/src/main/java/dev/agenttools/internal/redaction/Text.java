@@ -15,7 +15,7 @@ final class Text {
     static final char END = '\0';
 
     /** The margin before a block. */
-    static final int BEHIND = 1024;
+    static final int BEHIND = 4 * 1024;
 
     /** The least margin after a block. */
     static final int AHEAD = 16 * 1024;
@@ -29,12 +29,20 @@ final class Text {
     /** What starts a terminal's colour code. */
     static final char ESCAPE = 0x1b;
 
+    /** From here on come Chinese, Japanese and Korean, which put no separator between a name and its value. */
+    static final char FIRST_IDEOGRAPH = 0x2E80;
+
     private static final Pattern COLOURS = Pattern.compile("(?:(?:\\e|\\\\+u001[bB])\\[[\\d;]*[mK])+");
     private static final int MOST_BACKSLASHES = 64;
 
     private final String source;
     private final int from;
     private final int to;
+
+    /** Where {@link #isAmongCode} last looked, and what it saw. */
+    private int codeCheckedAt = -BEHIND;
+
+    private boolean code;
 
     Text(String source, int from, int to) {
         this.source = source;
@@ -163,25 +171,46 @@ final class Text {
         return plain.toString();
     }
 
+    /** The position after as many characters as a match in {@link #unescaped} text has. */
+    int advance(int start, int characters) {
+        int i = start;
+        for (int k = 0; k < characters; k++) {
+            i = next(i);
+        }
+        return i;
+    }
+
+    /** Where the first characters of a value end, which are all that it is judged by. */
+    int endOfPreview(int start, Extent extent) {
+        Finding preview = new Finding(start, start, extent);
+        preview.follow(this, start + NEAR);
+        return preview.end();
+    }
+
+    String preview(int start, Extent extent) {
+        return unescaped(start, endOfPreview(start, extent));
+    }
+
     /** The start of the name that includes this position. */
     int startOfName(int at) {
         int start = at;
-        while (at - start < NEAR && isInName(at(start - 1)) && previous(start) == start - 1) {
-            start--;
+        while (at - start < NEAR && isInName(previous(start))) {
+            start = previous(start);
         }
         return start;
     }
 
     int endOfName(int at) {
         int end = at;
-        while (end - at < NEAR && isInName(at(end))) {
-            end++;
+        while (end - at < NEAR && isInName(end)) {
+            end = next(end);
         }
         return end;
     }
 
-    private static boolean isInName(char c) {
-        return isAlphanumeric(c) || c == '_' || c == '-' || c == '.';
+    private boolean isInName(int i) {
+        char c = read(i);
+        return c < 0x80 ? isAlphanumeric(c) || c == '_' || c == '-' || c == '.' : c < FIRST_IDEOGRAPH && isOfWord(c);
     }
 
     int skipBlanks(int start) {
@@ -213,6 +242,15 @@ final class Text {
             i = previous(i);
         }
         return i;
+    }
+
+    /** Whether the lines around a position are source code. Nearby positions share one answer, since it is costly. */
+    boolean isAmongCode(int at) {
+        if (Math.abs(at - codeCheckedAt) > NEAR) {
+            codeCheckedAt = at;
+            code = SourceCode.hasLinesAround(this, at);
+        }
+        return code;
     }
 
     /** Whether no word runs into this position. An escape, such as {@code \n}, {@code %20} or a colour, is no word. */
@@ -255,6 +293,11 @@ final class Text {
 
     static boolean isLetter(char c) {
         return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+    }
+
+    /** Whether this is a letter of any script, or a vowel sign of one. */
+    static boolean isOfWord(char c) {
+        return c < 0x80 ? isLetter(c) : Character.isAlphabetic(c) || Character.getType(c) == Character.NON_SPACING_MARK;
     }
 
     static boolean isAlphanumeric(char c) {

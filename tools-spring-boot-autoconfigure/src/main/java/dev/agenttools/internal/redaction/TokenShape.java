@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A credential that is known by how it starts.
+ * A credential whose shape needs a pattern. {@link KeyPrefixes} has those for which a prefix is enough.
  *
  * @param keywords Its first characters.
  * @param head What must match from the keyword on. If it has a group, the secret starts there.
@@ -27,9 +26,6 @@ record TokenShape(
     /** The blank in a command or a header, also as a URL spells it. */
     private static final String GAP = "(?: {1,8}|%20)";
 
-    /** One word of a command line, which may be in quotes. */
-    private static final String WORD = "(?![$<{*])((?<=')[^'\"\\\\\\r\\n]{1,256}|[^\\s'\"\\\\`]{1,256})";
-
     static final List<Rule> ALL = List.of(
             // AWS
             anywhere("AKIA", "AKIA[A-Z0-9]{16}", null),
@@ -37,23 +33,21 @@ record TokenShape(
             // GitHub
             of("ghp_ gho_ ghu_ ghs_ ghr_", "gh._[A-Za-z0-9]{20}", "_", (text, match) -> isApart(text, match, 40)),
             anywhere("github_pat_", "github_pat_(?![a-z_]{22})\\w{22}", "_"),
-            // GitLab
-            of("glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- glagent- glft- glimt-", "gl[a-z]+-[\\w-]{20}", "_-."),
             // OpenAI and Anthropic
             of("sk-", "sk-(?:[a-z]{2,8}-(?:v\\d-)?)?[A-Za-z0-9]{20}", "_-"),
             anywhere("sk-ant- sk-proj- sk-svcacct- sk-admin-", "sk-[a-z]+-(?![a-z-]{20})[\\w-]{20}", "_-"),
             // Google
             of("AIza", "AIza[\\w-]{30}", "_-", (text, match) -> isApart(text, match, 39) && !isInBase64(text, match)),
-            of("ya29. GOCSPX-", "(?:ya29\\.|GOCSPX-)[\\w.-]{20}", "_-."),
             // Slack
             anywhere("xox xapp-", "(?:xox[abcdeoprs]|xapp)-(?![a-z-]{10}[a-z]{0,8}-)[A-Za-z0-9-]{10}", "-"),
             anywhere("hooks.slack.com", "hooks\\.slack\\.com\\\\*/[a-z]+\\\\*/(T[A-Z0-9]{4})", "/"),
             // Stripe
             anywhere("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[a-z_]{6,8}(?<=_)[A-Za-z0-9]{16}", ""),
-            // npm, PyPI, Hugging Face, SendGrid and Vault
+            // npm
             anywhere("npm_", "npm_[A-Za-z0-9]{30}", ""),
-            of("pypi-AgE hf_ hvs.", "pypi-AgE[\\w-]{40}|hf_[A-Za-z0-9]{34}|hvs\\.[\\w-]{24}", "_-"),
-            of("SG.", "SG\\.[\\w-]{22}\\.[\\w-]{43}", "_-"),
+            // Discord and Telegram
+            anywhere("/api/webhooks/", "/api/webhooks/\\d{17,20}/([\\w-]{40})", "_-"),
+            of(":AA", ":(AA[\\w-]{33})", "_-", (text, match) -> text.slice(match.start() - 8, match.start()).matches("\\d{8}")),
             // A JWT. The header stops at the next candidate, so that no stretch is read twice.
             new TokenShape(
                     List.of("eyJ"),
@@ -65,14 +59,11 @@ record TokenShape(
                             .find()),
             of("bearer", "(?i)bearer" + GAP + "([\\w.~+/-]{6,64})", "_-.~+/=%|", TokenShape::isBearerToken),
             of("basic", "(?i)basic" + GAP + "([A-Za-z0-9+/]{4,256})", "+/=", TokenShape::isUserAndPassword),
-            // Passwords that a command or a statement gives by position
+            // Passwords that a statement gives by position
             of("jdbc:oracle:", "jdbc:oracle:\\w{1,8}:[\\w$#]{1,128}\\\\*/([^\\s\"]{1,128}|\\\\*\"\\S{1,128}\")@", null),
-            option(" -u", " -u ?\\\\*['\"]?[\\w.@+-]{1,64}:" + WORD, "curl "),
-            option(" --user", " --user[ =]\\\\*['\"]?[\\w.@+-]{1,64}:" + WORD, "curl "),
-            option(" -p", " -p(?!assword|ort)'?" + WORD, "mysql ", "mysqldump ", "mysqladmin ", "mariadb "),
             of(
                     "identified password",
-                    "(?i)(?:identified by|(?-i:PASSWORD)) '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'",
+                    "(?i)(?:identified (?:with \\w+ )?by|(?-i:PASSWORD)) '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'",
                     null));
 
     private static TokenShape of(String keywords, String head, @Nullable String tail) {
@@ -87,15 +78,6 @@ record TokenShape(
     /** A shape so distinct that it counts even when glued to a word. */
     private static TokenShape anywhere(String keywords, String head, @Nullable String tail) {
         return of(keywords, head, tail, (text, match) -> true);
-    }
-
-    /** An option that gives a password to these commands, and means something else to others. */
-    private static TokenShape option(String keyword, String head, String... commands) {
-        return new TokenShape(List.of(keyword), Pattern.compile(head), null, (text, match) -> {
-            String before = text.slice(match.start() - 2 * Text.NEAR, match.start() + 1);
-            int line = Math.max(before.lastIndexOf('\n'), before.lastIndexOf("\\n"));
-            return Stream.of(commands).anyMatch(command -> before.lastIndexOf(command) > line);
-        });
     }
 
     @Override
@@ -115,7 +97,7 @@ record TokenShape(
                 : new Finding(match.start(group), text.at(end - 1) == '.' ? end - 1 : end, run(tail));
     }
 
-    private static Extent run(String others) {
+    static Extent run(String others) {
         return (text, at) -> {
             char c = text.read(at);
             int next = text.next(at);

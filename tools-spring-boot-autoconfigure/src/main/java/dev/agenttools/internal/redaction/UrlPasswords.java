@@ -18,6 +18,9 @@ final class UrlPasswords implements Rule {
     private static final Pattern MORE_PASSWORD = Pattern.compile("[/?][^\\s\"=@,]{0,40}@[\\w.-]");
     private static final Pattern TOKEN_AS_USER = Pattern.compile("\\w{20,100}(?=@[\\w.-])");
 
+    /** How a manual shows the parts of a URL. */
+    static final Pattern SYNOPSIS = Pattern.compile("(?:user(?:name)?)?:pass(?:word)?]?@");
+
     /** A URL that is itself a parameter of a URL. */
     private static final Pattern ENCODED =
             Pattern.compile("(?i)%3A%2F%2F[\\w.-]{0,64}%3A((?:[\\w.~*!-]|%(?!2F|3A%2F)\\w\\w){1,128})%40");
@@ -38,11 +41,13 @@ final class UrlPasswords implements Rule {
         }
         int user = text.next(text.next(at + 1));
         int colon = user;
+        boolean sawAtSign = false;
         while (text.at(colon) != ':') {
             char c = text.read(colon);
             if (endsUrl(c) || c == '/' || c == '?' || c == '[' || c == ',' || c == ';' || colon - at > 2 * Text.NEAR) {
-                return tokenAsUser(text, user);
+                return sawAtSign ? tokenAsUser(text, user) : null;
             }
+            sawAtSign |= c == '@';
             colon = text.next(colon);
         }
         int start = colon + 1;
@@ -52,7 +57,7 @@ final class UrlPasswords implements Rule {
         String password = text.unescaped(start, end);
         boolean port = text.matches(PORT, start)
                 && !(service && !PARAMETER.matcher(password).find());
-        if (end <= start || port || text.has(end, "@sha256:") || FalsePositives.isPlaceholder(password)) {
+        if (end <= start || port || text.has(end, "@sha256:") || FalsePositives.isPlaceholder(password) || text.matches(SYNOPSIS, user)) {
             return tokenAsUser(text, user);
         }
         return new Finding(start, end);

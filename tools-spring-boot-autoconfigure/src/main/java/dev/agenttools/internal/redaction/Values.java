@@ -1,6 +1,5 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -11,14 +10,6 @@ import org.jspecify.annotations.Nullable;
 final class Values {
 
     private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d.eE+-]*+(?=[\\s,}\\]\\\\]|$)");
-
-    /** One word that ends its line. */
-    static final Pattern LAST_WORD = Pattern.compile(" +[^\\s\"]{8,100}(?=[\\r\\n\"]|$)");
-
-    /** What leads to the value in a CSV cell's JSON, and in a list of two. */
-    private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
-
-    private static final Pattern SECOND = Pattern.compile("(\\\\*+[\"']), ?\\1([^\\s\"'\\\\]{8,100})\\1[\\])]");
 
     private Values() {}
 
@@ -77,7 +68,7 @@ final class Values {
         }
         int quote = text.skipSpace(at);
         return text.read(quote) == '"'
-                && text.at(text.next(endOfPreview(text, text.next(quote), new QuotedValue('"', text.level(quote)))))
+                && text.at(text.next(text.endOfPreview(text.next(quote), new QuotedValue('"', text.level(quote)))))
                         == ':';
     }
 
@@ -85,30 +76,7 @@ final class Values {
         int start = QuotedValue.startOfContent(key, quote);
         return start < 0
                 ? null
-                : unless(key, start, QuotedValue.of(key, quote), value -> FalsePositives.matches(key, value));
-    }
-
-    /** A value that no sign joins to its name, which ends at {@code end}. Mostly it must look generated. */
-    static @Nullable Finding unmarked(Key key, int end) {
-        Text text = key.text();
-        Matcher pair = text.match(DOUBLED, end, 2 * Text.NEAR);
-        boolean certain = pair != null;
-        if (pair == null && key.isQuoted() && Text.isOneOf(key.beforeBlanks(), "[(")) {
-            pair = text.match(SECOND, end, 2 * Text.NEAR);
-        }
-        int start = pair != null ? pair.start(2) : text.skipBlanks(end);
-        int stop = pair != null ? pair.end(2) : start;
-        if (pair == null
-                && start > end
-                && (key.startsLineOrString()
-                        || text.unescaped(end - Text.NEAR, end).contains("login "))) {
-            stop = endOfPreview(text, start, (t, i) -> t.read(i) <= ' ' || t.read(i) == '"' ? i : t.next(i));
-        }
-        String value = text.unescaped(start, stop);
-        boolean secret = certain || (value.length() >= 8 && Words.looksRandom(value));
-        return secret && key.kind().admits(value) && !FalsePositives.matches(key, value)
-                ? new Finding(start, stop)
-                : null;
+                : unless(key, start, QuotedValue.of(key, quote), value -> FalsePositives.matchesQuoted(key, quote, value));
     }
 
     /** The content of an XML element, if the element is seen to close or is too long to tell. */
@@ -121,7 +89,7 @@ final class Values {
             boolean ends = data ? t.has(i, "]]>") : t.read(t.skipSpace(i)) == '<';
             return ends || (t.at(i) == '"' && Text.isOneOf(t.at(t.skipSpace(i + 1)), ",:]}\0")) ? i : t.next(i);
         };
-        int end = endOfPreview(text, start, extent);
+        int end = text.endOfPreview(start, extent);
         boolean closes = end - start >= Text.NEAR
                 ? text.slice(start, end).indexOf(' ') < 0
                 : data || text.read(text.next(text.skipSpace(end))) == '/';
@@ -149,7 +117,7 @@ final class Values {
     /** Judges a value by its first characters. */
     private static @Nullable Finding unless(Key key, int start, Supplier<Extent> extent, Predicate<String> harmless) {
         Text text = key.text();
-        int end = endOfPreview(text, start, extent.get());
+        int end = text.endOfPreview(start, extent.get());
         if (end == start) {
             return null;
         }
@@ -157,11 +125,5 @@ final class Values {
         // A cookie's name may be longer than the preview.
         boolean admitted = key.kind().admits(value) || (key.kind() == Kind.COOKIE && end - start >= Text.NEAR);
         return admitted && !harmless.test(value) ? new Finding(start, start, extent.get()) : null;
-    }
-
-    static int endOfPreview(Text text, int start, Extent extent) {
-        Finding preview = new Finding(start, start, extent);
-        preview.follow(text, start + Text.NEAR);
-        return preview.end();
     }
 }

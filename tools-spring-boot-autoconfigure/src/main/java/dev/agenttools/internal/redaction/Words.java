@@ -1,28 +1,39 @@
 package dev.agenttools.internal.redaction;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells words that people write from strings that were made to be secret. */
 final class Words {
 
-    private static final Pattern WORD = Pattern.compile("\\p{Lu}?[\\p{Ll}\\p{Lo}]{1,15}|\\p{Lu}{1,15}");
+    private static final Pattern WORD = Pattern.compile("\\p{Lu}?[\\p{Ll}\\p{Lo}\\p{M}]{1,30}|\\p{Lu}{1,15}");
 
-    private static final Pattern CONSONANT_RUN = Pattern.compile("(?i)[b-df-hj-np-tv-xz]{6}");
+    /** Letters that hardly follow each other in a word. */
+    private static final Pattern UNPRONOUNCEABLE =
+            Pattern.compile("(?i)[b-df-hj-np-tv-xz]{6}|q[a-km-tv-z]|[jx][bgjkqvz]|v[bgjqwxz]|[bcfgkpw][jqxz][b-df-hj-np-tv-xz]");
 
-    private static final Pattern SEPARATORS = Pattern.compile("[ ._/-]+");
+    private static final Pattern SEPARATORS = Pattern.compile("[ ._/,-]+");
 
-    private static final Pattern STANDARD = Pattern.compile("(?i)(?:oauth|rfc|v|base|sha|utf)?\\d{1,4}");
+    /** A name in camel case, a small number, a version or an abbreviation. */
+    private static final Pattern NAME = Pattern.compile("[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15}|Id|Or|Of|To|In|By){1,9}"
+            + "|(?i:oauth|rfc|v|base|sha|utf)?\\d{1,4}|[A-Za-z0-9]{0,3}|[A-Z]+[a-z]{1,2}[A-Z]?(?<!.{6})");
 
-    private static final Pattern CAMEL_CASE = Pattern.compile("[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15}){1,4}");
+    /** A stretch between two changes of letter case, or between letters and digits. */
+    private static final Pattern RUN = Pattern.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\\d+");
 
-    private static final Pattern MIXED_CASE = Pattern.compile(
-            "(?=.*[a-z].*[A-Z]|.*[A-Z]{2}.*[a-z])(?!.*[a-z]{4}.*[a-z]{4})(?![A-Za-z]*[a-z]{6})[^\\s_.]{8,}");
+    private static final Pattern NO_WORD = Pattern.compile("[A-Z]?[b-df-hj-np-tv-xz]{5}|[A-Z]{7}");
+
+    /** The endings of English participles and adjectives. */
+    private static final Pattern INFLECTED = Pattern.compile("[a-z]{2,}(?:ed|ing|ble|ive|al|[ao]ry|[ae]nt|ure|ous|ly)");
 
     private Words() {}
 
     /** Whether this could be one word of a sentence. */
     static boolean isOrdinary(String word) {
-        return WORD.matcher(word).matches() && !CONSONANT_RUN.matcher(word).find();
+        return WORD.matcher(word).matches() && !UNPRONOUNCEABLE.matcher(word).find();
     }
 
     /** Whether this is nothing but ordinary words and separators, such as {@code order-service}. */
@@ -30,18 +41,69 @@ final class Words {
         return SEPARATORS.splitAsStream(text).allMatch(Words::isOrdinary);
     }
 
-    /** Whether this is a jumble that nobody would choose as a name: both cases, and hardly a word in it. */
-    static boolean looksRandom(String text) {
-        return MIXED_CASE.matcher(text).matches() && looksGenerated(text);
+    /** Whether these words read as part of a sentence, unlike a passphrase, which is a list of nouns. */
+    static boolean isProse(String text) {
+        List<String> words = split(text);
+        return !words.isEmpty()
+                && (words.stream().anyMatch(Vocabulary.FUNCTION_WORDS::contains)
+                        || Vocabulary.NON_VALUES.contains(words.get(words.size() - 1))
+|| Vocabulary.STATES.contains(words.get(words.size() - 1))
+                        || (words.size() < 3 && words.stream().anyMatch(INFLECTED.asMatchPredicate())));
     }
 
     /** Whether some part of this is neither a word, nor a name from source code, nor a small number. */
     static boolean looksGenerated(String text) {
         return SEPARATORS
                 .splitAsStream(text)
-                .anyMatch(part -> !part.isEmpty()
-                        && !isOrdinary(part)
-                        && !STANDARD.matcher(part).matches()
-                        && !CAMEL_CASE.matcher(part).matches());
+                .anyMatch(part -> !isOrdinary(part)
+                        && (!NAME.matcher(part).matches()
+                                || (part.length() > 5 && UNPRONOUNCEABLE.matcher(part).find() && looksRandom(part))));
+    }
+
+    /** Whether no programmer would choose this as a name: its runs are too short to be words, or are no words. */
+    static boolean looksRandom(String text) {
+        if (text.length() < 8 || text.indexOf(' ') >= 0) {
+            return false;
+        }
+        int runs = 0;
+        int characters = 0;
+        boolean words = true;
+        for (Matcher run = RUN.matcher(text); run.find(); ) {
+            // A run after a separator starts a word of its own, as in "to_pem".
+            runs += run.start() == 0 || Text.isAlphanumeric(text.charAt(run.start() - 1)) ? 1 : 0;
+            characters += run.group().length();
+            boolean mixed = run.group().length() < text.length() && text.indexOf('_') < 0;
+            words &= !UNPRONOUNCEABLE.matcher(run.group()).find()
+                    && !(mixed && NO_WORD.matcher(run.group()).find());
+        }
+        long vowels = text.chars().filter(c -> "aeiouAEIOU".indexOf(c) >= 0).count();
+        boolean fewVowels = runs > 2 && characters >= 12 && vowels * 4 < characters;
+        return characters >= 8 && (!words || fewVowels || (runs > 3 && runs * 7 > characters * 2));
+    }
+
+    static boolean hasDigit(String text) {
+        return text.chars().anyMatch(Character::isDigit);
+    }
+
+    /** The runs of letters in lower case, also split where camel case starts a word. */
+    static List<String> split(String name) {
+        List<String> words = new ArrayList<>(4);
+        int start = 0;
+        for (int i = 0; i <= name.length(); i++) {
+            boolean letter = i < name.length() && Text.isOfWord(name.charAt(i));
+            if (!letter || (i > start && startsCamelWord(name, i))) {
+                if (i > start) {
+                    words.add(name.substring(start, i).toLowerCase(Locale.ROOT));
+                }
+                start = letter ? i : i + 1;
+            }
+        }
+        return words;
+    }
+
+    private static boolean startsCamelWord(String name, int i) {
+        return Character.isUpperCase(name.charAt(i))
+                && (Character.isLowerCase(name.charAt(i - 1))
+                        || (i + 1 < name.length() && Character.isLowerCase(name.charAt(i + 1))));
     }
 }

@@ -1,6 +1,5 @@
 package dev.agenttools.internal.redaction;
 
-import dev.agenttools.internal.redaction.SecretNames.Kind;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +16,7 @@ final class YamlBlock implements Extent {
     private final int level;
     private final boolean list;
 
-    private YamlBlock(int indentation, int level, boolean list) {
+    YamlBlock(int indentation, int level, boolean list) {
         this.indentation = indentation;
         this.level = level;
         this.list = list;
@@ -38,13 +37,14 @@ final class YamlBlock implements Extent {
         int start = text.skipSpace(at);
         boolean list = text.has(start, "- ");
         YamlBlock block = new YamlBlock(key.indentation(), key.level(), list);
-        boolean certain = key.kind() == Kind.PASSWORD || key.kind() == Kind.SEVERAL || key.kind() == Kind.TOKEN;
+        boolean certain = key.kind().isCertain();
         if (!ownLine || !certain || block.step(text, at) == at || text.matches(MAPPING, start)) {
             return null;
         }
         int content = list ? start + 2 : start;
-        String first = text.unescaped(content, Values.endOfPreview(text, content, block));
-        return FalsePositives.matches(key, first) || FalsePositives.isSentence(first)
+        String first = text.preview(content, block);
+        boolean code = !list && SourceCode.surrounds(key);
+        return code || !key.kind().admits(first) || FalsePositives.matches(key, first) || FalsePositives.isSentence(first)
                 ? null
                 : new Finding(content, content, block);
     }

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.redaction;
 
 import static dev.agenttools.internal.redaction.Samples.MARK;
+import static dev.agenttools.internal.redaction.Samples.inJson;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
@@ -117,9 +118,5 @@ class RedactorTests {
             input = inJson(input);
             expected = inJson(expected);
         }
-    }
-
-    private static String inJson(String text) {
-        return JSON.writeValueAsString(List.of(Map.of("text", text), "neighbour"));
     }
 }

@@ -3,7 +3,9 @@ package dev.agenttools.internal.redaction;
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Texts with and without secrets. A secret stands between « and », and is made up at run time. */
 final class Samples {
@@ -16,6 +18,13 @@ final class Samples {
 
     static String random(int length) {
         return random(length, ALPHANUMERIC);
+    }
+
+    /** Letters and digits by chance alone, so there may be no digit. */
+    static String random(Random random, int length) {
+        StringBuilder text = new StringBuilder();
+        random.ints(length, 0, ALPHANUMERIC.length()).forEach(i -> text.append(ALPHANUMERIC.charAt(i)));
+        return text.toString();
     }
 
     private static String random(int length, String alphabet) {
@@ -50,6 +59,10 @@ final class Samples {
         return sample.replaceAll("(?s)«.*?»", MARK).replaceAll("(?s)‹.*?›", '"' + MARK + '"');
     }
 
+    static String inJson(String text) {
+        return JsonMapper.shared().writeValueAsString(List.of(Map.of("text", text), "neighbour"));
+    }
+
     static List<String> tokens() {
         String capitals = random(16, ALPHANUMERIC.substring(0, 36));
         return List.of(
@@ -72,6 +85,15 @@ final class Samples {
                 "whsec_" + random(32),
                 "npm_" + random(36),
                 "hf_" + random(34),
+                "gsk_" + random(52),
+                "xai-" + random(80),
+                "pplx-" + random(48),
+                "r8_" + random(37),
+                "dop_v1_" + random(64, "0123456789abcdef"),
+                "dapi" + random(32, "0123456789abcdef"),
+                "shpat_" + random(32, "0123456789abcdef"),
+                "dckr_pat_" + random(27),
+                "SG." + random(22) + "." + random(43),
                 jwt(),
                 pem(25));
     }

@@ -1,0 +1,137 @@
+package dev.agenttools.internal.redaction;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a value that no sign assigns to its name: it follows in a sentence, after a blank, or in the next cell. */
+final class AdjacentValues {
+
+    private static final Pattern VERB = Pattern.compile("(?: (?:for|of|on|to|für|pour|para|de)(?: [^\\s,;]{1,40}){1,4}?)?"
+            + "(?: (?:(is|was|will be)(?: now)?|(?:has been |was |is )?(?:set|reset|changed|updated) to"
+            + "|ist|lautet|est|es|é|è|—)(?= |:)|(?=: ))( ?:)? +|(?: ?[是为為は는은]|(?=：))([:：])? *");
+
+    private static final Pattern NEXT_CELL = Pattern.compile("[\"'`*]{0,2}(?: *[|│] *|\\t| {2,}|(?<=[\"']), |[,;])[\"'`]?"
+            + "|:?(?:</\\w+>\\s*){1,3}<(?:td|dd)\\b[^<>]*>\\s*(?:<\\w[^<>]*>)?");
+
+    /** What leads to the value in the JSON of a CSV cell. */
+    private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
+
+    private static final Pattern REST_OF_SENTENCE = Pattern.compile("[\\p{L} -]+(?=[.!]?(?:$|[\\r\\n\"])|[.!] )");
+
+    /** A value that is no URL, call or other piece of code. */
+    private static final Pattern PLAIN = Pattern.compile("(?!\\w+://|[\\w.]+[(\\[<=][^=]|[-{(\\[<$%`'])[^\\s]+");
+
+    private static final Pattern DIGIT_OR_SIGN = Pattern.compile(".*[\\d!@#$%&*?].*");
+
+    /** One word, without the punctuation of its sentence. */
+    private static final Extent WORD = (text, at) -> {
+        char c = text.read(at);
+        char after = text.read(text.next(at));
+        boolean punctuation = Text.isOneOf(c, ".,;)'`*") && (after <= ' ' || Text.isOneOf(after, "\"<.,*)]"));
+        return punctuation || c >= Text.FIRST_IDEOGRAPH || (c == '<' && after == '/') ? at : Extent.WORD.step(text, at);
+    };
+
+    private AdjacentValues() {}
+
+    static @Nullable Finding find(Key key) {
+        Text text = key.text();
+        Matcher doubled = text.match(DOUBLED, key.end(), 2 * Text.NEAR);
+        if (doubled != null) {
+            return key.admits(doubled.group(2)) ? new Finding(doubled.start(2), doubled.end(2)) : null;
+        }
+        String following = text.unescaped(key.end(), key.end() + Text.NEAR);
+        Matcher verb = VERB.matcher(following);
+        if (verb.lookingAt()) {
+            return inSentence(key, text.advance(key.end(), verb.end()), verb);
+        }
+        Matcher cell = NEXT_CELL.matcher(following);
+        Finding inCell = cell.lookingAt() ? inCell(key, text.advance(key.end(), cell.end()), cell.group()) : null;
+        return inCell == null && Text.isBlank(text.read(key.end())) ? afterBlank(key) : inCell;
+    }
+
+    private static @Nullable Finding inSentence(Key key, int at, Matcher verb) {
+        Text text = key.text();
+        int start = text.has(at, "**") ? at + 2 : at;
+        if (Text.isQuote(text.read(start)) || text.read(start) == '`') {
+            return SourceCode.surrounds(key) ? random(key, text.next(start), WORD) : Values.quoted(key, start);
+        }
+        String word = text.preview(start, WORD);
+        if (!Words.isPhrase(word)) {
+            boolean secret = word.length() >= 4 && isGenerated(key, word);
+            return secret ? new Finding(start, start, WORD) : null;
+        }
+        // Only English has the word lists that tell "is swordfish" from "is wrong".
+        boolean understood = verb.group(1) != null || verb.group(2) != null || verb.group().endsWith(" to ");
+        Matcher words = REST_OF_SENTENCE.matcher(text.unescaped(start, start + Text.NEAR));
+        boolean secret = understood
+                && key.kind() == Kind.PASSWORD
+                && !key.hasWord("secret")
+                && words.lookingAt()
+                && !Words.isProse(words.group())
+                && key.admits(words.group())
+                && !SourceCode.surrounds(key);
+        return secret ? new Finding(start, text.advance(start, words.group().stripTrailing().length())) : null;
+    }
+
+    private static @Nullable Finding afterBlank(Key key) {
+        Text text = key.text();
+        int start = text.skipBlanks(key.end());
+        if (Vocabulary.DIRECTIVES.contains(key.name().toLowerCase(Locale.ROOT)) && key.startsLineOrString()) {
+            if (Text.isQuote(text.read(start))) {
+                return Values.quoted(key, start);
+            }
+            String value = text.preview(start, Extent.WORD);
+            boolean last = !Text.isBlank(text.read(text.advance(start, value.length())));
+            if (last && key.admits(value)) {
+                return new Finding(start, start, Extent.WORD);
+            }
+        }
+        boolean setting = key.startsLineOrString()
+                || text.unescaped(key.start() - Text.NEAR / 2, key.start()).contains("login ");
+        String word = text.preview(start, WORD);
+        if (setting && key.kind().isCertain() && word.length() >= 6 && isGenerated(key, word)) {
+            return new Finding(start, start, WORD);
+        }
+        boolean quoted = setting && Text.isQuote(text.read(start));
+        return key.kind().isCertain() || setting ? random(key, quoted ? text.next(start) : start, WORD) : null;
+    }
+
+    /** The cell after a name, in a table that lists names and values. */
+    private static @Nullable Finding inCell(Key key, int start, String separator) {
+        Text text = key.text();
+        boolean html = separator.contains("<");
+        boolean boxed = separator.contains("|") || separator.contains("│");
+        if (!html && !boxed) {
+            Extent field = (t, i) -> Text.isOneOf(t.read(i), ",;'`") ? i : WORD.step(t, i);
+            return key.isQuoted() || !Text.isBlank(key.before()) || key.startsLine() ? random(key, start, field) : null;
+        }
+        Extent cell = (t, i) -> {
+            char c = t.read(t.skipBlanks(i));
+            return c < ' ' || Text.isOneOf(c, html ? "<\"" : "|│\"`") ? i : t.next(i);
+        };
+        String value = text.preview(start, cell);
+        boolean pair = html ? HtmlTable.isPair(text, key.start()) : DelimitedTable.isPair(text, key.start());
+        if (pair && key.admits(value) && !FalsePositives.isDescription(value) && !SourceCode.surrounds(key)) {
+            return new Finding(start, start, cell);
+        }
+        return random(key, start, cell);
+    }
+
+    private static boolean isGenerated(Key key, String word) {
+        return Words.looksGenerated(word)
+                && PLAIN.matcher(word).matches()
+                && key.admits(word)
+                && (Words.looksRandom(word) || (DIGIT_OR_SIGN.matcher(word).matches() && !SourceCode.surrounds(key)));
+    }
+
+    private static @Nullable Finding random(Key key, int start, Extent extent) {
+        String value = key.text().preview(start, extent);
+        return key.admitsAsRandom(value) ? new Finding(start, start, extent) : null;
+    }
+
+    static boolean isPlain(String value) {
+        return PLAIN.matcher(value).matches();
+    }
+}

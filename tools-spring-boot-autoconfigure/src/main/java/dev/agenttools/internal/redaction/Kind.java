@@ -1,0 +1,70 @@
+package dev.agenttools.internal.redaction;
+
+import java.util.regex.Pattern;
+
+/** What a name says about its value. The less certain the name, the more the value must look like a secret. */
+enum Kind {
+    /** Anything at all, blanks included. */
+    PASSWORD,
+    /** Like a password, but a small number is a count. */
+    SEVERAL,
+    /** Like a password, but words such as {@code db-credentials} are the name under which a secret is stored. */
+    SECRET,
+    /** Anything but a count. */
+    TOKEN,
+    /** A scheme with its credentials, or a generated value that is no reference number. */
+    AUTHORIZATION,
+    /** Pairs of names and values. */
+    COOKIE,
+    /** The name has other meanings, so the value must look generated. */
+    AMBIGUOUS,
+    /** The name is only a hint, so the value must look like a long key. */
+    HINT,
+    /** A password's name with more words after it, so the value must look random. */
+    SUFFIXED;
+
+    private static final Pattern FRACTION = Pattern.compile("\\d{1,6}\\.\\d{1,12}(?:[eE]-?\\d+)?|\\d[eE]-\\d+");
+    private static final Pattern UUID = Pattern.compile("\\p{XDigit}{8}(?:-\\p{XDigit}{4}){4}\\p{XDigit}{8}");
+    private static final Pattern KEY = Pattern.compile("[\\w+/=:-]{16,}");
+    private static final Pattern PAIR = Pattern.compile("\\w=\\w");
+    private static final Pattern RESOURCE_NAME = Pattern.compile("[a-z0-9]+(?:[ ./-][a-z0-9]+){1,20}");
+
+    /** The number of an order, a licence or an approval. */
+    private static final Pattern REFERENCE_NUMBER =
+            Pattern.compile("(?:[A-Z]{1,8}[#/-]?){1,2}\\d{1,10}(?:[/-](?:\\d{1,10}|[A-Z]{1,4})){0,4}[A-Z]?");
+
+    /** Whether a person may have chosen the value, so that it can be any word. */
+    boolean isChosen() {
+        return this == PASSWORD || this == SEVERAL || this == SECRET;
+    }
+
+    /** Whether the name has no other meaning. */
+    boolean isCertain() {
+        return isChosen() || this == TOKEN;
+    }
+
+    boolean admits(String value) {
+        return switch (this) {
+            case PASSWORD -> true;
+            case SECRET -> !RESOURCE_NAME.matcher(value).matches() || Words.looksGenerated(value);
+            case SEVERAL, TOKEN ->
+                value.length() > (isNumber(value) ? 3 : 1)
+                        && !FRACTION.matcher(value).matches();
+            case AUTHORIZATION -> !isNumber(value) && AMBIGUOUS.admits(value);
+            case COOKIE -> value.indexOf('=') > 0 || HINT.admits(value);
+            case AMBIGUOUS ->
+                value.indexOf(' ') >= 0
+                        ? NamedValues.hasScheme(value) || PAIR.matcher(value).find()
+                        : value.length() >= 6
+                                && Words.looksGenerated(value)
+                                && !REFERENCE_NUMBER.matcher(value).matches()
+                                && !FRACTION.matcher(value).matches();
+            case SUFFIXED -> Words.looksRandom(value) || HINT.admits(value);
+            case HINT -> KEY.matcher(value).matches() && !UUID.matcher(value).matches() && Words.looksGenerated(value);
+        };
+    }
+
+    private static boolean isNumber(String value) {
+        return value.chars().allMatch(Character::isDigit);
+    }
+}

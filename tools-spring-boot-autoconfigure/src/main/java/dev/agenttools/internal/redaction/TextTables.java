@@ -1,0 +1,64 @@
+package dev.agenttools.internal.redaction;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a line of column names that holds a secret's name, and picks the kind of table that it starts. */
+final class TextTables implements KeyRule {
+
+    /** The separators of columns, the least ambiguous first. */
+    private static final String DELIMITERS = "│┃|\t;,^~:!\u001f";
+
+    private static final Pattern RULER = Pattern.compile("(?=.*[-=─━═]{2})[-=+|:\\s\\u2500-\\u257f]+|[|: ]*-[-|: ]*\\|");
+
+    private final SecretNames names;
+
+    TextTables(SecretNames names) {
+        this.names = names;
+    }
+
+    /** Whether this is a line that is drawn between the rows. */
+    static boolean isRuler(String line) {
+        return !line.isEmpty() && RULER.matcher(line).matches();
+    }
+
+    @Override
+    public @Nullable Finding find(Key key) {
+        Text text = key.text();
+        int at = key.end();
+        int end = at;
+        for (char c = text.read(end); !Text.isLineEnd(c); c = text.read(end)) {
+            boolean assignment = c == ':' && Text.isOneOf(text.at(end - 1), "\"'");
+            if (assignment || Text.isOneOf(c, "{}<=") || end - at > Table.LONGEST_HEADER) {
+                return end - at > Text.NEAR ? Table.skip(at, end) : null;
+            }
+            end = text.next(end);
+        }
+        Lines lines = new Lines(text, text.level(end));
+        int row = lines.next(end);
+        Table table = row < 0 ? null : open(lines, at, end, row);
+        boolean found = table != null && (table.certain || !text.isAmongCode(at));
+        return found ? new Finding(at, end, table) : end - at > Text.NEAR ? Table.skip(at, end) : null;
+    }
+
+    private @Nullable Table open(Lines lines, int at, int end, int row) {
+        int level = lines.level();
+        int start = lines.startOf(at);
+        String header = lines.text().unescaped(start, end);
+        String below = lines.from(row);
+        String ruler = isRuler(below) ? below : "";
+        for (char delimiter : DELIMITERS.toCharArray()) {
+            if (header.strip().indexOf(delimiter) >= 0) {
+                // A row under another row is no header, and neither is the first row under a ruler.
+                String above = lines.above(start);
+                boolean inside = DelimitedTable.count(above, delimiter) == DelimitedTable.count(header, delimiter)
+                        ? !isRuler(above) || ruler.isEmpty()
+                        : isRuler(above) && ruler.isEmpty() && header.strip().charAt(0) == delimiter;
+                return DelimitedTable.open(header, delimiter, level, !ruler.isEmpty(), inside, names);
+            }
+        }
+        return !ruler.isEmpty() || header.strip().contains("  ")
+                ? AlignedTable.open(header, ruler, level, names)
+                : DelimitedTable.open(header, ' ', level, false, false, names);
+    }
+}

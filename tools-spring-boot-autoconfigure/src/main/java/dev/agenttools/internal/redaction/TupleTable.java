@@ -1,0 +1,197 @@
+package dev.agenttools.internal.redaction;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Rows in brackets after a list of column names: JSON as columns and rows, and SQL's {@code INSERT}. */
+final class TupleTable extends Table {
+
+    private static final String ROWS_KEY = "(?i:rows?|data|values|records|results?|data_array)[\"']?\\s*[:=]\\s*\\[\\s*";
+
+    /** What stands between the header and the first row. */
+    private static final Pattern ROWS = Pattern.compile(
+            "(?:(?i:\\s*values?\\s*)(?=\\()|(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)" + ROWS_KEY + ")(?=[\\[(])");
+
+    private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
+    private static final Pattern ROWS_FIRST = Pattern.compile("rows\\\\*+\"\\s*:\\s*\\[(?=(?:\\s|\\\\+[rn])*+\\[)");
+    private static final Pattern COLUMNS = Pattern.compile("\"columns\\\\*+\"\\s*:\\s*\\[");
+
+    /** A column's name, alone or in an object that describes the column. */
+    private static final Pattern COLUMN = Pattern.compile(
+            "(?s)\\s*(?:\\{.*?[\"'](?i:name|label|field|text|column_?name)[\"']\\s*:\\s*[\"']([^\"']*).*"
+                    + "|[\"'`\\[]?(.*?)[\"'`\\]]?)\\s*");
+
+    /** What leads to the string in {@code 'x'}, {@code N'x'} and {@code crypt('x')}. */
+    private static final Pattern BEFORE_STRING = Pattern.compile("(?:\\w+ ?\\(){0,3}\\w{0,8}(?=\\\\*[\"'])");
+
+    private static final Pattern NUMBER = Pattern.compile("\\d+\\s*");
+
+
+    /** The quote, as it is spelled, that keeps a row valid when a mask replaces a number. */
+    private final String quote;
+
+    private int column = -1;
+
+    private TupleTable(List<@Nullable SecretName> columns, int level, boolean certain, String quote) {
+        super(columns, level, certain);
+        this.quote = quote;
+    }
+
+    /** Finds rows whose list of columns comes after them. */
+    record RowsFirst(SecretNames names) implements Rule {
+
+        @Override
+        public List<String> keywords() {
+            return List.of("rows\"", "rows\\");
+        }
+
+        @Override
+        public @Nullable Finding find(Text text, int at, String keyword) {
+            Matcher rows = text.match(ROWS_FIRST, at, Text.NEAR);
+            int key = rows == null ? -1 : text.slice(at, at + Text.AHEAD - LONGEST_HEADER).indexOf("\"columns");
+            Matcher columns = key < 0 ? null : text.match(COLUMNS, at + key, Text.NEAR);
+            return rows == null || columns == null ? null : open(text, columns.end() - 1, rows.end(), names);
+        }
+    }
+
+    /** Finds a secret's name in a list of columns. */
+    record Header(SecretNames names) implements KeyRule {
+
+        @Override
+        public @Nullable Finding find(Key key) {
+            Text text = key.text();
+            int at = key.end();
+            int end = at;
+            if (!Text.isOneOf(text.read(text.skipSpace(Text.isOneOf(text.read(at), "\"'`") ? text.next(at) : at)), ",)]}")) {
+                return null;
+            }
+            int list = startOfList(text, key.before() == '[' ? key.start() - 1 : key.start());
+            Finding table = list < 0 ? null : open(text, list, -1, names);
+            while (table == null && end - at < LONGEST_HEADER && !Text.isOneOf(text.at(end), "([\0")) {
+                end++;
+            }
+            return table == null ? skip(at, end) : table;
+        }
+    }
+
+    private static int startOfList(Text text, int at) {
+        int depth = 0;
+        for (int i = at - 1; at - i < LONGEST_HEADER && !Text.isOneOf(text.at(i), ";=\0"); i--) {
+            char c = text.at(i);
+            if (depth == 0 && (c == '(' || c == '[')) {
+                return i;
+            }
+            depth = Math.max(0, depth + (Text.isOneOf(c, ")]}") ? 1 : Text.isOneOf(c, "([{") ? -1 : 0));
+        }
+        return -1;
+    }
+
+    /** Reads the header that opens at {@code list}. The rows are looked for after it, unless their place is given. */
+    private static @Nullable Finding open(Text text, int list, int rows, SecretNames names) {
+        boolean objects = text.at(text.skipSpace(list + 1)) == '{';
+        int first = text.skipSpace(objects ? text.skipSpace(list + 1) + 1 : list + 1);
+        boolean json = text.read(first) == '"';
+        int level = json ? text.level(first) : Lines.around(text, list).level();
+        List<String> header = new ArrayList<>();
+        int end = list;
+        do {
+            Finding item = new Finding(end + 1, end + 1, new Item(level));
+            item.follow(text, end + (objects ? 4 : 1) * Text.NEAR);
+            Matcher name = COLUMN.matcher(text.unescaped(item.start(), item.end()));
+            header.add(name.matches() ? name.group(name.group(1) == null ? 2 : 1) : "");
+            end = item.end();
+        } while (text.at(end) == ',' && end - list < LONGEST_HEADER);
+        List<@Nullable SecretName> columns = Text.isOneOf(text.at(end), ")]") ? columnsOf(header, names) : null;
+        if (columns == null) {
+            return null;
+        }
+        String quote = json && text.at(list) == '[' ? text.slice(first, text.next(first)) : "'";
+        if (rows >= 0) {
+            return new Finding(rows, rows, new TupleTable(columns, level, true, quote));
+        }
+        Matcher copy = text.match(COPY, end + 1, Text.NEAR);
+        if (copy != null) {
+            return new Finding(end, copy.end(), new DelimitedTable(columns, '\t', text.level(copy.end()), true));
+        }
+        boolean data = Text.isQuote(text.read(first));
+        Matcher gap = ROWS.matcher(text.unescaped(end + 1, end + (data ? 1024 : Text.NEAR / 4)));
+        if (!gap.lookingAt()) {
+            return null;
+        }
+        // A header among the rows is the first item of their list.
+        boolean certain = gap.group("sibling") == null
+                || (data
+                        && text.unescaped(list - Text.NEAR, list).stripTrailing().endsWith("[")
+                        && text.at(list) == '['
+                        && !mayBePair(header, names));
+        return new Finding(end, text.advance(end + 1, gap.end()), new TupleTable(columns, level, certain, quote));
+    }
+
+    @Override
+    int nextCell(Text text, int at) {
+        int mark = text.skipSpace(at);
+        if (column >= 0 && Text.isOneOf(text.at(mark), ")]")) {
+            column = -1;
+            int after = text.skipSpace(mark + 1);
+            return text.at(after) == ',' ? after + 1 : mark + 1;
+        }
+        if (!Text.isOneOf(text.at(mark), column < 0 ? "([" : ",")) {
+            return at;
+        }
+        int start = text.skipSpace(mark + 1);
+        if (isSecret(++column)) {
+            findIn(text, start);
+        }
+        return enter(start, new Item(level));
+    }
+
+    private void findIn(Text text, int start) {
+        Matcher string = text.match(BEFORE_STRING, start, Text.NEAR);
+        if (string != null) {
+            int content = text.next(string.end());
+            Extent value = QuotedValue.within(text.read(string.end()), level);
+            if (!lines(text).endsAt(string.end()) && admits(text, column, text.preview(content, value))) {
+                add(new Finding(content, content, value));
+            }
+            return;
+        }
+        String value = text.preview(start, new Item(level));
+        if (NUMBER.matcher(value).matches() && admits(text, column, value.strip())) {
+            add(new Finding(start, start + value.strip().length()).quoted(quote));
+        }
+    }
+
+    /** One item of a list, with the strings and brackets in it. */
+    private static final class Item implements Extent {
+
+        private final int level;
+        private int depth;
+        private @Nullable QuotedValue string;
+
+        Item(int level) {
+            this.level = level;
+        }
+
+        @Override
+        public int step(Text text, int at) {
+            char c = text.read(at);
+            if (c == Text.END || (c == '"' && text.level(at) < level)) {
+                return at;
+            }
+            if (string != null) {
+                int next = string.step(text, at);
+                string = next == at && Text.isQuote(c) ? null : string;
+                return Math.max(next, text.next(at));
+            }
+            if (depth == 0 && Text.isOneOf(c, ",)]}")) {
+                return at;
+            }
+            depth += Text.isOneOf(c, "([{") ? 1 : Text.isOneOf(c, ")]}") ? -1 : 0;
+            string = Text.isQuote(c) ? new QuotedValue(c, c == '"' ? level : 0) : null;
+            return text.next(at);
+        }
+    }
+}
