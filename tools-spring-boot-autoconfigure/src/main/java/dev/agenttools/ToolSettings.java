@@ -17,6 +17,7 @@ import org.springframework.util.unit.DataSize;
  * @param retry How failed attempts are repeated.
  * @param maxConcurrent Most attempts of the tool at a time.
  * @param output How much of a result the model gets.
+ * @param redaction What redaction leaves in a result.
  * @param readOnly Whether the tool changes nothing.
  * @param idempotent Whether running the tool twice has the effect of running it once.
  * @param cacheTtl How long a success is reused, or "none" for no caching.
@@ -28,6 +29,7 @@ import org.springframework.util.unit.DataSize;
  * @param onTimeout Message for a timeout.
  * @param onError Message for a failure of the tool, in which {error} stands for the safe message.
  * @param ignoreUnknownArguments Whether keys that the tool does not have are dropped instead of refused.
+ * @param allowMaskedArguments Whether a model may call a tool that is not read-only with a mask or a truncation marker in its arguments.
  * @param optional Whether the application may start without the tool or toolset, which is registered later.
  */
 public record ToolSettings(
@@ -36,6 +38,7 @@ public record ToolSettings(
         @DefaultValue Retry retry,
         @Nullable Integer maxConcurrent,
         @DefaultValue Output output,
+        @DefaultValue Redaction redaction,
         @Nullable Boolean readOnly,
         @Nullable Boolean idempotent,
         @Nullable Duration cacheTtl,
@@ -47,6 +50,7 @@ public record ToolSettings(
         @Nullable String onTimeout,
         @Nullable String onError,
         @Nullable Boolean ignoreUnknownArguments,
+        @Nullable Boolean allowMaskedArguments,
         boolean optional) {
 
     /** Overrides for {@link ToolConfig.Retry}. */
@@ -61,4 +65,11 @@ public record ToolSettings(
             @Nullable DataSize limit,
             @Nullable Integer maxLines,
             @Nullable Direction direction) {}
+
+    /**
+     * Exceptions to redaction.
+     *
+     * @param keep Names of keys whose values the model may see, unless they are the application's own secrets.
+     */
+    public record Redaction(@Nullable List<String> keep) {}
 }

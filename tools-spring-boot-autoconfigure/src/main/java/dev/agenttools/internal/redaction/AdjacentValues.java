@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
 /** Finds a value that no sign assigns to its name: it follows in a sentence, after a blank, or in the next cell. */
 final class AdjacentValues {
 
-    private static final Pattern VERB = Pattern.compile("(?: (?:for|of|on|to|für|pour|para|de)(?: [^\\s,;]{1,40}){1,4}?)?"
-            + "(?: (?:(is|was|will be)(?: now)?|(?:has been |was |is )?(?:set|reset|changed|updated) to"
-            + "|ist|lautet|est|es|é|è|—)(?= |:)|(?=: ))( ?:)? +|(?: ?[是为為は는은]|(?=：))([:：])? *");
+    private static final Pattern VERB =
+            Pattern.compile("(?: (?:for|of|on|to|für|pour|para|de)(?: [^\\s,;]{1,40}){1,4}?)?"
+                    + "(?: (?:(is|was|will be)(?: now)?|(?:has been |was |is )?(?:set|reset|changed|updated) to"
+                    + "|ist|lautet|est|es|é|è|—)(?= |:)|(?=: ))( ?:)? +|(?: ?[是为為は는은]|(?=：))([:：])? *");
 
-    private static final Pattern NEXT_CELL = Pattern.compile("[\"'`*]{0,2}(?: *[|│] *|\\t| {2,}|(?<=[\"']), |[,;])[\"'`]?"
-            + "|:?(?:</\\w+>\\s*){1,3}<(?:td|dd)\\b[^<>]*>\\s*(?:<\\w[^<>]*>)?");
+    private static final Pattern NEXT_CELL =
+            Pattern.compile("[\"'`*]{0,2}(?: *[|│] *|\\t| {2,}|(?<=[\"']), |[,;])[\"'`]?"
+                    + "|:?(?:</\\w+>\\s*){1,3}<(?:td|dd)\\b[^<>]*>\\s*(?:<\\w[^<>]*>)?");
 
     /** What leads to the value in the JSON of a CSV cell. */
     private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
@@ -63,7 +65,8 @@ final class AdjacentValues {
             return secret ? new Finding(start, start, WORD) : null;
         }
         // Only English has the word lists that tell "is swordfish" from "is wrong".
-        boolean understood = verb.group(1) != null || verb.group(2) != null || verb.group().endsWith(" to ");
+        boolean understood =
+                verb.group(1) != null || verb.group(2) != null || verb.group().endsWith(" to ");
         Matcher words = REST_OF_SENTENCE.matcher(text.unescaped(start, start + Text.NEAR));
         boolean secret = understood
                 && key.kind() == Kind.PASSWORD
@@ -72,7 +75,10 @@ final class AdjacentValues {
                 && !Words.isProse(words.group())
                 && key.admits(words.group())
                 && !SourceCode.surrounds(key);
-        return secret ? new Finding(start, text.advance(start, words.group().stripTrailing().length())) : null;
+        return secret
+                ? new Finding(
+                        start, text.advance(start, words.group().stripTrailing().length()))
+                : null;
     }
 
     private static @Nullable Finding afterBlank(Key key) {

@@ -77,11 +77,14 @@ final class DelimitedTable extends Table {
         if (row < 0 || lines(text).endsAt(row)) {
             return at;
         }
-        if (Text.isOneOf(text.read(text.skipBlanks(row)), "-=+|:├┡╞└") && TextTables.isRuler(lines(text).from(row))) {
+        if (Text.isOneOf(text.read(text.skipBlanks(row)), "-=+|:├┡╞└")
+                && TextTables.isRuler(lines(text).from(row))) {
             return lines(text).endOf(row);
         }
         int cells = cellsIn(text, row);
-        if ((cells == 1 && width() > 1) || (!certain && cells != width()) || (cells < width() && lines(text).from(row).contains(", "))) {
+        if ((cells == 1 && width() > 1)
+                || (!certain && cells != width())
+                || (cells < width() && lines(text).from(row).contains(", "))) {
             return at;
         }
         column = 0;
@@ -144,7 +147,8 @@ final class DelimitedTable extends Table {
             if (!quoted) {
                 int mark = skipPadding(text, at);
                 boolean escaped = delimiter == '|' && text.at(mark - 1) == '\\';
-                boolean ends = (text.read(mark) == delimiter && !escaped) || lines(text).endsAt(mark);
+                boolean ends = (text.read(mark) == delimiter && !escaped)
+                        || lines(text).endsAt(mark);
                 return ends ? at : Math.max(mark, next);
             }
             if (isQuote(text, at)) {

@@ -56,7 +56,8 @@ final class EnvironmentSecrets {
     }
 
     private static void addCandidates(Kind kind, String value, Set<String> candidates) {
-        if (!NO_SECRET.matcher(value).matches() && (kind == Kind.AMBIGUOUS || kind == Kind.SECRET ? Kind.TOKEN : kind).admits(value)) {
+        if (!NO_SECRET.matcher(value).matches()
+                && (kind == Kind.AMBIGUOUS || kind == Kind.SECRET ? Kind.TOKEN : kind).admits(value)) {
             candidates.add(SCHEME.matcher(value).replaceFirst(""));
             if (kind == Kind.SEVERAL) {
                 Pattern.compile(",").splitAsStream(value).map(String::strip).forEach(candidates::add);

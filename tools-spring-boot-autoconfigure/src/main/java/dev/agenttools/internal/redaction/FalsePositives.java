@@ -8,10 +8,11 @@ import java.util.regex.Pattern;
 /** Recognizes what stands after a secret's name and is no secret: a placeholder, a setting, a sentence. */
 final class FalsePositives {
 
-    private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}"
-            + "|\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
-            + "|%[sdv]|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
-            + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}|\\\\N|\\((?:null|none|hidden|not set)\\)");
+    private static final Pattern PLACEHOLDER = Pattern.compile(
+            "\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}"
+                    + "|\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
+                    + "|%[sdv]|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
+                    + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}|\\\\N|\\((?:null|none|hidden|not set)\\)");
 
     private static final Pattern VERSION =
             Pattern.compile("(?:[~^]|[<>]=? ?)\\d+(?:\\.[\\dx]+){0,2}(?:-[a-z0-9.]+)?(?:,? .*)?"
@@ -27,7 +28,8 @@ final class FalsePositives {
             + "|(?:the|an?|your) .*\\b(?:password|token|key|secret|used?|for|of|to|that|which)\\b.*");
 
     /** The words up to the end of a sentence or to the next field. */
-    private static final Pattern WORDS = Pattern.compile("[\\p{L}\\d%$€£.'-]+(?:,? [\\p{L}\\d%$€£']++(?![\\w.-]*[:=])){1,12}");
+    private static final Pattern WORDS =
+            Pattern.compile("[\\p{L}\\d%$€£.'-]+(?:,? [\\p{L}\\d%$€£']++(?![\\w.-]*[:=])){1,12}");
 
     private static final Pattern AFTER_A_FLAG =
             Pattern.compile("options?|flags?|arguments?|parameters?|[a-z]{1,3}|with|when|[A-Z_]+|\\P{ASCII}+|\\[.*");
@@ -80,7 +82,8 @@ final class FalsePositives {
                 || isPlaceholder(NamedValues.SCHEME.matcher(value).replaceFirst(""))
                 || (value.length() < 3 && value.chars().noneMatch(Character::isLetterOrDigit))
                 || isMessage(value)
-                || (key.name().equalsIgnoreCase("pwd") && DIRECTORY.matcher(value).matches())) {
+                || (key.name().equalsIgnoreCase("pwd")
+                        && DIRECTORY.matcher(value).matches())) {
             return true;
         }
         return !key.isPlain()
@@ -92,14 +95,15 @@ final class FalsePositives {
 
     /** Whether this is a URL without a random part, such as an OAuth endpoint. */
     private static boolean isLink(String value) {
-        return LINK.matcher(value).matches()
-                && NO_LETTER.splitAsStream(value).noneMatch(Words::looksRandom);
+        return LINK.matcher(value).matches() && NO_LETTER.splitAsStream(value).noneMatch(Words::looksRandom);
     }
 
     /** Whether the content of the string that opens at {@code quote} is no secret. */
     static boolean matchesQuoted(Key key, int quote, String value) {
         Text text = key.text();
-        if (matches(key, value) || TEMPLATE.matcher("" + text.at(quote - 1) + text.read(quote) + value).matches()) {
+        if (matches(key, value)
+                || TEMPLATE.matcher("" + text.at(quote - 1) + text.read(quote) + value)
+                        .matches()) {
             return true;
         }
         // A constant such as CLIENT_SECRET = "client_secret" holds the name of a field.
@@ -108,7 +112,7 @@ final class FalsePositives {
                 && !words.isEmpty()
                 && FIELD_NAME.matcher(value).matches()
                 && String.join("", Words.split(key.name())).contains(String.join("", words))
- && (words.size() > 1 || !key.kind().isChosen() || SourceCode.surrounds(key));
+                && (words.size() > 1 || !key.kind().isChosen() || SourceCode.surrounds(key));
     }
 
     /** Whether a value without quotes is no secret. */
@@ -144,6 +148,8 @@ final class FalsePositives {
         Matcher words = key.startsLineOrString() && key.kind().isChosen() ? null : text.match(WORDS, start, Text.NEAR);
         return words != null
                 && !Words.looksGenerated(NO_LETTER.matcher(words.group()).replaceAll(" "))
-                && (Words.isProse(words.group()) || AMOUNT.matcher(words.group()).matches() || !key.kind().isChosen());
+                && (Words.isProse(words.group())
+                        || AMOUNT.matcher(words.group()).matches()
+                        || !key.kind().isChosen());
     }
 }

@@ -26,7 +26,9 @@ final class GoDsnPasswords implements Rule {
             start = text.previous(start);
         }
         Matcher login = LOGIN.matcher(text.unescaped(start, at));
-        boolean secret = login.find() && !FalsePositives.isPlaceholder(login.group(1)) && !text.matches(UrlPasswords.SYNOPSIS, text.advance(start, login.start()));
+        boolean secret = login.find()
+                && !FalsePositives.isPlaceholder(login.group(1))
+                && !text.matches(UrlPasswords.SYNOPSIS, text.advance(start, login.start()));
         return secret ? new Finding(text.advance(start, login.start(1)), at) : null;
     }
 }

@@ -38,9 +38,11 @@ final class HtmlTable extends Table {
                 return skip(at, end);
             }
             boolean headings = !text.unescaped(start, end).matches("(?is).*<td\\b.*");
-            boolean first = FIRST_ROW.matcher(text.unescaped(start - Text.NEAR, start)).matches();
+            boolean first =
+                    FIRST_ROW.matcher(text.unescaped(start - Text.NEAR, start)).matches();
             boolean certain = headings || (first && !mayBePair(header, names));
-            return new Finding(at, end, new HtmlTable(columns, Lines.around(text, start).level(), certain));
+            return new Finding(
+                    at, end, new HtmlTable(columns, Lines.around(text, start).level(), certain));
         }
     }
 
@@ -81,7 +83,9 @@ final class HtmlTable extends Table {
 
     /** The name of the tag that starts here if it starts a row or a cell or ends a table, or else nothing. */
     private static String tagAt(Text text, int at) {
-        Matcher tag = text.read(at) == '<' && Text.isOneOf(text.read(text.next(at)), "tT/") ? STRUCTURE.matcher(text.unescaped(at, at + 20)) : null;
+        Matcher tag = text.read(at) == '<' && Text.isOneOf(text.read(text.next(at)), "tT/")
+                ? STRUCTURE.matcher(text.unescaped(at, at + 20))
+                : null;
         return tag != null && tag.lookingAt() ? tag.group(1) : "";
     }
 

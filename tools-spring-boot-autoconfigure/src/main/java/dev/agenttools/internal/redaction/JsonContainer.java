@@ -22,7 +22,8 @@ final class JsonContainer implements Extent {
 
     private static final Pattern LOGIN = Pattern.compile("(?i)(?:user(?:name)?|login|pin|key|pass)[\"']\\s*:");
 
-    private static final Pattern LITERAL = Pattern.compile("(?s)\".*?(?:\"(?=\\s*[,:\\]}])|$)|'.*?(?:'|$)|(?i:true|false|null|none)|\\d[eE]|\\w+$");
+    private static final Pattern LITERAL =
+            Pattern.compile("(?s)\".*?(?:\"(?=\\s*[,:\\]}])|$)|'.*?(?:'|$)|(?i:true|false|null|none)|\\d[eE]|\\w+$");
 
     private static final Pattern CODE = Pattern.compile("[A-Za-z(]");
 

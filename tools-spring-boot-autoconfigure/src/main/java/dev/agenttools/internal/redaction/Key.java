@@ -57,12 +57,16 @@ record Key(Text text, int start, int end, String name, Kind kind, String quote) 
 
     /** Whether this value is a secret even though it may not belong to this name. */
     boolean admitsAsRandom(String value) {
-        return Words.looksRandom(value) && AdjacentValues.isPlain(value) && Words.looksGenerated(value) && admits(value);
+        return Words.looksRandom(value)
+                && AdjacentValues.isPlain(value)
+                && Words.looksGenerated(value)
+                && admits(value);
     }
 
     /** Whether the name is just "password" or "secret", so that every literal under it is a secret. */
     boolean isPlain() {
-        return kind == Kind.PASSWORD && Words.split(name.substring(name.lastIndexOf('.') + 1)).size() == 1;
+        return kind == Kind.PASSWORD
+                && Words.split(name.substring(name.lastIndexOf('.') + 1)).size() == 1;
     }
 
     boolean hasWord(String word) {

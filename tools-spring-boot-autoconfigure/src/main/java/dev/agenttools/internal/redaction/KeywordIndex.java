@@ -49,8 +49,10 @@ final class KeywordIndex {
         String lower = keyword.toLowerCase(Locale.ROOT);
         return IntStream.rangeClosed(0, Math.min(keyword.length() - SHORTEST, Text.NEAR))
                 .boxed()
-                .min(Comparator.comparingInt(
-                        i -> lower.substring(i, i + SHORTEST).chars().map(COMMON::indexOf).sum()))
+                .min(Comparator.comparingInt(i -> lower.substring(i, i + SHORTEST)
+                        .chars()
+                        .map(COMMON::indexOf)
+                        .sum()))
                 .orElse(0);
     }
 

@@ -14,7 +14,8 @@ final class KubernetesSecret extends Table {
     private static final Pattern ENTRY = Pattern.compile(QUOTE + "[\\w.-]++" + QUOTE + " ?: *+");
 
     /** The field that says which kind of object this is, and the one that only a Secret has. */
-    private static final Pattern KIND = Pattern.compile("kind" + QUOTE + ": ?" + QUOTE + "(?:(Secret(?:List)?\\b)|ConfigMap)");
+    private static final Pattern KIND =
+            Pattern.compile("kind" + QUOTE + ": ?" + QUOTE + "(?:(Secret(?:List)?\\b)|ConfigMap)");
 
     private static final Pattern TYPE = Pattern.compile("type" + QUOTE + ": ?" + QUOTE + "(?:Opaque|kubernetes\\.io)");
 
@@ -52,15 +53,21 @@ final class KubernetesSecret extends Table {
             if ((!braces && !Text.isLineEnd(text.read(key.end()))) || !isInSecret(text, start, first)) {
                 return null;
             }
-            int level = braces && text.read(first) != '"' ? Lines.around(text, start).level() : text.level(braces ? first : key.end());
-            int indentation = braces ? -1 : text.unescaped(new Lines(text, level).startOf(start), start).length();
+            int level = braces && text.read(first) != '"'
+                    ? Lines.around(text, start).level()
+                    : text.level(braces ? first : key.end());
+            int indentation = braces
+                    ? -1
+                    : text.unescaped(new Lines(text, level).startOf(start), start)
+                            .length();
             return new Finding(at, key.end(), new KubernetesSecret(indentation, level));
         }
     }
 
     private static boolean isInSecret(Text text, int key, int first) {
         String before = text.slice(key - LONGEST_HEADER, key);
-        boolean sorted = SORTED.matcher(text.unescaped(key - Text.NEAR / 2, key)).find();
+        boolean sorted =
+                SORTED.matcher(text.unescaped(key - Text.NEAR / 2, key)).find();
         MatchResult kind = null;
         for (int i = before.indexOf("kind"); i >= 0 && !sorted; i = before.indexOf("kind", i + 1)) {
             Matcher field = KIND.matcher(before).region(i, before.length());
@@ -70,7 +77,9 @@ final class KubernetesSecret extends Table {
             return kind.group(1) != null;
         }
         // Most keys named "data" have nothing to do with Kubernetes, and they should cost no look ahead.
-        if (!sorted && !before.contains("resourceVersion") && !text.slice(key, key + 8 * Text.NEAR).contains("Secret")) {
+        if (!sorted
+                && !before.contains("resourceVersion")
+                && !text.slice(key, key + 8 * Text.NEAR).contains("Secret")) {
             return false;
         }
         String after = text.slice(key, key + Text.AHEAD - Text.NEAR);
@@ -86,7 +95,11 @@ final class KubernetesSecret extends Table {
         }
         Matcher entry = text.match(ENTRY, first, Text.NEAR);
         // Certificates can push the kind out of sight.
-        return sorted && entry != null && LONG_BASE64.matcher(text.unescaped(entry.end(), entry.end() + Text.NEAR)).lookingAt();
+        return sorted
+                && entry != null
+                && LONG_BASE64
+                        .matcher(text.unescaped(entry.end(), entry.end() + Text.NEAR))
+                        .lookingAt();
     }
 
     @Override

@@ -45,8 +45,6 @@ final class PairedValues implements Rule {
         String plain = text.unescaped(content, value.end());
         Key key = new Key(text, at, at, name.group(1), kind, "");
         boolean isString = quoted || separator.group(1) == null;
-        return isString && key.admits(plain)
-                ? new Finding(content, value.end())
-                : null;
+        return isString && key.admits(plain) ? new Finding(content, value.end()) : null;
     }
 }

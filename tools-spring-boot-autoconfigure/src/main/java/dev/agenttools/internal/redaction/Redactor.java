@@ -5,7 +5,6 @@ import dev.agenttools.RedactionRule;
 import dev.agenttools.ToolRedactor;
 import java.io.Writer;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -13,6 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.Environment;
+import org.springframework.util.ConcurrentLruCache;
 import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.module.SimpleModule;
 
@@ -25,6 +25,9 @@ public final class Redactor implements ToolRedactor {
     private static final Redactor NONE = new Redactor(null, Set::of);
 
     private final Supplier<Set<String>> values;
+
+    /** Compiling the rules takes milliseconds, so tools with the same kept keys share them. */
+    private final ConcurrentLruCache<List<String>, Redactor> derived = new ConcurrentLruCache<>(256, this::derive);
 
     /** Null if redaction is off. Threads may rebuild it at the same time, since each checks the values that it got. */
     private volatile @Nullable Rules rules;
@@ -49,16 +52,16 @@ public final class Redactor implements ToolRedactor {
         return new Builder();
     }
 
-    /**
-     * The redactor for a tool whose {@code redaction.keep} has these key names. It compiles its own rules, so derive it
-     * once for a tool and not for each call.
-     */
-    public Redactor keeping(Collection<String> keys) {
+    /** The redactor for a tool whose {@code redaction.keep} has these key names. */
+    public Redactor keeping(List<String> keys) {
+        return keys.isEmpty() ? this : derived.get(keys);
+    }
+
+    private Redactor derive(List<String> keys) {
         Rules base = rules;
-        if (base == null || keys.isEmpty()) {
-            return this;
-        }
-        return new Redactor(Rules.of(base.names().keeping(keys), base.values(), base.patterns()), values);
+        return base == null
+                ? this
+                : new Redactor(Rules.of(base.names().keeping(keys), base.values(), base.patterns()), values);
     }
 
     /**

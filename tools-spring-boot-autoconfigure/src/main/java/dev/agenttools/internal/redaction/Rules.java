@@ -13,17 +13,24 @@ import java.util.Set;
  * @param values The secrets that are known by value.
  * @param ahead How far beyond a block the rules must be able to see.
  */
-record Rules(SecretNames names, KeywordIndex keywords, List<KeyRule> keyRules, List<UserPattern> patterns, Set<String> values, int ahead) {
+record Rules(
+        SecretNames names,
+        KeywordIndex keywords,
+        List<KeyRule> keyRules,
+        List<UserPattern> patterns,
+        Set<String> values,
+        int ahead) {
 
     static Rules of(SecretNames names, Set<String> values, List<UserPattern> patterns) {
         NamedValues named = new NamedValues(names);
-        List<KeyRule> keyRules = List.of(named, new TextTables(names), new TupleTable.Header(names), new HtmlTable.Header(names));
+        List<KeyRule> keyRules =
+                List.of(named, new TextTables(names), new TupleTable.Header(names), new HtmlTable.Header(names));
         List<Rule> rules = new ArrayList<>(TokenShape.ALL);
         rules.addAll(List.of(new PrivateKeys(), new UrlPasswords(), named, new PairedValues(names)));
         rules.addAll(List.of(new KeyPrefixes(), new CommandPasswords(), new GoDsnPasswords()));
-        
+
         rules.addAll(List.of(new KubernetesSecret.Data(), new TupleTable.RowsFirst(names)));
-rules.addAll(List.of( new KeptValues(names), KeptValues.TAG_REMOVAL));
+        rules.addAll(List.of(new KeptValues(names), KeptValues.TAG_REMOVAL));
         int ahead = Text.AHEAD;
         for (String value : values) {
             KnownValue known = new KnownValue(value);

@@ -146,7 +146,10 @@ final class Scan {
             return value != null && secret.start() < value.getValue() && !secret.isMandatory();
         };
         secrets.removeIf(dropped);
-        latest.entrySet().removeIf(last -> !(last.getKey() instanceof KeptValues) && last.getValue().table() == null && dropped.test(last.getValue()));
+        latest.entrySet()
+                .removeIf(last -> !(last.getKey() instanceof KeptValues)
+                        && last.getValue().table() == null
+                        && dropped.test(last.getValue()));
     }
 
     private void replace(String source, int end) {

@@ -105,7 +105,9 @@ final class SecretNames {
 
     private static String escaped(String word, int backslashes) {
         return word.chars()
-                .mapToObj(c -> c < 0x80 ? Character.toString(c) : "\\".repeat(backslashes) + "u" + HexFormat.of().toHexDigits((char) c))
+                .mapToObj(c -> c < 0x80
+                        ? Character.toString(c)
+                        : "\\".repeat(backslashes) + "u" + HexFormat.of().toHexDigits((char) c))
                 .collect(joining());
     }
 

@@ -40,7 +40,8 @@ final class SourceCode {
             ".*(?:\\) ?[{:;]| => .*|\\w\\()$"));
 
     /** A name whose last word says that it holds a secret. "My" and the like start a weak password instead. */
-    private static final Pattern SECRET_WORD = Pattern.compile("pass(?:word|wd|phrase)?|pwd?|token|key|cred(?:ential)?s?");
+    private static final Pattern SECRET_WORD =
+            Pattern.compile("pass(?:word|wd|phrase)?|pwd?|token|key|cred(?:ential)?s?");
 
     private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,5}\\b.*");
 
@@ -59,7 +60,8 @@ final class SourceCode {
     /** Whether what starts here, after the key and its separator, is a type or an expression. */
     static boolean isExpression(Key key, Separator separator, int start) {
         Text text = key.text();
-        String line = text.unescaped(start, start + Text.NEAR).lines().findFirst().orElse("");
+        String line =
+                text.unescaped(start, start + Text.NEAR).lines().findFirst().orElse("");
         if (SYNTAX.matcher(line).lookingAt()
                 || (separator == Separator.COLON && PRIMITIVE.matcher(line).lookingAt())) {
             return true;
@@ -69,8 +71,11 @@ final class SourceCode {
             return isVariable(key, separator, operand.group(1), line.substring(operand.end()));
         }
         // A number under a plain "password" is a literal, and under LONG_PASSWORD it is a flag or an error code.
-        boolean number = Text.isDigit(text.at(start)) && !key.isPlain() && SMALL_NUMBER.matcher(line).matches();
-        return BIT_FLAG.matcher(line).matches() || ((number || Text.isOneOf(text.at(start), "([{</:.")) && surrounds(key));
+        boolean number = Text.isDigit(text.at(start))
+                && !key.isPlain()
+                && SMALL_NUMBER.matcher(line).matches();
+        return BIT_FLAG.matcher(line).matches()
+                || ((number || Text.isOneOf(text.at(start), "([{</:.")) && surrounds(key));
     }
 
     private static boolean isVariable(Key key, Separator separator, String name, String rest) {
@@ -84,7 +89,7 @@ final class SourceCode {
         if (key.name().startsWith("this.")
                 || key.name().startsWith("self.")
                 || (key.isQuoted() && continued)
-|| (spaced && (rest.startsWith(";") || isDeclared(key)))) {
+                || (spaced && (rest.startsWith(";") || isDeclared(key)))) {
             return true;
         }
         boolean chosen = key.kind().isChosen() || key.hasWord("secret");
@@ -96,13 +101,18 @@ final class SourceCode {
             return true;
         }
         // A YAML file or a connection string may be quoted in code, and has no punctuation after its values.
-        boolean setting = separator == Separator.COLON ? rest.isEmpty() && LOWER_CASE_WORD.matcher(name).matches() : !spaced;
-        boolean argument = separator == Separator.EQUALS && Text.isOneOf(key.beforeBlanks(), "(,\n") && !key.isSetting();
+        boolean setting = separator == Separator.COLON
+                ? rest.isEmpty() && LOWER_CASE_WORD.matcher(name).matches()
+                : !spaced;
+        boolean argument =
+                separator == Separator.EQUALS && Text.isOneOf(key.beforeBlanks(), "(,\n") && !key.isSetting();
         return (!setting || !chosen || (argument && (punctuated || key.before() == ' '))) && surrounds(key);
     }
 
     private static boolean isDeclared(Key key) {
-        return DECLARATION.matcher(key.text().slice(key.start() - 12, key.start())).find();
+        return DECLARATION
+                .matcher(key.text().slice(key.start() - 12, key.start()))
+                .find();
     }
 
     /** Whether a name says what the key says, as in {@code password = new_password}. */

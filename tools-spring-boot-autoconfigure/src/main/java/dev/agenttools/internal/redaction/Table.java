@@ -49,7 +49,8 @@ abstract class Table implements Extent {
         boolean secret = false;
         for (String name : header) {
             boolean valid = COLUMN_NAME.matcher(name).matches() && !name.equals(Finding.MASK);
-            if (!columns.isEmpty() && (!valid || (name.length() > 11 && Words.hasDigit(name) && Words.looksRandom(name)))) {
+            if (!columns.isEmpty()
+                    && (!valid || (name.length() > 11 && Words.hasDigit(name) && Words.looksRandom(name)))) {
                 return null;
             }
             Kind kind = valid ? names.kindOf(name) : null;

@@ -9,7 +9,8 @@ final class TextTables implements KeyRule {
     /** The separators of columns, the least ambiguous first. */
     private static final String DELIMITERS = "│┃|\t;,^~:!\u001f";
 
-    private static final Pattern RULER = Pattern.compile("(?=.*[-=─━═]{2})[-=+|:\\s\\u2500-\\u257f]+|[|: ]*-[-|: ]*\\|");
+    private static final Pattern RULER =
+            Pattern.compile("(?=.*[-=─━═]{2})[-=+|:\\s\\u2500-\\u257f]+|[|: ]*-[-|: ]*\\|");
 
     private final SecretNames names;
 

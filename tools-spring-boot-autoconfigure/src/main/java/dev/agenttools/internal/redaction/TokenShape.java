@@ -47,7 +47,12 @@ record TokenShape(
             anywhere("npm_", "npm_[A-Za-z0-9]{30}", ""),
             // Discord and Telegram
             anywhere("/api/webhooks/", "/api/webhooks/\\d{17,20}/([\\w-]{40})", "_-"),
-            of(":AA", ":(AA[\\w-]{33})", "_-", (text, match) -> text.slice(match.start() - 8, match.start()).matches("\\d{8}")),
+            of(
+                    ":AA",
+                    ":(AA[\\w-]{33})",
+                    "_-",
+                    (text, match) ->
+                            text.slice(match.start() - 8, match.start()).matches("\\d{8}")),
             // A JWT. The header stops at the next candidate, so that no stretch is read twice.
             new TokenShape(
                     List.of("eyJ"),

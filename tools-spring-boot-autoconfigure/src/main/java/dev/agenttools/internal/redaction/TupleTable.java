@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /** Rows in brackets after a list of column names: JSON as columns and rows, and SQL's {@code INSERT}. */
 final class TupleTable extends Table {
 
-    private static final String ROWS_KEY = "(?i:rows?|data|values|records|results?|data_array)[\"']?\\s*[:=]\\s*\\[\\s*";
+    private static final String ROWS_KEY =
+            "(?i:rows?|data|values|records|results?|data_array)[\"']?\\s*[:=]\\s*\\[\\s*";
 
     /** What stands between the header and the first row. */
     private static final Pattern ROWS = Pattern.compile(
@@ -28,7 +29,6 @@ final class TupleTable extends Table {
     private static final Pattern BEFORE_STRING = Pattern.compile("(?:\\w+ ?\\(){0,3}\\w{0,8}(?=\\\\*[\"'])");
 
     private static final Pattern NUMBER = Pattern.compile("\\d+\\s*");
-
 
     /** The quote, as it is spelled, that keeps a row valid when a mask replaces a number. */
     private final String quote;
@@ -51,7 +51,9 @@ final class TupleTable extends Table {
         @Override
         public @Nullable Finding find(Text text, int at, String keyword) {
             Matcher rows = text.match(ROWS_FIRST, at, Text.NEAR);
-            int key = rows == null ? -1 : text.slice(at, at + Text.AHEAD - LONGEST_HEADER).indexOf("\"columns");
+            int key = rows == null
+                    ? -1
+                    : text.slice(at, at + Text.AHEAD - LONGEST_HEADER).indexOf("\"columns");
             Matcher columns = key < 0 ? null : text.match(COLUMNS, at + key, Text.NEAR);
             return rows == null || columns == null ? null : open(text, columns.end() - 1, rows.end(), names);
         }
@@ -65,7 +67,8 @@ final class TupleTable extends Table {
             Text text = key.text();
             int at = key.end();
             int end = at;
-            if (!Text.isOneOf(text.read(text.skipSpace(Text.isOneOf(text.read(at), "\"'`") ? text.next(at) : at)), ",)]}")) {
+            if (!Text.isOneOf(
+                    text.read(text.skipSpace(Text.isOneOf(text.read(at), "\"'`") ? text.next(at) : at)), ",)]}")) {
                 return null;
             }
             int list = startOfList(text, key.before() == '[' ? key.start() - 1 : key.start());
@@ -124,7 +127,9 @@ final class TupleTable extends Table {
         // A header among the rows is the first item of their list.
         boolean certain = gap.group("sibling") == null
                 || (data
-                        && text.unescaped(list - Text.NEAR, list).stripTrailing().endsWith("[")
+                        && text.unescaped(list - Text.NEAR, list)
+                                .stripTrailing()
+                                .endsWith("[")
                         && text.at(list) == '['
                         && !mayBePair(header, names));
         return new Finding(end, text.advance(end + 1, gap.end()), new TupleTable(columns, level, certain, quote));

@@ -57,7 +57,11 @@ final class UrlPasswords implements Rule {
         String password = text.unescaped(start, end);
         boolean port = text.matches(PORT, start)
                 && !(service && !PARAMETER.matcher(password).find());
-        if (end <= start || port || text.has(end, "@sha256:") || FalsePositives.isPlaceholder(password) || text.matches(SYNOPSIS, user)) {
+        if (end <= start
+                || port
+                || text.has(end, "@sha256:")
+                || FalsePositives.isPlaceholder(password)
+                || text.matches(SYNOPSIS, user)) {
             return tokenAsUser(text, user);
         }
         return new Finding(start, end);

@@ -76,7 +76,11 @@ final class Values {
         int start = QuotedValue.startOfContent(key, quote);
         return start < 0
                 ? null
-                : unless(key, start, QuotedValue.of(key, quote), value -> FalsePositives.matchesQuoted(key, quote, value));
+                : unless(
+                        key,
+                        start,
+                        QuotedValue.of(key, quote),
+                        value -> FalsePositives.matchesQuoted(key, quote, value));
     }
 
     /** The content of an XML element, if the element is seen to close or is too long to tell. */

@@ -85,11 +85,12 @@ final class Vocabulary {
             hidden redacted string""");
 
     /** Other words with which a sentence says what state a secret is in. */
-    static final Set<String> STATES =
-            set("set valid correct wrong blank weak strong short long unknown error timeout mismatch ok fine good bad safe secret");
+    static final Set<String> STATES = set(
+            "set valid correct wrong blank weak strong short long unknown error timeout mismatch ok fine good bad safe secret");
 
     /** Values of settings, which are no secret unless their name is just "password" or "secret". */
-    static final Set<String> SETTINGS = set("yes no on off enabled disabled include omit same-origin inherit read write latest");
+    static final Set<String> SETTINGS =
+            set("yes no on off enabled disabled include omit same-origin inherit read write latest");
 
     private Vocabulary() {}
 

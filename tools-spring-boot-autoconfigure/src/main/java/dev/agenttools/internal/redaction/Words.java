@@ -12,8 +12,8 @@ final class Words {
     private static final Pattern WORD = Pattern.compile("\\p{Lu}?[\\p{Ll}\\p{Lo}\\p{M}]{1,30}|\\p{Lu}{1,15}");
 
     /** Letters that hardly follow each other in a word. */
-    private static final Pattern UNPRONOUNCEABLE =
-            Pattern.compile("(?i)[b-df-hj-np-tv-xz]{6}|q[a-km-tv-z]|[jx][bgjkqvz]|v[bgjqwxz]|[bcfgkpw][jqxz][b-df-hj-np-tv-xz]");
+    private static final Pattern UNPRONOUNCEABLE = Pattern.compile(
+            "(?i)[b-df-hj-np-tv-xz]{6}|q[a-km-tv-z]|[jx][bgjkqvz]|v[bgjqwxz]|[bcfgkpw][jqxz][b-df-hj-np-tv-xz]");
 
     private static final Pattern SEPARATORS = Pattern.compile("[ ._/,-]+");
 
@@ -47,7 +47,7 @@ final class Words {
         return !words.isEmpty()
                 && (words.stream().anyMatch(Vocabulary.FUNCTION_WORDS::contains)
                         || Vocabulary.NON_VALUES.contains(words.get(words.size() - 1))
-|| Vocabulary.STATES.contains(words.get(words.size() - 1))
+                        || Vocabulary.STATES.contains(words.get(words.size() - 1))
                         || (words.size() < 3 && words.stream().anyMatch(INFLECTED.asMatchPredicate())));
     }
 
@@ -57,7 +57,9 @@ final class Words {
                 .splitAsStream(text)
                 .anyMatch(part -> !isOrdinary(part)
                         && (!NAME.matcher(part).matches()
-                                || (part.length() > 5 && UNPRONOUNCEABLE.matcher(part).find() && looksRandom(part))));
+                                || (part.length() > 5
+                                        && UNPRONOUNCEABLE.matcher(part).find()
+                                        && looksRandom(part))));
     }
 
     /** Whether no programmer would choose this as a name: its runs are too short to be words, or are no words. */

@@ -44,7 +44,10 @@ final class YamlBlock implements Extent {
         int content = list ? start + 2 : start;
         String first = text.preview(content, block);
         boolean code = !list && SourceCode.surrounds(key);
-        return code || !key.kind().admits(first) || FalsePositives.matches(key, first) || FalsePositives.isSentence(first)
+        return code
+                        || !key.kind().admits(first)
+                        || FalsePositives.matches(key, first)
+                        || FalsePositives.isSentence(first)
                 ? null
                 : new Finding(content, content, block);
     }

@@ -120,14 +120,19 @@ final class ModelCall implements Batch.Member {
         String json = request.arguments();
         try {
             if (!BoundArguments.isLarge(json)) {
-                return BoundArguments.bind(tool.binder(), json);
+                return bind(json);
             }
-            Outcome bound =
-                    services.runner().step(call, call.nextDeadline(), step -> BoundArguments.bind(tool.binder(), json));
+            Outcome bound = services.runner().step(call, call.nextDeadline(), step -> bind(json));
             return (BoundArguments) Objects.requireNonNull(bound.valueOrThrow());
         } catch (ToolException ex) {
             throw tool.invoker().deniesAlways() ? new ToolException(PermissionGuard.denial(call)) : ex;
         }
+    }
+
+    private BoundArguments bind(String json) {
+        BoundArguments arguments = BoundArguments.bind(tool.binder(), json);
+        WriteBackCheck.check(tool, json, arguments);
+        return arguments;
     }
 
     private ToolError unknownTool(List<String> nearest) {

@@ -42,7 +42,10 @@ final class ResultRenderer implements Call.Renderer {
         this.limits = new OutputLimits(
                 (int) Objects.requireNonNull(output.limit()).toBytes(),
                 Objects.requireNonNullElse(output.maxLines(), Integer.MAX_VALUE),
-                Objects.requireNonNull(output.direction()));
+                Objects.requireNonNull(output.direction()),
+                services.redactor()
+                        .keeping(Objects.requireNonNull(
+                                tool.settings().values().redaction().keep())));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.agenttools.internal.failure.ExceptionHandlers;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
+import dev.agenttools.internal.redaction.Redactor;
 
 /** What every call needs, whatever its tool. */
 public record Services(
@@ -13,6 +14,7 @@ public record Services(
         RunningCalls running,
         CallObserver observer,
         OutputWriter outputs,
+        Redactor redactor,
         FailureLog log,
         Classifiers classifiers,
         ExceptionHandlers exceptionHandlers,

@@ -33,13 +33,15 @@ public final class RedactionDamage {
                 }
             }
             System.out.printf(
-                    "%s: %d of %d files changed, %.2f%%%n", directory, changed, files.size(), 100.0 * changed / files.size());
+                    "%s: %d of %d files changed, %.2f%%%n",
+                    directory, changed, files.size(), 100.0 * changed / files.size());
         }
     }
 
     private static List<Path> sourcesIn(Path directory) throws IOException {
         try (Stream<Path> files = Files.walk(directory)) {
-            return files.filter(file -> Files.isRegularFile(file) && file.toString().matches(".*\\.(?:java|py|tsx?|js)"))
+            return files.filter(
+                            file -> Files.isRegularFile(file) && file.toString().matches(".*\\.(?:java|py|tsx?|js)"))
                     .sorted()
                     .toList();
         }

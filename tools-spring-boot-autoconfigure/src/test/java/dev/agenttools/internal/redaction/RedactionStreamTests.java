@@ -23,8 +23,8 @@ class RedactionStreamTests {
     private static final List<String> PIECES = List.of(("password|token|DB_SECRET|Cookie|--password|Authorization|value"
                     + "|=|=|:|: |: | | |\"|\"|'|\\|\n|\n|\r\n|\t|  |,|, |;|&|[|]|{|}|(|)|<|>|</|- |://|@|/|é|😀|n|u0022"
                     + "|1234567|x7Kq2mP9|word|Bearer |name=|%3D|`|#"
- + "|a,password\n|(a, password) VALUES (|[\"a\",\"password\"],[|<tr><th>password<tr><td>|\n--\n| is "
- + "|kind: Secret\ndata:\n  a: |docker login -p |mysql -p|a:b@tcp(|密码|requirepass |│")
+                    + "|a,password\n|(a, password) VALUES (|[\"a\",\"password\"],[|<tr><th>password<tr><td>|\n--\n| is "
+                    + "|kind: Secret\ndata:\n  a: |docker login -p |mysql -p|a:b@tcp(|密码|requirepass |│")
             .split("\\|", -1));
 
     private final Random random = new Random(4);

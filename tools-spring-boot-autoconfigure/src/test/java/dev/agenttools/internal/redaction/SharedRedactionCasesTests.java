@@ -39,7 +39,9 @@ class SharedRedactionCasesTests {
             for (String text : List.of(plain, Samples.inJson(plain))) {
                 String redacted = redactor.redact(text);
                 if (sample.has("stays")) {
-                    assertThat(redacted).doesNotContain(secret).contains(sample.get("stays").asString());
+                    assertThat(redacted)
+                            .doesNotContain(secret)
+                            .contains(sample.get("stays").asString());
                 } else {
                     assertThat(redacted).isEqualTo(text);
                 }
