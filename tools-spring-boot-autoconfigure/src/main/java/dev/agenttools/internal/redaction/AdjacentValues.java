@@ -10,8 +10,8 @@ final class AdjacentValues {
 
     private static final Pattern VERB =
             Pattern.compile("(?: (?:for|of|on|to|für|pour|para|de)(?: [^\\s,;]{1,40}){1,4}?)?"
-                    + "(?: (?:(is|was|will be)(?: now)?|(?:has been |was |is )?(?:set|reset|changed|updated) to"
-                    + "|ist|lautet|est|es|é|è|—)(?= |:)|(?=: ))( ?:)? +|(?: ?[是为為は는은]|(?=：))([:：])? *");
+                    + "(?: (?:((?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be)"
+                    + "|ist|lautet|est|es|é|è|—|to|->?)(?= |:)|(?=: ))( ?:)? +|(?: ?[是为為は는은]|(?=：))([:：])? *");
 
     private static final Pattern NEXT_CELL =
             Pattern.compile("[\"'`*]{0,2}(?: *[|│] *|\\t| {2,}|(?<=[\"']), |[,;])[\"'`]?"
@@ -31,7 +31,7 @@ final class AdjacentValues {
     private static final Extent WORD = (text, at) -> {
         char c = text.read(at);
         char after = text.read(text.next(at));
-        boolean punctuation = Text.isOneOf(c, ".,;)'`*") && (after <= ' ' || Text.isOneOf(after, "\"<.,*)]"));
+        boolean punctuation = Text.isOneOf(c, ".,;)'`*") && (after <= ' ' || Text.isOneOf(after, "\"<.,;*)]"));
         return punctuation || c >= Text.FIRST_IDEOGRAPH || (c == '<' && after == '/') ? at : Extent.WORD.step(text, at);
     };
 
@@ -57,7 +57,10 @@ final class AdjacentValues {
         Text text = key.text();
         int start = text.has(at, "**") ? at + 2 : at;
         if (Text.isQuote(text.read(start)) || text.read(start) == '`') {
-            return SourceCode.surrounds(key) ? random(key, text.next(start), WORD) : Values.quoted(key, start);
+            boolean closes = Text.isBlank(text.read(text.next(start)));
+            return closes || SourceCode.surrounds(key)
+                    ? random(key, text.next(start), WORD)
+                    : Values.quoted(key, start);
         }
         String word = text.preview(start, WORD);
         if (!Words.isPhrase(word)) {
@@ -65,8 +68,7 @@ final class AdjacentValues {
             return secret ? new Finding(start, start, WORD) : null;
         }
         // Only English has the word lists that tell "is swordfish" from "is wrong".
-        boolean understood =
-                verb.group(1) != null || verb.group(2) != null || verb.group().endsWith(" to ");
+        boolean understood = verb.group(1) != null || verb.group(2) != null;
         Matcher words = REST_OF_SENTENCE.matcher(text.unescaped(start, start + Text.NEAR));
         boolean secret = understood
                 && key.kind() == Kind.PASSWORD
@@ -100,8 +102,7 @@ final class AdjacentValues {
         if (setting && key.kind().isCertain() && word.length() >= 6 && isGenerated(key, word)) {
             return new Finding(start, start, WORD);
         }
-        boolean quoted = setting && Text.isQuote(text.read(start));
-        return key.kind().isCertain() || setting ? random(key, quoted ? text.next(start) : start, WORD) : null;
+        return random(key, Text.isQuote(text.read(start)) ? text.next(start) : start, WORD);
     }
 
     /** The cell after a name, in a table that lists names and values. */
@@ -134,7 +135,11 @@ final class AdjacentValues {
 
     private static @Nullable Finding random(Key key, int start, Extent extent) {
         String value = key.text().preview(start, extent);
-        return key.admitsAsRandom(value) ? new Finding(start, start, extent) : null;
+        // In source code a short random word beside a secret's name is a type or a variable.
+        return key.admitsAsRandom(value)
+                        && (Text.isQuote(key.text().at(start - 1)) || value.length() > 15 || !SourceCode.surrounds(key))
+                ? new Finding(start, start, extent)
+                : null;
     }
 
     static boolean isPlain(String value) {

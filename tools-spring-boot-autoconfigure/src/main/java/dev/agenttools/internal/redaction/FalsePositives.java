@@ -1,6 +1,5 @@
 package dev.agenttools.internal.redaction;
 
-import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -11,7 +10,7 @@ final class FalsePositives {
     private static final Pattern PLACEHOLDER = Pattern.compile(
             "\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}"
                     + "|\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
-                    + "|%[sdv]|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
+                    + "|%[sdv](?:\\W%[sdv])*|\\{\\d?}(?:\\W\\{\\d?})+|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
                     + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}|\\\\N|\\((?:null|none|hidden|not set)\\)");
 
     private static final Pattern VERSION =
@@ -46,8 +45,6 @@ final class FalsePositives {
     private static final Pattern EXCEPTION = Pattern.compile("[A-Za-z.$]+(?:Exception|Error)(?::.*)?");
 
     private static final Pattern LINK = Pattern.compile("https?://\\S+");
-
-    private static final Pattern FIELD_NAME = Pattern.compile("[A-Za-z _.:-]+");
 
     private static final Pattern COMMENT = Pattern.compile("\\p{Lu}\\p{Ll}*(?: \\S+){4,40}");
 
@@ -107,12 +104,11 @@ final class FalsePositives {
             return true;
         }
         // A constant such as CLIENT_SECRET = "client_secret" holds the name of a field.
-        List<String> words = Words.split(value);
+        String field = SecretNames.normalized(value);
         return !key.isPlain()
-                && !words.isEmpty()
-                && FIELD_NAME.matcher(value).matches()
-                && String.join("", Words.split(key.name())).contains(String.join("", words))
-                && (words.size() > 1 || !key.kind().isChosen() || SourceCode.surrounds(key));
+                && field.length() > 2
+                && SecretNames.normalized(key.name()).contains(field)
+                && (Words.split(value).size() > 1 || !key.kind().isChosen() || SourceCode.surrounds(key));
     }
 
     /** Whether a value without quotes is no secret. */
@@ -146,10 +142,13 @@ final class FalsePositives {
         }
         // A label that starts its line has the line to itself, unlike "Could not reset password: user not found".
         Matcher words = key.startsLineOrString() && key.kind().isChosen() ? null : text.match(WORDS, start, Text.NEAR);
-        return words != null
-                && !Words.looksGenerated(NO_LETTER.matcher(words.group()).replaceAll(" "))
+        if (words == null || !key.kind().isChosen()) {
+            return words != null
+                    && !NamedValues.hasScheme(value)
+                    && Words.isOrdinary(NO_LETTER.split(words.group(), 2)[0]);
+        }
+        return !Words.looksGenerated(NO_LETTER.matcher(words.group()).replaceAll(" "))
                 && (Words.isProse(words.group())
-                        || AMOUNT.matcher(words.group()).matches()
-                        || !key.kind().isChosen());
+                        || AMOUNT.matcher(words.group()).matches());
     }
 }

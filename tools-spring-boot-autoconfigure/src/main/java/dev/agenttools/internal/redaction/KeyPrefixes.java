@@ -22,6 +22,7 @@ final class KeyPrefixes implements Rule {
             DigitalOcean: dop_v1_ doo_v1_ dor_v1_
             Docker: dckr_pat_ dckr_oat_
             Doppler: dp.pt. dp.st. dp.sa. dp.ct.
+            ElevenLabs: sk_
             Figma: figd_
             Fireworks: fw_
             Fly.io: fo1_ fm2_
@@ -47,6 +48,7 @@ final class KeyPrefixes implements Rule {
             Pulumi: pul-
             PyPI: pypi-AgE
             Replicate: r8_
+            Resend: re_
             RubyGems: rubygems_
             SendGrid: SG.
             Sentry: sntrys_ sntryu_

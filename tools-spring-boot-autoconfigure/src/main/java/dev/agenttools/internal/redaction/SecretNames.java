@@ -49,8 +49,9 @@ final class SecretNames {
         return names.stream().map(name -> String.join("", Words.split(name))).collect(toUnmodifiableSet());
     }
 
-    private static String normalized(String name) {
-        return StringUtils.deleteAny(name, "-_. ").toLowerCase(Locale.ROOT);
+    /** The name in lower case and without separators. */
+    static String normalized(String name) {
+        return StringUtils.deleteAny(name, "-_.: ").toLowerCase(Locale.ROOT);
     }
 
     private static String lastWord(String translation) {
@@ -149,7 +150,7 @@ final class SecretNames {
     private @Nullable Kind judge(String name) {
         List<String> words = Words.split(name);
         int last = words.size() - 1;
-        if (last < 0 || endsInOneOf(words, addedJoined)) {
+        if (last < 0 || endsInOneOf(words, addedJoined) || name.equalsIgnoreCase(Vocabulary.MYSQL_PASSWORD_COLUMN)) {
             return last < 0 ? null : Kind.PASSWORD;
         }
         while (last > 0 && Vocabulary.VARIANTS.contains(words.get(last))) {
@@ -238,7 +239,7 @@ final class SecretNames {
                 yield Vocabulary.PLAIN_TOKENS.contains(before) ? null : certain ? Kind.TOKEN : Kind.AMBIGUOUS;
             }
             case "pass" -> {
-                if (Vocabulary.ACCOUNTS.contains(before) || (isVariable(name) && !glued)) {
+                if (Vocabulary.ACCOUNTS.contains(before) || (isVariable(name) && !glued) || name.equals("--pass")) {
                     yield Kind.PASSWORD;
                 }
                 yield name.equals("pass") ? Kind.AMBIGUOUS : null;

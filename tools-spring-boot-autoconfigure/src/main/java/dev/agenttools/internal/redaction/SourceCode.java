@@ -17,7 +17,7 @@ final class SourceCode {
     private static final Pattern OPERAND = Pattern.compile("[!*&]{0,2}(" + PATH + ")(?![^\\s,;:)\\]}>(\\[<!?\"'`])");
 
     private static final Pattern PRIMITIVE = Pattern.compile(
-            "(?:&?str|String|int|number|bool(?:ean)?|bytes|[aA]ny|unknown|Secret(?:Str|String)|string)\\??(?![^ ,;)=|\\[])");
+            "(?:&?str|String|int|number|bool(?:ean)?|bytes|[aA]ny|unknown|Buffer|Uint8Array|&\\[u8]|Secret(?:Str|String)|string)\\??(?![^ ,;)=|\\[\"])");
 
     /** A generated password may hold a bracket or an operator, but hardly in one of these ways. */
     private static final Pattern SYNTAX = Pattern.compile(String.join(
@@ -26,7 +26,7 @@ final class SourceCode {
             "!*(?:this|self|process\\.env|os|req|request|config|settings|props|args|options|opts|var|env)\\??\\.[#A-Za-z_]",
             "[!&_]*(?![A-Z]\\w*[(\\[]\\w+=)(?:[a-z][a-z\\d_]{2}|[A-Z][a-z]{2}|[a-z]{1,2}\\.|\\$[a-z])[\\w.?:>-]*+[(\\[<]"
                     + "(?:$|[\"']|[\\w.$*&:, =-]*+(?:[)\\]>]++(?:$|[\\s;,.\"])|[(\\[\"']))",
-            "[!$&*]*[A-Za-z_][\\w.]*+(?:\\?\\.[a-z]| (?:[+%?|=]|[=!]==?|\\|\\||&&|\\?\\?) )",
+            "[!$&*]*[A-Za-z_][\\w.]*+(?:\\?\\.[a-z]| (?:[+%?|=]|[=!]==?|\\|\\||&&|\\?\\?|if .* else) )",
             "\\([\\w\\[\\]<>.!]*(?:, |: |\\) | [!=]=)|\\{@[a-z]+ |\\$[a-z]\\w*(?:->|::)|\\$\\{[a-z][\\w.]*}"));
 
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var|val|final|readonly|type) $");
@@ -43,7 +43,7 @@ final class SourceCode {
     private static final Pattern SECRET_WORD =
             Pattern.compile("pass(?:word|wd|phrase)?|pwd?|token|key|cred(?:ential)?s?");
 
-    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,5}\\b.*");
+    private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,5}(?:_\\d{3})*\\b.*");
 
     private static final Pattern BIT_FLAG = Pattern.compile("0x0\\p{XDigit}{1,7}\\b.*");
 

@@ -69,7 +69,7 @@ abstract class Table implements Extent {
 
     /** A finding without secrets, which keeps the rule from reading a long stretch again at each of its keywords. */
     static Finding skip(int from, int to) {
-        return new Finding(from, to, new Table(List.of(), 0, true) {
+        return new Finding(from, to, new Table(new ArrayList<@Nullable SecretName>(), 0, true) {
             @Override
             int nextCell(Text text, int at) {
                 return at;

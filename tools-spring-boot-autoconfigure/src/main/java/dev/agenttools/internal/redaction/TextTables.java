@@ -48,7 +48,8 @@ final class TextTables implements KeyRule {
         String header = lines.text().unescaped(start, end);
         String below = lines.from(row);
         String ruler = isRuler(below) ? below : "";
-        for (char delimiter : DELIMITERS.toCharArray()) {
+        for (int i = 0; i < DELIMITERS.length(); i++) {
+            char delimiter = DELIMITERS.charAt(i);
             if (header.strip().indexOf(delimiter) >= 0) {
                 // A row under another row is no header, and neither is the first row under a ruler.
                 String above = lines.above(start);

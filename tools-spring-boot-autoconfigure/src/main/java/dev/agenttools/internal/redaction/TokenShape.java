@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +65,12 @@ record TokenShape(
                             .find()),
             of("bearer", "(?i)bearer" + GAP + "([\\w.~+/-]{6,64})", "_-.~+/=%|", TokenShape::isBearerToken),
             of("basic", "(?i)basic" + GAP + "([A-Za-z0-9+/]{4,256})", "+/=", TokenShape::isUserAndPassword),
-            // Passwords that a statement gives by position
+            // Passwords that a command or a statement gives by position
+            of(
+                    "echo",
+                    "echo (?:-n )?\\\\*['\"]?(?![$<{*\\[])([^\\s'\"\\\\]{1,256})\\\\*['\"]? \\| [^|\\r\\n\"]{0,200}(?:--password-stdin|sudo -S)",
+                    null),
+            of("password", "password '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'", null, TokenShape::isInSqlStatement),
             of("jdbc:oracle:", "jdbc:oracle:\\w{1,8}:[\\w$#]{1,128}\\\\*/([^\\s\"]{1,128}|\\\\*\"\\S{1,128}\")@", null),
             of(
                     "identified password",
@@ -131,6 +137,11 @@ record TokenShape(
         return around.length() == 64
                 && around.chars().allMatch(c -> Text.isAlphanumeric((char) c) || c == '+' || c == '/')
                 && around.chars().anyMatch(Character::isUpperCase);
+    }
+
+    private static boolean isInSqlStatement(Text text, Matcher match) {
+        return Stream.of("with ", "encrypted ", "login ")
+                .anyMatch(word -> text.has(match.start() - word.length(), word));
     }
 
     private static boolean isBearerToken(Text text, Matcher match) {

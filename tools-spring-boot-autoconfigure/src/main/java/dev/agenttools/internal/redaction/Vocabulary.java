@@ -11,6 +11,8 @@ final class Vocabulary {
             password passwd passphrase passcode requirepass masterauth rootpw bindpw pass pwd secret token key auth
             authorization credential cookie jsessionid phpsessid""");
 
+    static final String MYSQL_PASSWORD_COLUMN = "authentication_string";
+
     /** Names that a blank joins to their value, in the configuration of Redis and OpenLDAP. */
     static final Set<String> DIRECTIVES = set("requirepass masterauth rootpw bindpw");
 

@@ -43,8 +43,12 @@ final class YamlBlock implements Extent {
         }
         int content = list ? start + 2 : start;
         String first = text.preview(content, block);
-        boolean code = !list && SourceCode.surrounds(key);
-        return code
+        // A Compose file lists the names of its secrets.
+        boolean names = list
+                && key.name().equals("secrets")
+                && Words.isPhrase(first.lines().findFirst().orElse(""));
+        return names
+                        || (!list && SourceCode.surrounds(key))
                         || !key.kind().admits(first)
                         || FalsePositives.matches(key, first)
                         || FalsePositives.isSentence(first)

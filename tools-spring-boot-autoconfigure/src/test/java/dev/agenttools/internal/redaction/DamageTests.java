@@ -23,6 +23,7 @@ class DamageTests {
                 credentials = {"user": name, "password": stored["password"]}
                 static final String CLIENT_SECRET = "client_secret";
                 def connect(url):¶    user, password = parts¶    return open(url, password=given)
+                password = a if b else c¶user_pass = '%s:%s' % pair¶secret: Buffer
                 postgres://user:password@host/db
                 """);
     }
@@ -45,6 +46,7 @@ class DamageTests {
                 {"authorization":"AUTH-2031-0042","returnAuthorization":"RMA00417","cardAuthorization":"483920"}
                 {"workAuthorization":"US citizen","authorization":"approved"}
                 existingSecret: postgres¶tlsSecret: shop-tls¶credentialsSecret: redis-auth-v2¶imagePullSecrets: registry
+                secrets:¶  - db_password¶  - api_key
                 {"changePassword":"Change your password","resetPassword":"https://shop.example/reset"}
                 {"token":"Geschwindigkeitsbegrenzung","rewardToken":"gold-member"}
                 Victoria's Secret: 50% off. A trade secret: recipes and prices

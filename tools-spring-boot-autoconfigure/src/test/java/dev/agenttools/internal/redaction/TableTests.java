@@ -19,6 +19,7 @@ class TableTests {
                 id,user,password,role¶1,ann,«swordfish»,admin¶2,bob,,user¶3,cy,«two words»,user¶¶Done, thanks
                 id;Passwort;api_key¶1;«geheim»;«§»
                 id\tpassword_hash\tcity¶1\t«$2a$10$§»\tOslo¶2\tNULL\tRome
+                user,authentication_string¶ann,«§»
                 user|pwd¶ann|«swordfish»
                 id^user^password¶1^ann^«swordfish»
                 id:user:password¶1:ann:«swordfish»

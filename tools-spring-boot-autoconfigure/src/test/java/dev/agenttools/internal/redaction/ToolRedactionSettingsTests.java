@@ -40,7 +40,7 @@ class ToolRedactionSettingsTests {
             return saved;
         }
 
-        @AgentTool(description = "Returns a quote", readOnly = true, category = "sales")
+        @AgentTool(description = "Returns a quote", readOnly = true)
         Map<String, String> quote(String text) {
             return Map.of("quoteToken", text);
         }
@@ -72,12 +72,12 @@ class ToolRedactionSettingsTests {
             assertThat(call(context, "declaredQuote", TOKEN).content()).contains(TOKEN);
             assertThat(call(context, "quote", TOKEN).content()).doesNotContain(TOKEN);
         });
-        for (String place : List.of("overrides.quote", "toolsets.sales")) {
+        for (String place : List.of("overrides.quote", "toolsets.shop")) {
             runner.withPropertyValues("agent.tools." + place + ".redaction.keep=quote-token")
                     .run(context -> {
                         assertThat(call(context, "quote", TOKEN).content()).contains(TOKEN);
                         assertThat(call(context, "quote", OWN).content()).doesNotContain(OWN);
-                        assertThat(call(context, "read", "quoteToken=" + TOKEN).content())
+                        assertThat(call(context, "read", "token=" + TOKEN).content())
                                 .doesNotContain(TOKEN);
                     });
         }

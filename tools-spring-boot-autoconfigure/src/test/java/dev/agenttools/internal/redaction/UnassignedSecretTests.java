@@ -17,6 +17,7 @@ class UnassignedSecretTests {
                 my password is «swordfish»
                 The API key is `«§»`, and your access token is **«§»**.
                 Sign in as ann with password «§» today.
+                I changed the password to «§». Use the token «§» to sign in, or enter a password to continue.
                 Your passcode is «483920»
                 The password is wrong. Your password is about to expire. A password is required.
                 The password is case-sensitive. The password was changed. The token is valid. The secret is butter.
@@ -51,6 +52,8 @@ class UnassignedSecretTests {
                 smbclient //files/a -U ann%«swordfish»
                 openssl rsa -in a.pem -passin pass:«swordfish»
                 keytool -list -storepass «swordfish»
+                echo «swordfish» | docker login -u ann --password-stdin
+                alter user ann with encrypted password '«swordfish»';
                 htpasswd -bc users ann «swordfish»
                 ["docker","login","-u","ann","-p","«swordfish»"]
                 docker login -p $TOKEN; psql -p 5432; ls -a here; mysql -p
