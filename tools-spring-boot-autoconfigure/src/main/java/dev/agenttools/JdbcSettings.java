@@ -6,14 +6,14 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /**
  * The settings under {@code agent.tools.jdbc}.
  *
- * @param initializeSchema When the tables are created at start-up.
+ * @param initializeSchema When the tables are created or upgraded at start-up.
  * @param timeout Longest wait for the database, after which it counts as down.
  */
 public record JdbcSettings(
         @DefaultValue("embedded") InitializeSchema initializeSchema,
         @DefaultValue("5s") Duration timeout) {
 
-    /** When the tables are created at start-up. */
+    /** When the tables are created or upgraded at start-up. */
     public enum InitializeSchema {
         /** Only in an embedded database. */
         EMBEDDED,

@@ -24,7 +24,10 @@ final class JdbcArtifactStore implements ArtifactStore {
 
     @Override
     public Optional<Metadata> find(String id) {
-        return database.run(tx -> tx.sql("SELECT * FROM agent_tools_artifact WHERE id = ? AND state = 'ready'")
+        return database.run(tx -> tx.sql("""
+                        SELECT owner_digest, created_millis, size_bytes, line_count
+                        FROM agent_tools_artifact WHERE id = ? AND state = 'ready'
+                        """)
                 .param(id)
                 .query((row, number) -> new Metadata(
                         row.getString("owner_digest"),

@@ -20,10 +20,13 @@ import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceInitializationAutoConfiguration;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.core.io.ClassPathResource;
+import org.springframework.jdbc.datasource.init.ResourceDatabasePopulator;
 
 class SchemaTests {
 
     private static final String SCRIPT = "dev/agenttools/jdbc/schema-v1.sql";
+    private static final String UPGRADE = "dev/agenttools/jdbc/schema-v2.sql";
 
     @RegisterExtension
     final TestDatabase database = new TestDatabase();
@@ -59,15 +62,34 @@ class SchemaTests {
                 .withPropertyValues("agent.tools.jdbc.initialize-schema=never")
                 .run(context -> assertThat(mistake(context))
                         .startsWith("agent.tools.jdbc.initialize-schema")
-                        .contains("always", SCRIPT));
+                        .contains("always", SCRIPT, UPGRADE));
     }
 
     @Test
-    void newerSchemaStopsStartUp() {
+    void laterSchemaIsAcceptedOnlyIfItJustAdds() {
         database.instance();
-        database.execute("UPDATE agent_tools_schema SET version = 2");
+        database.execute("ALTER TABLE agent_tools_approval ADD COLUMN later VARCHAR");
+        database.execute("INSERT INTO agent_tools_migration (version) VALUES (3)");
+        database.application().run(context -> assertThat(context).hasNotFailed());
 
-        database.application().run(context -> assertThat(mistake(context)).contains("version 2", "Upgrade"));
+        database.execute("UPDATE agent_tools_schema SET version = 3");
+        database.application().run(context -> assertThat(mistake(context)).contains("version 3", "Upgrade"));
+    }
+
+    @Test
+    void versionOneIsUpgradedOnlyIfThatIsWanted() throws Exception {
+        new ResourceDatabasePopulator(new ClassPathResource(SCRIPT)).execute(database.pool(1));
+        database.application()
+                .withPropertyValues("agent.tools.jdbc.initialize-schema=never")
+                .run(context -> assertThat(mistake(context))
+                        .contains("have version 1", UPGRADE)
+                        .doesNotContain(SCRIPT));
+
+        Together.run(4, () -> database.stores(database.pool(1), Duration.ofSeconds(30)));
+
+        assertThat(database.count("agent_tools_migration WHERE version = 2")).isOne();
+        // An instance of version 1 reads this at start-up, and so can still be restarted.
+        assertThat(database.count("agent_tools_schema WHERE version > 1")).isZero();
     }
 
     @Test
@@ -77,7 +99,7 @@ class SchemaTests {
                 .withPropertyValues(
                         "agent.tools.jdbc.initialize-schema=never",
                         "spring.sql.init.mode=always",
-                        "spring.sql.init.schema-locations=classpath:" + SCRIPT)
+                        "spring.sql.init.schema-locations=classpath:" + SCRIPT + ",classpath:" + UPGRADE)
                 .run(context -> assertThat(context).hasSingleBean(JdbcStores.class));
     }
 
@@ -138,5 +160,6 @@ class SchemaTests {
         new JdbcStoreHints().registerHints(hints, getClass().getClassLoader());
 
         assertThat(RuntimeHintsPredicates.resource().forResource(SCRIPT)).accepts(hints);
+        assertThat(RuntimeHintsPredicates.resource().forResource(UPGRADE)).accepts(hints);
     }
 }
