@@ -59,13 +59,15 @@ final class ApprovalConfirmer implements Confirmer {
                 .claim(call, Keys.of(fingerprint, owner, call.arguments().identity()), Keys.of(owner))
                 .orElseThrow(() -> tooMany(call));
         Decision decision = entry.decision();
+        String id = entry.request().id();
         if (decision == null) {
-            return new Outcome.Suspended(required(call, entry), History.EMPTY);
+            return new Outcome.Suspended(
+                    required(call, entry), History.EMPTY.with(new History.Confirmation(id, null, null, null)));
         }
         if (!decision.approved()) {
-            return Confirmer.denied(call, decision.reason());
+            return Confirmer.deniedBy(call, id, decision.decidedBy(), decision.reason());
         }
-        Outcome outcome = Confirmer.proceed(call, chain, decision.decidedBy());
+        Outcome outcome = Confirmer.proceed(call, chain, id, decision.decidedBy());
         if (outcome.failure() != null && outcome.history().attempts() == 0) {
             giveBack(call, entry);
         }

@@ -31,6 +31,6 @@ final class ConfirmationGuard implements Guard {
             outcome = Outcome.failed(failure);
         }
         History history = outcome.history();
-        return history.confirmation() != null ? outcome : outcome.with(history.with(new History.Confirmation(null)));
+        return history.confirmation() != null ? outcome : outcome.with(history.with(History.Confirmation.UNANSWERED));
     }
 }

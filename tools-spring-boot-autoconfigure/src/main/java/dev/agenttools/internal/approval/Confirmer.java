@@ -6,6 +6,7 @@ import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Chain;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /** A way to get the yes that a call needs. */
 sealed interface Confirmer permits ApprovalConfirmer, HandlerConfirmer {
@@ -14,9 +15,14 @@ sealed interface Confirmer permits ApprovalConfirmer, HandlerConfirmer {
     Outcome confirm(Call call, Chain chain) throws Throwable;
 
     /** Runs the rest of the way for a call that was confirmed. */
-    static Outcome proceed(Call call, Chain chain, String approver) {
+    static Outcome proceed(Call call, Chain chain, @Nullable String approvalId, String approver) {
         Outcome outcome = chain.proceed(call);
-        return outcome.with(outcome.history().with(new History.Confirmation(approver)));
+        return outcome.with(outcome.history().with(new History.Confirmation(approvalId, approver, null, null)));
+    }
+
+    /** The refusal of a call to which someone has said no. */
+    static Outcome deniedBy(Call call, @Nullable String approvalId, String denier, String reason) {
+        return denied(call, reason).with(History.EMPTY.with(new History.Confirmation(approvalId, null, denier, null)));
     }
 
     /** The refusal of a call that was not confirmed, with a reason if there is one. */

@@ -24,7 +24,7 @@ record HandlerConfirmer(
         ConfirmationHandler handler, Duration patience, Slots slots, AttemptRunner runner, FailureLog log)
         implements Confirmer {
 
-    private static final String APPROVER = "confirmation-handler";
+    private static final String NAME = "confirmation-handler";
 
     @Override
     public Outcome confirm(Call call, Chain chain) {
@@ -38,8 +38,8 @@ record HandlerConfirmer(
         Outcome answer = runner.step(call.withInline(false), deadline, slots, step -> handler.confirm(request));
         if (answer instanceof Outcome.Completed given) {
             return Boolean.TRUE.equals(given.value())
-                    ? Confirmer.proceed(call, chain, APPROVER)
-                    : Confirmer.denied(call, "");
+                    ? Confirmer.proceed(call, chain, null, NAME)
+                    : Confirmer.deniedBy(call, null, NAME, "");
         }
         Throwable failure = Objects.requireNonNull(answer.failure());
         if (failure instanceof StoppedException) {
@@ -48,7 +48,7 @@ record HandlerConfirmer(
                     : Confirmer.denied(call, "Nobody answered in time.");
         }
         if (failure instanceof ToolException told) {
-            return Confirmer.denied(call, told.error().message());
+            return Confirmer.deniedBy(call, null, NAME, told.error().message());
         }
         log.warn("The ConfirmationHandler failed for tool " + call.toolName(), failure);
         return Confirmer.denied(call, "Asking for confirmation failed.");

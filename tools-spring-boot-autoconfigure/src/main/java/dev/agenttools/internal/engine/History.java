@@ -60,9 +60,29 @@ public record History(
     /**
      * The confirmation that a call needed.
      *
+     * @param approvalId null if no request was filed, as when a handler was asked
      * @param approvedBy null if it was not given
+     * @param deniedBy null unless someone has refused it
+     * @param edit null unless the approver has changed the arguments
      */
-    public record Confirmation(@Nullable String approvedBy) {}
+    public record Confirmation(
+            @Nullable String approvalId,
+            @Nullable String approvedBy,
+            @Nullable String deniedBy,
+            @Nullable Edit edit) {
+
+        /** Nobody was asked, or nobody has answered. */
+        public static final Confirmation UNANSWERED = new Confirmation(null, null, null, null);
+    }
+
+    /**
+     * Both versions of a call that an approver has changed. Neither is redacted.
+     *
+     * @param asked what the model sent
+     * @param approved what runs in its place
+     * @param notice tells the model the changed values, redacted
+     */
+    public record Edit(BoundArguments asked, BoundArguments approved, String notice) {}
 
     /**
      * The cache's copy of a value.
