@@ -16,8 +16,9 @@ import org.springframework.test.context.junit.jupiter.SpringExtension;
  * Starts a context with the {@code ToolRegistry}, all of its guards, and only the named beans. Nothing is scanned, so
  * a tool's collaborators are named as well, imported, or declared with {@code @MockitoBean}.
  *
- * <p>The application's settings apply, with two differences: those for tools outside the slice are no mistake, and the
- * store is local. Method security and transactions apply only if the test imports their configuration.
+ * <p>The application's settings apply, but the store is local. Settings for a tool outside the slice are no mistake,
+ * unless the name looks misspelled. Method security applies if Spring Security is on the class path. Transactions apply
+ * only if the test imports their configuration.
  */
 @Documented
 @Inherited

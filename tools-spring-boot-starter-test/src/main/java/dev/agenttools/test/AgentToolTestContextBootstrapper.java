@@ -3,6 +3,8 @@ package dev.agenttools.test;
 import dev.agenttools.ToolConfig;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.springframework.boot.SpringBootConfiguration;
+import org.springframework.boot.test.context.AnnotatedClassFinder;
 import org.springframework.boot.test.context.SpringBootTest.WebEnvironment;
 import org.springframework.boot.test.context.SpringBootTestContextBootstrapper;
 import org.springframework.test.context.MergedContextConfiguration;
@@ -13,10 +15,7 @@ final class AgentToolTestContextBootstrapper extends SpringBootTestContextBootst
 
     @Override
     protected Class<?>[] getOrFindConfigurationClasses(MergedContextConfiguration config) {
-        return Stream.of(
-                        new Class<?>[] {AbsentToolsPostProcessor.class},
-                        annotationOn(config.getTestClass()).tools(),
-                        config.getClasses())
+        return Stream.of(annotationOn(config.getTestClass()).tools(), config.getClasses())
                 .flatMap(Stream::of)
                 .distinct()
                 .toArray(Class<?>[]::new);
@@ -25,7 +24,9 @@ final class AgentToolTestContextBootstrapper extends SpringBootTestContextBootst
     @Override
     protected String[] getProperties(Class<?> testClass) {
         return Stream.concat(
-                        Stream.of(ToolConfig.PREFIX + ".store=local"),
+                        Stream.of(
+                                ToolConfig.PREFIX + ".store=local",
+                                ApplicationPackage.PROPERTY + "=" + applicationPackageOf(testClass)),
                         Stream.of(annotationOn(testClass).properties()))
                 .toArray(String[]::new);
     }
@@ -33,6 +34,15 @@ final class AgentToolTestContextBootstrapper extends SpringBootTestContextBootst
     @Override
     protected WebEnvironment getWebEnvironment(Class<?> testClass) {
         return WebEnvironment.NONE;
+    }
+
+    private static String applicationPackageOf(Class<?> testClass) {
+        try {
+            Class<?> application = new AnnotatedClassFinder(SpringBootConfiguration.class).findFromClass(testClass);
+            return (application == null ? testClass : application).getPackageName();
+        } catch (IllegalStateException severalApplications) {
+            return testClass.getPackageName();
+        }
     }
 
     private static AgentToolTest annotationOn(Class<?> testClass) {

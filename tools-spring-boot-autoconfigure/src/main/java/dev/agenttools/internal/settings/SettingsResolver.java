@@ -55,7 +55,7 @@ public final class SettingsResolver {
 
     /** Excuses the names of tools and toolsets that cannot be known yet, as those of a server that is down. */
     public void expectLater(Predicate<String> names) {
-        comesLater = names;
+        comesLater = comesLater.or(names);
     }
 
     /** Refuses settings for a tool or toolset that does not exist, since they are most likely misspelled. */

@@ -37,6 +37,13 @@ public final class Names {
                 .toList();
     }
 
+    /** Whether two names are at most two slips of the finger apart, and agree in most of their letters. */
+    public static boolean resemble(String one, String other) {
+        String folded = fold(one);
+        int distance = editDistance(folded, fold(other));
+        return distance <= 2 && distance * 2 <= folded.length();
+    }
+
     private static double unlikeness(String a, String b) {
         double share = editDistance(a, b) / (double) Math.max(1, Math.max(a.length(), b.length()));
         // "owner" is nearer to "ownerId" than its edit distance says.

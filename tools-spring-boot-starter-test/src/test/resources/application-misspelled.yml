@@ -1,0 +1,1 @@
+agent.tools.overrides.listInvoicse.timeout: 1s
