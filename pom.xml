@@ -231,7 +231,7 @@
                                         <arg>-Xlint:deprecation,removal,unchecked,rawtypes</arg>
                                         <arg>-XDcompilePolicy=simple</arg>
                                         <arg>--should-stop=ifError=FLOW</arg>
-                                        <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.agenttools -XepOpt:NullAway:JSpecifyMode=${nullaway.generics} -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract -Xep:FutureReturnValueIgnored:OFF -XepExcludedPaths:.*/target/.*</arg>
+                                        <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.agenttools -XepOpt:NullAway:JSpecifyMode=${nullaway.generics} -XepOpt:NullAway:CustomContractAnnotations=org.springframework.lang.Contract -XepOpt:NullAway:ExternalInitAnnotations=jakarta.persistence.Entity -Xep:FutureReturnValueIgnored:OFF -XepExcludedPaths:.*/target/.*</arg>
                                     </compilerArgs>
                                     <annotationProcessorPaths combine.children="append">
                                         <path>

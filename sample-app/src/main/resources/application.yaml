@@ -4,6 +4,9 @@ server:
 spring:
   application.name: support-desk
   main.banner-mode: off
+  jpa:
+    hibernate.ddl-auto: validate
+    open-in-view: false
   mvc:
     problemdetails.enabled: true
     servlet.load-on-startup: 1

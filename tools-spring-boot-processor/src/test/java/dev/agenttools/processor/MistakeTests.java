@@ -1,15 +1,13 @@
 package dev.agenttools.processor;
 
-import dev.agenttools.internal.support.DurationText;
-
 import static javax.tools.Diagnostic.Kind.ERROR;
 import static javax.tools.Diagnostic.Kind.NOTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.InvalidToolException;
-import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
+import dev.agenttools.internal.support.DurationText;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

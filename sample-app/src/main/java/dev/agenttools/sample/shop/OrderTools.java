@@ -11,10 +11,8 @@ import jakarta.validation.constraints.NotBlank;
 import jakarta.validation.constraints.Positive;
 import jakarta.validation.constraints.Size;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.List;
-import org.springframework.jdbc.core.DataClassRowMapper;
-import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.data.domain.Limit;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
 
@@ -23,10 +21,10 @@ import org.springframework.transaction.annotation.Transactional;
 @Toolset(name = "orders")
 class OrderTools {
 
-    private final JdbcClient jdbc;
+    private final OrderRepository orders;
 
-    OrderTools(JdbcClient jdbc) {
-        this.jdbc = jdbc;
+    OrderTools(OrderRepository orders) {
+        this.orders = orders;
     }
 
     /**
@@ -36,11 +34,9 @@ class OrderTools {
      * @param limit The most orders to return
      */
     @AgentTool(readOnly = true)
-    public List<Order> findOrders(@NotBlank String email, @ToolArg(defaultValue = "10") @Min(1) @Max(100) int limit) {
-        return jdbc.sql("select * from orders where email = lower(?) order by placed_on desc limit ?")
-                .params(email.strip(), limit)
-                .query(DataClassRowMapper.newInstance(Order.class))
-                .list();
+    public List<Order.Summary> findOrders(
+            @NotBlank String email, @ToolArg(defaultValue = "10") @Min(1) @Max(100) int limit) {
+        return orders.findByEmailIgnoreCaseOrderByPlacedOnDesc(email.strip(), Limit.of(limit));
     }
 
     /**
@@ -52,30 +48,18 @@ class OrderTools {
      */
     @AgentTool(confirmWhen = "amount > 100")
     @Transactional
-    public Refund refundOrder(
+    public Receipt refundOrder(
             int orderId,
             @Positive @Digits(integer = 6, fraction = 2) BigDecimal amount,
             @NotBlank @Size(max = 200) String reason) {
-        // The row stays locked until the commit, so two refunds cannot both spend what is left.
-        BigDecimal left = jdbc.sql("select total - refunded from orders where id = ? for update")
-                .param(orderId)
-                .query(BigDecimal.class)
-                .optional()
+        Order order = orders.findForUpdateById(orderId)
                 .orElseThrow(() -> new ToolException("There is no order " + orderId + ". Look it up with findOrders."));
-        if (amount.compareTo(left) > 0) {
-            throw new ToolException("Only %s of order %s is left to refund.".formatted(left, orderId));
+        if (amount.compareTo(order.leftToRefund()) > 0) {
+            throw new ToolException("Only %s of order %s is left to refund.".formatted(order.leftToRefund(), orderId));
         }
-        jdbc.sql("update orders set refunded = refunded + ? where id = ?")
-                .params(amount, orderId)
-                .update();
-        jdbc.sql("insert into refunds (order_id, amount, reason) values (?, ?, ?)")
-                .params(orderId, amount, reason)
-                .update();
-        return new Refund(orderId, amount.setScale(2), left.subtract(amount));
+        order.refund(amount, reason);
+        return new Receipt(orderId, amount.setScale(2), order.leftToRefund());
     }
 
-    record Order(
-            int id, String sku, LocalDate placedOn, BigDecimal total, BigDecimal refunded, String trackingNumber) {}
-
-    record Refund(int orderId, BigDecimal refunded, BigDecimal leftToRefund) {}
+    record Receipt(int orderId, BigDecimal refunded, BigDecimal leftToRefund) {}
 }

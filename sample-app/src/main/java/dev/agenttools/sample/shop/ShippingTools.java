@@ -42,7 +42,7 @@ class ShippingTools {
                     .retrieve()
                     .requiredBody(Parcel.class);
         } catch (HttpClientErrorException.NotFound ex) {
-            // A ToolException is shown to the model and is not retried. For any other it is the other way round.
+            // Without this, the model would read "not found". A ToolException can also say what to do about it.
             throw new ToolException("The carrier knows no such parcel. Take the tracking number from an order.", ex);
         }
     }

@@ -5,18 +5,18 @@ import dev.agenttools.ToolException;
 import dev.agenttools.Toolset;
 import jakarta.validation.constraints.Max;
 import jakarta.validation.constraints.Min;
-import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Transactional;
 
 /** A tool that writes and may still be retried, because it takes a level to reach and not a number to add. */
 @Component
 @Toolset(name = "stock")
 class StockTools {
 
-    private final JdbcClient jdbc;
+    private final ProductRepository products;
 
-    StockTools(JdbcClient jdbc) {
-        this.jdbc = jdbc;
+    StockTools(ProductRepository products) {
+        this.products = products;
     }
 
     /**
@@ -26,16 +26,11 @@ class StockTools {
      * @param level How many to have in stock
      */
     @AgentTool(idempotent = true)
+    @Transactional
     public Product restock(String sku, @Min(1) @Max(1000) int level) {
-        jdbc.sql("update products set stock = greatest(stock, ?) where sku = upper(?)")
-                .params(level, sku.strip())
-                .update();
-        return jdbc.sql("select * from products where sku = upper(?)")
-                .param(sku.strip())
-                .query(Product.class)
-                .optional()
+        Product product = products.findForUpdateBySkuIgnoreCase(sku.strip())
                 .orElseThrow(() -> new ToolException("No product has this code. Take the sku from an order."));
+        product.topUpTo(level);
+        return product;
     }
-
-    record Product(String sku, String name, int stock) {}
 }

@@ -1,4 +1,4 @@
-/** The shop's tools, and the carrier that one of them calls. */
+/** The shop's entities and tools, and the carrier that one of the tools calls. */
 @NullMarked
 package dev.agenttools.sample.shop;
 

@@ -21,11 +21,11 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.jdbc.test.autoconfigure.AutoConfigureJdbc;
+import org.springframework.boot.data.jpa.test.autoconfigure.AutoConfigureDataJpa;
 import org.springframework.jdbc.core.simple.JdbcClient;
 
 @AgentToolTest({OrderTools.class, StockTools.class})
-@AutoConfigureJdbc
+@AutoConfigureDataJpa
 class ShopToolsTests {
 
     @Autowired
@@ -100,8 +100,11 @@ class ShopToolsTests {
     void restockingTwiceIsRestockingOnce() {
         for (int i = 0; i < 2; i++) {
             assertThat(tools.call("restock", "{\"sku\": \"grinder\", \"level\": 20}"))
-                    .hasValue(new StockTools.Product("GRINDER", "Burr grinder", 20));
+                    .json()
+                    .isStrictlyEqualTo("{\"sku\": \"GRINDER\", \"name\": \"Burr grinder\", \"stock\": 20}");
         }
+        assertThat(tools.call("restock", "{\"sku\": \"GRINDER\", \"level\": 5}"))
+                .hasContentContaining("\"stock\":20");
     }
 
     private ToolResult refund(String amount) {

@@ -1,0 +1,13 @@
+package dev.agenttools.sample.shop;
+
+import jakarta.persistence.LockModeType;
+import java.util.Optional;
+import org.springframework.data.jpa.repository.Lock;
+import org.springframework.data.repository.Repository;
+
+/** The shop's products. */
+interface ProductRepository extends Repository<Product, String> {
+
+    @Lock(LockModeType.PESSIMISTIC_WRITE)
+    Optional<Product> findForUpdateBySkuIgnoreCase(String sku);
+}
