@@ -32,6 +32,8 @@ import org.springframework.context.ApplicationListener;
 
 class McpOutageTests {
 
+    private static final String UNKNOWN_EFFECT = "\"effect\":\"unknown\"";
+
     @AutoClose
     private final StubServer shop = new StubServer().tool("stock", text("7"));
 
@@ -68,6 +70,7 @@ class McpOutageTests {
             await().until(() -> !shop.received("tools/call").isEmpty());
             shop.stop();
             assertThat(failure(waiting.get(), UNAVAILABLE)).contains("not known whether the tool ran");
+            assertThat(waiting.get().content()).contains(UNKNOWN_EFFECT);
             assertThat(failure(tools.call("shop_stock", "{}"), UNAVAILABLE)).doesNotContain("127.0.0.1");
 
             shop.start();
@@ -104,7 +107,9 @@ class McpOutageTests {
             await().untilAsserted(() ->
                     assertThat(names(tools)).contains("local_grown").doesNotContain("local_grow"));
 
-            failure(tools.call("local_die", "{}"), UNAVAILABLE);
+            ToolResult died = tools.call("local_die", "{}");
+            failure(died, UNAVAILABLE);
+            assertThat(died.content()).contains(UNKNOWN_EFFECT);
             assertThat(content(tools.call("shop_stock", "{}"))).isEqualTo("7");
             last.set(process(tools));
             assertThat(last.get()).isNotEqualTo(first);

@@ -5,6 +5,7 @@ import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
 import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
 import static dev.agenttools.ToolErrorCode.PERMISSION_DENIED;
 import static dev.agenttools.ToolErrorCode.RATE_LIMITED;
+import static dev.agenttools.ToolErrorCode.SKIPPED;
 import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
 import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
 import static dev.agenttools.mcp.StubServer.text;
@@ -16,12 +17,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.agenttools.ToolApprovals;
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
 import io.modelcontextprotocol.client.transport.customizer.McpSyncHttpClientRequestCustomizer;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class McpRemoteCallTests {
 
@@ -119,13 +125,25 @@ class McpRemoteCallTests {
             Map.of(401, PERMISSION_DENIED, 403, PERMISSION_DENIED, 429, RATE_LIMITED)
                     .forEach((status, code) -> {
                         shop.refusal = status;
-                        assertThat(failure(tools(context).call("shop_book", "{}"), code))
-                                .contains("did not run")
-                                .doesNotContain("not known");
+                        ToolResult result = tools(context).call("shop_book", "{}");
+                        assertThat(failure(result, code)).contains("did not run");
+                        assertThat(result.content()).doesNotContain("not known", "effect");
                     });
-            shop.refusal = 502;
-            assertThat(failure(tools(context).call("shop_book", "{}"), UNAVAILABLE))
-                    .contains("not known");
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {500, 502, 504})
+    void writeWithNoAnswerHasAnUnknownEffectAndHoldsUpTheNext(int status) {
+        shop.tool("book", text("booked")).client().run(context -> {
+            shop.refusal = status;
+            ToolCall book = new ToolCall("", "shop_book", "{}");
+
+            List<ToolResult> results = tools(context).callAll(List.of(book, book), user("ann"));
+
+            assertThat(failure(results.get(0), UNAVAILABLE)).contains("not known");
+            assertThat(results.get(0).content()).contains("\"effect\":\"unknown\"");
+            assertThat(failure(results.get(1), SKIPPED)).contains("may still be running");
         });
     }
 

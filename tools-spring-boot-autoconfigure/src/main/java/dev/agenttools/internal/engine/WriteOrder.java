@@ -34,6 +34,11 @@ public final class WriteOrder {
         return call.settings().readOnly() || call.isCancelled() ? null : refusal;
     }
 
+    /** Why a write that would start now must be skipped, or null. */
+    public @Nullable ToolError refusal() {
+        return refusal;
+    }
+
     /** Takes note of how a call of the batch has ended. */
     public void add(Call call, Outcome outcome, @Nullable ToolError error) {
         if (refusal != null || call.settings().readOnly()) {
@@ -43,6 +48,7 @@ public final class WriteOrder {
         // A tool that passes on a nested call's refusal has only the code to show for it.
         ToolErrorCode code = error == null ? null : error.code();
         boolean stopped = code == ToolErrorCode.TIMEOUT_ERROR || code == ToolErrorCode.CANCELLED;
+        boolean answerLost = code == ToolErrorCode.UNAVAILABLE && history.effect() == Effect.UNKNOWN;
         if (code == ToolErrorCode.CONFIRMATION_REQUIRED) {
             holdBehind(
                     call,
@@ -52,6 +58,7 @@ public final class WriteOrder {
                 || (history.confirmation() != null && history.approvedBy() == null)) {
             holdBehind(call, NOT_RUN, "was not confirmed. Make this call again only if it is right without that one.");
         } else if ((stopped && history.effect() != Effect.NONE)
+                || answerLost
                 || !history.settled().isDone()) {
             holdBehind(call, NOT_RUN, "may still be running. Check what became of it before you make this call again.");
         }

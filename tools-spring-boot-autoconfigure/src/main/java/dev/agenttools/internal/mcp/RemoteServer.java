@@ -112,7 +112,10 @@ final class RemoteServer {
                 current.close(ex);
             }
             refreshWithin(Duration.ZERO);
-            throw new ToolException(unavailable("gave no answer, so it is not known whether the tool ran."), ex);
+            // A broken connection as the cause makes the call's effect unknown, whatever the transport has thrown.
+            throw new ToolException(
+                    unavailable("gave no answer, so it is not known whether the tool ran."),
+                    new IOException("The answer was lost", ex));
         }
     }
 
