@@ -6,6 +6,7 @@ import dev.agenttools.ToolRegistry;
 import dev.agenttools.internal.artifact.Artifacts;
 import dev.agenttools.internal.springai.AdoptedBeans;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
+import dev.agenttools.internal.springai.ChatModelPostProcessor;
 import dev.agenttools.internal.springai.HistoryBudget;
 import dev.agenttools.internal.springai.SpringAiConvention;
 import dev.agenttools.internal.springai.ToolCallingManagerPostProcessor;
@@ -40,6 +41,12 @@ public final class SpringAiToolsAutoConfiguration {
             ConfigurableListableBeanFactory beans, SpringAiConvention convention, Environment environment) {
         return new ToolCallingManagerPostProcessor(
                 beans, convention, isOn(environment, "spring.ai.tools.resolution.fallback.enabled"));
+    }
+
+    @Bean
+    static ChatModelPostProcessor agentToolsChatModelPostProcessor(
+            ConfigurableListableBeanFactory beans, SpringAiConvention convention) {
+        return new ChatModelPostProcessor(new AdoptedBeans(beans, convention.adopts()));
     }
 
     @Bean

@@ -46,7 +46,8 @@ public final class ToolLoop {
 
     /**
      * Runs a conversation on the calling thread. Given an earlier run's {@link Result#messages()}, it resumes that
-     * run: calls that were waiting for approval are made again, and no other call is repeated.
+     * run: calls that were waiting for approval are made again, with the writes that were {@code skipped} behind them,
+     * and no other call is repeated.
      *
      * @throws AbortedException if the model fails or the thread is interrupted. What a tool does is never thrown.
      */
@@ -61,7 +62,10 @@ public final class ToolLoop {
         COMPLETED,
         /** The model still called tools in its last turn. Their results are in the messages. */
         TURN_LIMIT_REACHED,
-        /** A call needs a decision. Run the loop again with the same messages once it has been made. */
+        /**
+         * A call needs a decision, and the later writes of its batch are {@code skipped} until then. Run the loop again
+         * with the same messages once it has been made.
+         */
         WAITING_FOR_APPROVAL,
         /** The model kept making the same call, and it kept failing. */
         REPEATED_FAILURE

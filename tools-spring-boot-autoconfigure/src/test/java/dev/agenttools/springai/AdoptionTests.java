@@ -26,7 +26,10 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolCallingManager;
@@ -175,6 +178,22 @@ class AdoptionTests {
             assertThatIllegalStateException()
                     .isThrownBy(() -> request(context).tools(callbacks).call().content())
                     .withMessageContaining("would not be redacted");
+            assertThat(model.prompts()).isEmpty();
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aClientThatIsNoBeanCannotPassTheAdoptedBeanAroundTheRegistry(boolean streaming) {
+        Script model = new Script(calls("leak", "{}"));
+        adopting(model).run(context -> {
+            var request = ChatClient.create(context.getBean(ChatModel.class))
+                    .prompt("Go")
+                    .tools(context.getBean(Legacy.class));
+
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> Clients.answer(request, streaming))
+                    .withStackTraceContaining("would not be redacted");
             assertThat(model.prompts()).isEmpty();
         });
     }

@@ -281,7 +281,7 @@ class SpringAiToolsTests {
             return context.userId() + " as " + (user == null ? "nobody" : user.getName());
         }
 
-        @AgentTool
+        @AgentTool(readOnly = true)
         public String echo(String text) {
             return text;
         }

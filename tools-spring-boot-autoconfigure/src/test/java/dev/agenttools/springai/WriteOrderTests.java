@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.tool.ToolCallback;
+import org.springframework.ai.tool.function.FunctionToolCallback;
 
 /** The order of a batch's writes, where a client or the application hands the calls over in pieces. */
 class WriteOrderTests {
@@ -45,6 +46,25 @@ class WriteOrderTests {
             assertThat(model.responses().get(0)).contains(denied ? "confirmation_denied" : "confirmation_required");
             assertThat(model.responses().get(1)).contains("skipped");
             assertThat(context.getBean(Desk.class).effects()).containsExactly("ship");
+        });
+    }
+
+    @Test
+    void anotherLibrarysToolNeitherEndsTheOrderNorOvertakesAWaitingWrite() {
+        Script model = new Script(calls("mail", "{}", "pay", "{}", "mail", "{}", "ship", "{}"));
+        Clients.runner(model, Desk.class).run(context -> {
+            List<String> effects = context.getBean(Desk.class).effects();
+            ToolCallback mail = FunctionToolCallback.builder("mail", () -> effects.add("mail"))
+                    .build();
+
+            Clients.request(context)
+                    .tools(SpringAiTools.callbacks(tools(context), user("ann")), mail)
+                    .call()
+                    .content();
+
+            assertThat(effects).containsExactly("mail");
+            assertThat(model.responses().subList(2, 4))
+                    .allSatisfy(response -> assertThat(response).contains("skipped", "waits for approval"));
         });
     }
 

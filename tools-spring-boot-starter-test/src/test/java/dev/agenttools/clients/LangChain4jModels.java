@@ -65,12 +65,15 @@ final class LangChain4jModels {
                         .build();
             case ANTHROPIC ->
                 AnthropicStreamingChatModel.builder()
+                        .returnThinking(true)
                         .baseUrl(url)
                         .apiKey("unused")
                         .modelName("stub")
                         .build();
             case GEMINI ->
                 GoogleAiGeminiStreamingChatModel.builder()
+                        .returnThinking(true)
+                        .sendThinking(true)
                         .maxOutputTokens(Turn.TOKEN_LIMIT)
                         .baseUrl(url)
                         .apiKey("unused")

@@ -41,11 +41,7 @@ enum Provider {
         @Override
         String write(Turn turn, boolean stream) {
             List<ObjectNode> blocks = new ArrayList<>();
-            if (!stream) {
-                blocks.add(object().put("type", "thinking")
-                        .put("thinking", THOUGHT)
-                        .put("signature", SIGNATURE));
-            }
+            blocks.add(object().put("type", "thinking").put("thinking", THOUGHT).put("signature", SIGNATURE));
             if (!turn.text().isEmpty()) {
                 blocks.add(object().put("type", "text").put("text", turn.text()));
             }
@@ -77,14 +73,20 @@ enum Provider {
 
         private String events(String index, ObjectNode block) {
             ObjectNode start = block.deepCopy();
-            ObjectNode delta = block.has("text")
-                    ? object().put("type", "text_delta").set("text", start.replace("text", start.stringNode("")))
-                    : object().put("type", "input_json_delta")
-                            .put(
-                                    "partial_json",
-                                    start.replace("input", object()).toString().replaceFirst("^\\{}$", ""));
+            List<ObjectNode> deltas = new ArrayList<>();
+            for (String key : List.of("text", "thinking", "signature")) {
+                if (block.has(key)) {
+                    deltas.add(object().put("type", key + "_delta").set(key, start.replace(key, start.stringNode(""))));
+                }
+            }
+            if (block.has("input")) {
+                String json = start.replace("input", object()).toString();
+                deltas.add(object().put("type", "input_json_delta").put("partial_json", json.equals("{}") ? "" : json));
+            }
             return event("content_block_start", index + ",\"content_block\":" + start)
-                    + event("content_block_delta", index + ",\"delta\":" + delta)
+                    + deltas.stream()
+                            .map(delta -> event("content_block_delta", index + ",\"delta\":" + delta))
+                            .collect(Collectors.joining())
                     + event("content_block_stop", index);
         }
 
@@ -102,9 +104,12 @@ enum Provider {
         @Override
         String write(Turn turn, boolean stream) {
             ArrayNode parts = object().putArray("parts");
-            if (!stream) {
-                parts.addObject().put("thought", true).put("text", THOUGHT);
-            }
+            parts.addObject().put("thought", true).put("text", THOUGHT);
+            // A stream has a chunk with a thought alone, and then one in which a thought precedes the answer.
+            String thinking = """
+                    data: {"responseId":"1","modelVersion":"stub","candidates":[{"content":{"role":"model","parts":%s}}]}
+
+                    """.formatted(parts);
             if (!turn.text().isEmpty()) {
                 parts.addObject().put("text", turn.text());
             }
@@ -126,7 +131,7 @@ enum Provider {
             String body = """
                     {"responseId":"1","modelVersion":"stub","candidates":[{"content":{"role":"model","parts":%s},"finishReason":"%s"}],\
                     "usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":%d}}""".formatted(parts, reason, 1 + turn.tokens());
-            return stream ? "data: " + body + "\n\n" : body;
+            return stream ? thinking + "data: " + body + "\n\n" : body;
         }
 
         @Override

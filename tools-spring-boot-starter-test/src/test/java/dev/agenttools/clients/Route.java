@@ -12,10 +12,6 @@ enum Route {
     LANGCHAIN4J_REACTIVE,
     FORMAT;
 
-    boolean isLangChain4j() {
-        return name().startsWith("LANGCHAIN4J");
-    }
-
     /** LangChain4j's Gemini and Ollama clients have no publisher. */
     boolean supports(Provider provider) {
         return switch (this) {
@@ -23,9 +19,5 @@ enum Route {
             case LANGCHAIN4J_REACTIVE -> provider == Provider.OPENAI || provider == Provider.ANTHROPIC;
             default -> true;
         };
-    }
-
-    boolean streams() {
-        return name().contains("STREAMING") || this == LANGCHAIN4J_REACTIVE;
     }
 }

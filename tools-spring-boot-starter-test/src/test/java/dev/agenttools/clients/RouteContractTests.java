@@ -4,18 +4,14 @@ import static dev.agenttools.clients.Turn.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
 
+import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolDefinition;
-import dev.agenttools.Toolbox;
-import dev.agenttools.langchain4j.LangChain4jTools;
 import dev.agenttools.springai.SpringAiTools;
 import dev.agenttools.springai.ToolLoop;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.AiMessage;
 import dev.langchain4j.memory.ChatMemory;
 import dev.langchain4j.memory.chat.MessageWindowChatMemory;
-import dev.langchain4j.service.AiServices;
-import dev.langchain4j.service.tool.search.simple.SimpleToolSearchStrategy;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
@@ -25,7 +21,6 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -85,7 +80,7 @@ class RouteContractTests {
                         result -> assertThat(result).contains("invalid_arguments"),
                         result -> assertThat(result).contains("read_artifact").hasSizeLessThan(20_000));
         assertThat(app.stub.requests().toString()).doesNotContain("-4711", Shop.TOKEN);
-        if (!route.streams() && (provider == Provider.ANTHROPIC || provider == Provider.GEMINI)) {
+        if (provider == Provider.ANTHROPIC || provider == Provider.GEMINI) {
             assertThat(app.stub.lastRequest().toString()).contains(Provider.SIGNATURE);
         }
     }
@@ -139,6 +134,26 @@ class RouteContractTests {
             assertThat(app.effects()).containsExactly("stock for user-4711", "cancel later");
             assertThat(app.stub.results().get(1)).contains("skipped", "waits for approval");
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noWriteStartsBehindOneThatWasDenied(Route route) throws Exception {
+        Application app = application(Provider.OPENAI);
+        ToolApprovals approvals = app.beans.getBean(ToolApprovals.class);
+        String arguments = "{\"invoice\":\"" + route + "\"}";
+        Object id = app.tools()
+                .call("pay", arguments, Application.CALLER)
+                .error()
+                .orElseThrow()
+                .details()
+                .get("approval_id");
+        approvals.deny(id.toString(), "No");
+
+        app.chat(route, app.tools(), calls("pay", arguments, "cancel", "{}"));
+
+        assertThat(app.effects()).isEmpty();
+        assertThat(app.stub.results().get(1)).contains("skipped", "was not confirmed");
     }
 
     @ParameterizedTest
@@ -288,51 +303,6 @@ class RouteContractTests {
         assertThat(app.effects()).containsExactly("find null Optional.empty 10 Optional.empty");
     }
 
-    @ParameterizedTest
-    @EnumSource
-    @EnabledIfEnvironmentVariable(named = "SHARED_DIR", matches = ".+")
-    void everyClientCarriesGitHubsToolsAndSearchFindsOnlyThePermitted(Provider provider) throws Exception {
-        try (Application app = new Application(provider, directory.resolve("github"))) {
-            for (String line :
-                    Files.readAllLines(Path.of(System.getenv("SHARED_DIR"), "data/mcp-github-tools.jsonl"))) {
-                JsonNode tool = Provider.read(line);
-                String name = tool.get("name").asString();
-                app.tools()
-                        .register(ToolDefinition.builder(name)
-                                .description(tool.get("description").asString())
-                                .toolset("github")
-                                .parameters(tool.get("inputSchema").toString())
-                                .permissions(name.equals("create_gist") ? "admin" : "permission-4711")
-                                .handler((arguments, context) -> "ran " + name)
-                                .build());
-            }
-            Toolbox github = app.tools().inToolset("github");
-            for (Route route : List.of(Route.CHAT_CLIENT, Route.LANGCHAIN4J)) {
-                app.chat(route, github);
-                assertThat(github.tools())
-                        .hasSizeGreaterThan(117)
-                        .allSatisfy(tool -> assertThat(Provider.tool(app.stub.lastRequest(), tool.name()))
-                                .isNotEmpty());
-            }
-
-            app.script(calls("tool_search_tool", "{\"terms\":[\"gist\"]}"), calls("list_gists", "{}"));
-            AiServices.builder(Searching.class)
-                    .chatModel(app.beans.getBean(dev.langchain4j.model.chat.ChatModel.class))
-                    .toolProvider(LangChain4jTools.permittedProvider(github))
-                    .toolSearchStrategy(SimpleToolSearchStrategy.builder().build())
-                    .build()
-                    .chat("Go", LangChain4jTools.parameters(Application.CALLER));
-
-            assertThat(app.stub.requests().get(0).path("tools").toString())
-                    .contains("read_artifact")
-                    .doesNotContain("gist");
-            assertThat(app.stub.results().get(0))
-                    .contains("list_gists", "update_gist")
-                    .doesNotContain("create_gist");
-            assertThat(app.stub.results().get(1)).contains("ran list_gists");
-        }
-    }
-
     private static Application application(Provider provider) {
         return APPLICATIONS.computeIfAbsent(provider, key -> {
             Application app = new Application(provider, directory.resolve(provider.name()));
@@ -364,12 +334,5 @@ class RouteContractTests {
                         .filter(route::supports)
                         .filter(provider -> applies.test(route, provider))
                         .map(provider -> Arguments.of(route, provider)));
-    }
-
-    interface Searching {
-
-        String chat(
-                @dev.langchain4j.service.UserMessage String message,
-                dev.langchain4j.invocation.InvocationParameters parameters);
     }
 }

@@ -43,7 +43,7 @@ class Shop {
     }
 
     @AgentTool(description = "Pays", requiresConfirmation = true)
-    public void pay() {
+    public void pay(Optional<String> invoice) {
         effects.add("pay");
     }
 

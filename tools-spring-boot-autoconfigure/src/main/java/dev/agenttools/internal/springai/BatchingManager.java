@@ -24,16 +24,26 @@ public record BatchingManager(
 
     @Override
     public List<ToolDefinition> resolveToolDefinitions(ToolCallingChatOptions options) {
-        return callbacksOf(options).stream()
-                .map(ToolCallback::getToolDefinition)
-                .toList();
+        List<ToolCallback> callbacks = callbacksOf(options);
+        for (ToolCallback callback : callbacks) {
+            if (callback instanceof ToolboxCallback ours) {
+                ours.markKnownToManager();
+            }
+        }
+        return callbacks.stream().map(ToolCallback::getToolDefinition).toList();
     }
 
     @Override
     public ToolExecutionResult executeToolCalls(Prompt prompt, ChatResponse response) {
         if (prompt.getOptions() instanceof ToolCallingChatOptions options && response.hasToolCalls()) {
+            List<ToolCallback> callbacks = callbacksOf(options);
+            // A toolbox that permits this user no tool adds no callback, so an empty request counts as ours.
             RequestTools tools = new RequestTools(
-                    callbacksOf(options), resolvable, () -> adopted == null ? null : adopted.emptyToolbox());
+                    callbacks,
+                    resolvable,
+                    () -> callbacks.isEmpty() && adopted != null
+                            ? adopted.emptyToolbox()
+                            : OfferedTools.toolboxFor(response));
             if (tools.includesToolbox()) {
                 return new ToolCallBatch(delegate, tools, prompt.getInstructions(), options, response).run();
             }

@@ -2,7 +2,10 @@ package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
 import dev.agenttools.internal.format.StopReason;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.springframework.ai.chat.messages.AssistantMessage;
@@ -41,6 +44,28 @@ final class ChatResponses {
                 .orElseGet(() -> answerIn(messages));
     }
 
+    /**
+     * {@code content()} and the aggregator of a stream read only the first generation. When that is a thought, they
+     * take it for the answer, and lose the answer or the calls.
+     */
+    static ChatResponse withAnswerFirst(ChatResponse response) {
+        Generation first = response.getResult();
+        if (first == null || messageOf(response).equals(first.getOutput())) {
+            return response;
+        }
+        AssistantMessage answer = messageOf(response);
+        List<Generation> generations = new ArrayList<>(List.of(new Generation(answer, first.getMetadata())));
+        for (Generation other : response.getResults()) {
+            boolean inAnswer = answer.hasToolCalls()
+                    ? other.getOutput().equals(answer)
+                    : isPartOfAnswer(other.getOutput(), first.getOutput());
+            if (!inAnswer) {
+                generations.add(other);
+            }
+        }
+        return new ChatResponse(generations, response.getMetadata());
+    }
+
     /** Gemini's client makes a generation of each part of a candidate, and marks each as a thought or not. */
     private static AssistantMessage answerIn(List<AssistantMessage> messages) {
         AssistantMessage first = messages.get(0);
@@ -51,11 +76,21 @@ final class ChatResponses {
                 messages.stream().filter(part -> isPartOfAnswer(part, first)).toList();
         String text = parts.stream().map(AssistantMessage::getText).collect(Collectors.joining());
         return parts.isEmpty()
-                ? new AssistantMessage("")
+                ? first.mutate()
+                        .content("")
+                        .properties(asAnswer(first.getMetadata()))
+                        .build()
                 : parts.get(0).mutate().content(text).build();
     }
 
-    static boolean isPartOfAnswer(AssistantMessage part, AssistantMessage first) {
+    /** A stream's chunk may hold only a thought, and its signature has to reach the whole message. */
+    private static Map<String, Object> asAnswer(Map<String, Object> metadata) {
+        Map<String, Object> answer = new HashMap<>(metadata);
+        answer.put("isThought", false);
+        return answer;
+    }
+
+    private static boolean isPartOfAnswer(AssistantMessage part, AssistantMessage first) {
         return Boolean.FALSE.equals(part.getMetadata().get("isThought"))
                 && candidateOf(part).equals(candidateOf(first));
     }

@@ -1,7 +1,6 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.internal.format.StopReason;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,9 +11,7 @@ import org.springframework.ai.chat.client.advisor.api.CallAdvisor;
 import org.springframework.ai.chat.client.advisor.api.CallAdvisorChain;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisor;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
-import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.model.ChatResponse;
-import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import reactor.core.publisher.Flux;
@@ -29,18 +26,18 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
 
     @Override
     public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
-        List<BoundToolbox> toolboxes = BoundToolbox.in(request.prompt().getOptions());
+        List<BoundToolbox> toolboxes = toolboxesOf(request);
         if (toolboxes.isEmpty()) {
             return chain.nextCall(request);
         }
         ChatClientResponse response = chain.nextCall(prepare(request, toolboxes));
-        observe(response, toolboxes, false);
+        observe(response, request, toolboxes, false);
         return withAnswerFirst(response);
     }
 
     @Override
     public Flux<ChatClientResponse> adviseStream(ChatClientRequest request, StreamAdvisorChain chain) {
-        List<BoundToolbox> toolboxes = BoundToolbox.in(request.prompt().getOptions());
+        List<BoundToolbox> toolboxes = toolboxesOf(request);
         if (toolboxes.isEmpty()) {
             return chain.nextStream(request);
         }
@@ -48,7 +45,8 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         // Storing an artifact blocks, which an event loop must not.
         return (Schedulers.isInNonBlockingThread() ? prepared.subscribeOn(Schedulers.boundedElastic()) : prepared)
                 .flatMapMany(chain::nextStream)
-                .doOnNext(chunk -> observe(chunk, toolboxes, true));
+                .doOnNext(chunk -> observe(chunk, request, toolboxes, true))
+                .map(ModelCallAdvisor::withAnswerFirst);
     }
 
     @Override
@@ -62,17 +60,31 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         return LOWEST_PRECEDENCE - 1;
     }
 
+    private static Optional<OfferedTools> offeredIn(ChatClientRequest request) {
+        return Optional.ofNullable((OfferedTools) request.context().get(OfferedTools.KEY))
+                .filter(offered -> request.prompt().getOptions() instanceof ToolCallingChatOptions);
+    }
+
+    private static List<BoundToolbox> toolboxesOf(ChatClientRequest request) {
+        List<BoundToolbox> shown = BoundToolbox.in(request.prompt().getOptions());
+        return shown.isEmpty()
+                ? offeredIn(request).map(OfferedTools::first).stream().toList()
+                : shown;
+    }
+
     private static ChatClientRequest prepare(ChatClientRequest request, List<BoundToolbox> toolboxes) {
         lastReplyOf(toolboxes).ifPresent(LastReply::clear);
         ToolCallingChatOptions options =
                 (ToolCallingChatOptions) Objects.requireNonNull(request.prompt().getOptions());
         Map<String, Object> toolContext = Objects.requireNonNullElse(options.getToolContext(), Map.of());
-        Prompt prompt =
-                new Prompt(OutgoingMessages.of(request.prompt().getInstructions(), toolboxes, toolContext), options);
+        Prompt prompt = new Prompt(
+                OutgoingMessages.of(request.prompt().getInstructions(), toolboxes, toolContext),
+                offeredIn(request).map(offered -> offered.withBuiltIn(options)).orElse(options));
         return request.mutate().prompt(prompt).build();
     }
 
-    private static void observe(ChatClientResponse response, List<BoundToolbox> toolboxes, boolean chunk) {
+    private static void observe(
+            ChatClientResponse response, ChatClientRequest request, List<BoundToolbox> toolboxes, boolean chunk) {
         ChatResponse chat = response.chatResponse();
         if (chat == null) {
             return;
@@ -84,6 +96,10 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
                     + ", so it is no answer, and none of its calls ran.");
         }
         lastReplyOf(toolboxes).ifPresent(reply -> reply.observe(chat));
+        if (chat.hasToolCalls()
+                && BoundToolbox.in(request.prompt().getOptions()).isEmpty()) {
+            offeredIn(request).ifPresent(offered -> offered.remember(chat));
+        }
     }
 
     private static Optional<LastReply> lastReplyOf(List<BoundToolbox> toolboxes) {
@@ -93,23 +109,12 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
                 .findFirst();
     }
 
-    /** {@code content()} reads the first generation, which is a thought when Gemini sends its thoughts. */
     private static ChatClientResponse withAnswerFirst(ChatClientResponse response) {
         ChatResponse chat = response.chatResponse();
-        if (chat == null || chat.getResults().size() < 2 || chat.hasToolCalls()) {
-            return response;
-        }
-        Generation first = chat.getResults().get(0);
-        AssistantMessage answer = ChatResponses.messageOf(chat);
-        if (answer.equals(first.getOutput())) {
-            return response;
-        }
-        List<Generation> generations = new ArrayList<>(List.of(new Generation(answer, first.getMetadata())));
-        chat.getResults().stream()
-                .filter(other -> !ChatResponses.isPartOfAnswer(other.getOutput(), first.getOutput()))
-                .forEach(generations::add);
-        return response.mutate()
-                .chatResponse(new ChatResponse(generations, chat.getMetadata()))
-                .build();
+        return chat == null
+                ? response
+                : response.mutate()
+                        .chatResponse(ChatResponses.withAnswerFirst(chat))
+                        .build();
     }
 }

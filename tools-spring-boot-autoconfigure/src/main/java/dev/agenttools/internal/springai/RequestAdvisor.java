@@ -1,6 +1,8 @@
 package dev.agenttools.internal.springai;
 
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.internal.registry.Requester;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,14 +77,20 @@ record RequestAdvisor(Consumer<List<ToolCallback>> check) implements CallAdvisor
         }
         // A cut result tells the model to call the built-in tools, which the request may have left out.
         BoundToolbox first = forRequest.apply(toolboxes.get(0));
-        first.toolbox()
-                .named()
-                .tools()
-                .forEach(tool -> callbacks.putIfAbsent(tool.name(), new ToolboxCallback(first, tool)));
+        List<ToolboxCallback> builtIn = new ArrayList<>();
+        for (ToolDefinition tool : first.toolbox().named().tools()) {
+            if (callbacks.computeIfAbsent(tool.name(), name -> new ToolboxCallback(first, tool))
+                    instanceof ToolboxCallback ours) {
+                builtIn.add(ours);
+            }
+        }
         Prompt prompt = new Prompt(
                 request.prompt().getInstructions(),
                 options.mutate().toolCallbacks(List.copyOf(callbacks.values())).build());
-        return request.mutate().prompt(prompt).build();
+        return request.mutate()
+                .prompt(prompt)
+                .context(OfferedTools.KEY, new OfferedTools(first, builtIn))
+                .build();
     }
 
     /** Spring AI makes a generation of each direct result, in JSON, and {@code content()} reads only the first. */

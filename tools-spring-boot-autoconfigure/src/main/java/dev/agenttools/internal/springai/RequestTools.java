@@ -18,10 +18,8 @@ final class RequestTools {
     private @Nullable BoundToolbox first;
 
     RequestTools(
-            List<ToolCallback> callbacks, Predicate<String> resolvable, Supplier<@Nullable BoundToolbox> emptyToolbox) {
+            List<ToolCallback> callbacks, Predicate<String> resolvable, Supplier<@Nullable BoundToolbox> fallback) {
         this.resolvable = resolvable;
-        // A toolbox that permits this user no tool adds no callback, so an empty request counts as ours.
-        first = callbacks.isEmpty() ? emptyToolbox.get() : null;
         Map<BoundToolbox, List<String>> names = new LinkedHashMap<>();
         for (ToolCallback callback : callbacks) {
             String name = callback.getToolDefinition().name();
@@ -36,6 +34,7 @@ final class RequestTools {
             entry.getValue().forEach(name -> byName.put(name, bound));
             first = first == null ? bound : first;
         }
+        first = first == null ? fallback.get() : first;
     }
 
     boolean includesToolbox() {

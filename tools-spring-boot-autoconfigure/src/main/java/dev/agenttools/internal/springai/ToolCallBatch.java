@@ -1,5 +1,6 @@
 package dev.agenttools.internal.springai;
 
+import dev.agenttools.ToolError;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.format.CutOffCalls;
@@ -20,12 +21,16 @@ import org.springframework.ai.model.tool.ToolCallLimitExceededException;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.ai.model.tool.ToolExecutionResult;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * One reply's calls, in order. Each is first put to Spring AI's manager, so that its call limits hold. Neighbouring
  * calls to one toolbox then run together, and any other tool runs in that manager, after the calls before it.
  */
 final class ToolCallBatch {
+
+    /** Spring AI's tool search changes nothing, and reads each response of this tool as a list of names. */
+    private static final String SEARCH_TOOL = "toolSearchTool";
 
     private final ToolCallingManager delegate;
     private final RequestTools tools;
@@ -76,7 +81,7 @@ final class ToolCallBatch {
             runQueued();
         }
         if (bound == null) {
-            add(ask(call, options));
+            runOther(call);
             return;
         }
         try {
@@ -86,6 +91,23 @@ final class ToolCallBatch {
             queuedToolbox = bound;
             queued++;
         }
+    }
+
+    /** A callback cannot say that it only reads, so it keeps the order of writes. */
+    private void runOther(ToolCall call) {
+        ToolError refusal = order.refusal();
+        if (refusal == null || call.name().equals(SEARCH_TOOL)) {
+            add(ask(call, options));
+            return;
+        }
+        String json = JsonMapper.shared()
+                .createObjectNode()
+                .put("error", refusal.code().text())
+                .put("message", refusal.message())
+                .put("tool_name", call.name())
+                .toString();
+        responses.add(ChatResponses.responseTo(call, json));
+        returnDirect = false;
     }
 
     private ToolExecutionResult ask(ToolCall call, ToolCallingChatOptions callbacks) {

@@ -1,8 +1,8 @@
 package dev.agenttools.internal.springai;
 
+import dev.agenttools.internal.support.BeanProxies;
 import java.util.function.Predicate;
 import org.springframework.ai.model.tool.DefaultToolCallingManager;
-import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.ai.tool.resolution.ToolCallbackResolver;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -31,7 +31,7 @@ public final class ToolCallingManagerPostProcessor implements BeanPostProcessor 
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
-        if (!(bean instanceof DefaultToolCallingManager manager) || !isDeclaredByInterface(name)) {
+        if (!(bean instanceof DefaultToolCallingManager manager) || !BeanProxies.isDeclaredByInterface(beans, name)) {
             return bean;
         }
         Predicate<String> resolvable = tool -> resolvesNames
@@ -39,11 +39,5 @@ public final class ToolCallingManagerPostProcessor implements BeanPostProcessor 
                 && beans.getBeanProvider(ToolCallbackResolver.class).stream()
                         .anyMatch(resolver -> resolver.resolve(tool) != null);
         return new BatchingManager(manager, new AdoptedBeans(beans, convention.adopts()), resolvable);
-    }
-
-    /** Other beans may inject a manager that is declared by its class, and a wrapper would break them. */
-    private boolean isDeclaredByInterface(String name) {
-        return beans.containsBeanDefinition(name)
-                && beans.getMergedBeanDefinition(name).getResolvableType().toClass() == ToolCallingManager.class;
     }
 }

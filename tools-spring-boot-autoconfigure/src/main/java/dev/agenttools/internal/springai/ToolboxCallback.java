@@ -24,6 +24,7 @@ final class ToolboxCallback implements ToolCallback {
     private final BoundToolbox bound;
     private final ToolDefinition definition;
     private final ToolMetadata metadata;
+    private volatile boolean knownToManager;
 
     ToolboxCallback(BoundToolbox bound, dev.agenttools.ToolDefinition tool) {
         PortableSchema portable = PortableSchema.of(tool);
@@ -45,6 +46,15 @@ final class ToolboxCallback implements ToolCallback {
 
     BoundToolbox bound() {
         return bound;
+    }
+
+    /** Whether a {@link BatchingManager} has listed this callback, as a tool search has its manager do. */
+    boolean isKnownToManager() {
+        return knownToManager;
+    }
+
+    void markKnownToManager() {
+        knownToManager = true;
     }
 
     @Override

@@ -1,0 +1,31 @@
+package dev.agenttools.internal.support;
+
+import java.lang.reflect.Modifier;
+import java.util.stream.Stream;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+
+/** Tells which kind of proxy can stand in for another library's bean. */
+public final class BeanProxies {
+
+    private BeanProxies() {}
+
+    /** Other beans may inject a bean that is declared by its class, and a proxy of its interfaces would break them. */
+    public static boolean isDeclaredByInterface(ConfigurableListableBeanFactory beans, String name) {
+        return beans.containsBeanDefinition(name)
+                && beans.getMergedBeanDefinition(name)
+                        .getResolvableType()
+                        .toClass()
+                        .isInterface();
+    }
+
+    /** A proxy of the class would run a final method, and show a public field, without the bean's state. */
+    public static boolean isSubclassable(Class<?> type) {
+        return !Modifier.isFinal(type.getModifiers())
+                && !type.isSealed()
+                && !type.isHidden()
+                && Stream.of(type.getFields()).allMatch(field -> Modifier.isStatic(field.getModifiers()))
+                && Stream.of(type.getMethods())
+                        .filter(method -> method.getDeclaringClass() != Object.class)
+                        .noneMatch(method -> Modifier.isFinal(method.getModifiers()));
+    }
+}
