@@ -20,6 +20,11 @@ final class ConfirmationGuard implements Guard {
     }
 
     @Override
+    public boolean concerns(Call call) {
+        return needed.test(call);
+    }
+
+    @Override
     public Outcome intercept(Call call, Chain chain) {
         if (!needed.test(call)) {
             return chain.proceed(call);

@@ -16,8 +16,10 @@ sealed interface Confirmer permits ApprovalConfirmer, HandlerConfirmer {
 
     /** Runs the rest of the way for a call that was confirmed. */
     static Outcome proceed(Call call, Chain chain, @Nullable String approvalId, String approver) {
-        Outcome outcome = chain.proceed(call);
-        return outcome.with(outcome.history().with(new History.Confirmation(approvalId, approver, null, null)));
+        History.Confirmation given = new History.Confirmation(approvalId, approver, null, null);
+        // The journal records the approver before the tool starts, so that a crash does not lose the name.
+        Outcome outcome = chain.proceed(call.withAttachment(given));
+        return outcome.with(outcome.history().with(given));
     }
 
     /** The refusal of a call to which someone has said no. */

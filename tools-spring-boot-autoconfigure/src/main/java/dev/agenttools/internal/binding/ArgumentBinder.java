@@ -42,5 +42,9 @@ public interface ArgumentBinder {
     Map<String, @Nullable Object> byName(@Nullable Object[] arguments);
 
     /** The bound values as JSON with sorted keys. Different values never give the same text. It is not redacted. */
-    String canonicalJson(@Nullable Object[] arguments);
+    default String canonicalJson(@Nullable Object[] arguments) {
+        return canonicalJson(arguments, CanonicalForm.EXACT);
+    }
+
+    String canonicalJson(@Nullable Object[] arguments, CanonicalForm form);
 }

@@ -69,7 +69,7 @@ public final class ArgumentBinders {
             PropertyRules.checkTopLevelKeys(signature.shape());
             ConstraintCheck constraints =
                     constraintsOf(signature, signature.constrained() ? method : null, beanType, shapes);
-            return new InvokingBinder(method, shapes, signature, limits, rules, constraints);
+            return new InvokingBinder(method, beanType, shapes, signature, limits, rules, constraints);
         });
     }
 

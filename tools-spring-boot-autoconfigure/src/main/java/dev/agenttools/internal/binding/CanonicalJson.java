@@ -1,5 +1,7 @@
 package dev.agenttools.internal.binding;
 
+import dev.agenttools.Secret;
+import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.schema.Fields;
 import dev.agenttools.internal.schema.Signature;
 import dev.agenttools.internal.schema.TextFormat;
@@ -16,7 +18,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JavaType;
@@ -24,6 +28,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.JsonNodeFactory;
 import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.NumericNode;
 import tools.jackson.databind.node.StringNode;
 import tools.jackson.databind.type.TypeFactory;
 
@@ -31,7 +36,7 @@ import tools.jackson.databind.type.TypeFactory;
  * Writes bound values so that different ones never give the same text. It reads fields and not Jackson's view, which
  * may hide or mask a value. A class that the declaration does not imply is named under {@code @type}.
  *
- * <p>Stored approvals hold a digest of this text, so it must not change between releases.
+ * <p>Stored approvals and the journal hold digests of this text, so it must not change between releases.
  */
 final class CanonicalJson {
 
@@ -39,18 +44,47 @@ final class CanonicalJson {
     private static final TypeFactory TYPES = TypeFactory.createDefaultInstance();
     private static final JavaType UNKNOWN = TypeFactory.unknownType();
 
+    /** How many characters, roughly, one argument may have in the abridged form. */
+    private static final int LONGEST_ABRIDGED = 8_000;
+
+    private static final String OMITTED = "[not recorded]";
+
+    /** Reading a relation of a Java caller's entity would load it. */
+    private static final Pattern LAZY = Pattern.compile("^org\\.hibernate\\.|\\$HibernateProxy");
+
     private final Function<Field, String> keys;
+    private final CanonicalForm form;
     private final IdentityHashMap<Object, Integer> ancestors = new IdentityHashMap<>();
+    private long room = Long.MAX_VALUE;
 
     private record Typed(@Nullable Object value, JavaType declared) {}
 
-    CanonicalJson(Function<Field, String> keys) {
+    CanonicalJson(Function<Field, String> keys, CanonicalForm form) {
         this.keys = keys;
+        this.form = form;
     }
 
     /** The tree with sorted keys. */
-    static String ofTree(JsonNode tree) {
+    String ofTree(JsonNode tree) {
         return print(out -> writeTree(out, tree));
+    }
+
+    /** Each argument has its own bound, so that padding in one cannot push another out of sight. */
+    String abridged(Map<String, @Nullable Object> arguments) {
+        return print(out -> {
+            out.writeStartObject();
+            arguments.forEach((name, value) -> {
+                room = LONGEST_ABRIDGED;
+                ancestors.clear();
+                out.writeName(name);
+                try {
+                    out.writeRawValue(print(value, UNKNOWN));
+                } catch (RuntimeException tooLongOrUnreadable) {
+                    out.writeString(OMITTED);
+                }
+            });
+            out.writeEndObject();
+        });
     }
 
     String ofArguments(Signature signature, @Nullable Object[] arguments) {
@@ -99,7 +133,13 @@ final class CanonicalJson {
         return copied == 0 ? json : escaped.append(json, copied, json.length()).toString();
     }
 
-    private static void writeTree(JsonGenerator out, JsonNode node) {
+    private void spend(int characters) {
+        room -= characters;
+        Assert.state(room >= 0, "The value is too long");
+    }
+
+    private void writeTree(JsonGenerator out, JsonNode node) {
+        spend(node.isString() ? node.stringValue().length() + 2 : 4);
         if (node.isArray()) {
             out.writeStartArray();
             node.forEach(item -> writeTree(out, item));
@@ -108,6 +148,8 @@ final class CanonicalJson {
             out.writeStartObject();
             node.propertyNames().stream().sorted().forEach(name -> writeTree(out.writeName(name), node.get(name)));
             out.writeEndObject();
+        } else if (form == CanonicalForm.BY_MEANING && node instanceof NumericNode number && !number.isNaN()) {
+            out.writeNumber(number.decimalValue().stripTrailingZeros());
         } else {
             out.writeTree(node);
         }
@@ -119,9 +161,13 @@ final class CanonicalJson {
         JsonNode node = value == null ? NullNode.getInstance() : asNode(value);
         if (value == null || node != null) {
             writeTree(out, Objects.requireNonNull(node));
+        } else if (form == CanonicalForm.ABRIDGED
+                && LAZY.matcher(value.getClass().getName()).find()) {
+            out.writeString(OMITTED);
         } else if (value instanceof Enum<?> constant) {
             writeText(out, constant.name(), constant.getDeclaringClass(), type);
         } else if (value instanceof byte[] || (!isContainer(value) && Fields.isPlatform(value.getClass()))) {
+            spend(value instanceof byte[] bytes ? bytes.length : 0);
             writeText(out, TextFormat.print(value), value.getClass(), type);
         } else {
             writeComposite(out, value, type);
@@ -161,8 +207,10 @@ final class CanonicalJson {
                 || value.getClass().isArray();
     }
 
-    private static void writeText(JsonGenerator out, String text, Class<?> actual, JavaType declared) {
-        boolean implied = ClassUtils.resolvePrimitiveIfNecessary(declared.getRawClass()) == actual
+    private void writeText(JsonGenerator out, String text, Class<?> actual, JavaType declared) {
+        spend(text.length());
+        boolean implied = form == CanonicalForm.ABRIDGED
+                || ClassUtils.resolvePrimitiveIfNecessary(declared.getRawClass()) == actual
                 || (TextFormat.of(declared.getRawClass()) != null && TextFormat.of(actual) == null);
         if (implied) {
             out.writeString(text);
@@ -175,6 +223,7 @@ final class CanonicalJson {
     }
 
     private void writeComposite(JsonGenerator out, Object value, JavaType declared) {
+        spend(4);
         Integer depth = ancestors.putIfAbsent(value, ancestors.size());
         if (depth != null) {
             out.writeStartObject().writeNumberProperty("@cycle", depth).writeEndObject();
@@ -226,7 +275,7 @@ final class CanonicalJson {
     private Map<String, Typed> fieldsOf(Object bean, JavaType declared) {
         Map<String, Typed> entries = new TreeMap<>();
         boolean implied = declared.hasRawClass(bean.getClass());
-        if (!implied) {
+        if (!implied && form != CanonicalForm.ABRIDGED) {
             entries.put("@type", new Typed(bean.getClass().getName(), UNKNOWN));
         }
         JavaType actual = implied ? declared : TYPES.constructType(bean.getClass());
@@ -234,9 +283,15 @@ final class CanonicalJson {
             JavaType type = TYPES.resolveMemberType(
                     field.getGenericType(),
                     actual.findSuperType(field.getDeclaringClass()).getBindings());
-            put(entries, keys.apply(field), new Typed(Fields.read(field, bean), type));
+            put(entries, keys.apply(field), new Typed(valueOf(field, bean, form), type));
         }
         return entries;
+    }
+
+    static @Nullable Object valueOf(Field field, Object bean, CanonicalForm form) {
+        return form == CanonicalForm.ABRIDGED && field.isAnnotationPresent(Secret.class)
+                ? Redactor.MASK
+                : Fields.read(field, bean);
     }
 
     /** Keeps both values where two keys collide, as when a field hides its superclass's. */

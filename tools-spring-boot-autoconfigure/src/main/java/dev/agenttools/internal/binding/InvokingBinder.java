@@ -17,19 +17,34 @@ import org.springframework.util.ReflectionUtils;
 /** The binder of a bean's method. */
 final class InvokingBinder extends TypedBinder implements MethodBinder {
 
+    private final Method method;
+    private final Class<?> beanType;
     private final boolean hasKotlinDefaults;
     private final Map<Integer, List<Parameter>> authenticated;
 
     InvokingBinder(
             Method method,
+            Class<?> beanType,
             TypeShapes types,
             Signature signature,
             ArgumentLimits limits,
             BindingRules rules,
             @Nullable ConstraintCheck constraints) {
         super(types, signature, limits, rules, constraints);
+        this.method = method;
+        this.beanType = beanType;
         this.authenticated = signature.authenticated();
         this.hasKotlinDefaults = Arrays.stream(method.getParameters()).anyMatch(KotlinSupport::hasDefault);
+    }
+
+    @Override
+    public Method method() {
+        return method;
+    }
+
+    @Override
+    public Class<?> beanType() {
+        return beanType;
     }
 
     @Override

@@ -9,6 +9,11 @@ import org.jspecify.annotations.Nullable;
 /** Binds the arguments of a bean's method, and calls the method. */
 public interface MethodBinder extends ArgumentBinder {
 
+    /** The most specific declaration of the method. */
+    Method method();
+
+    Class<?> beanType();
+
     /**
      * Calls a method of the bean's proxy and throws what it throws. Kotlin's default values are filled in on the way, so
      * the proxy sees the final values.

@@ -14,6 +14,7 @@ import dev.agenttools.internal.schema.Shape;
 import dev.agenttools.internal.schema.UnionShape;
 import dev.agenttools.internal.schema.ValueSpec;
 import dev.agenttools.internal.validation.SchemaCheck;
+import java.lang.reflect.Field;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -142,8 +143,9 @@ final class RawBinder implements ArgumentBinder {
     }
 
     @Override
-    public String canonicalJson(@Nullable Object[] arguments) {
-        return CanonicalJson.ofTree(treeOf(arguments));
+    public String canonicalJson(@Nullable Object[] arguments, CanonicalForm form) {
+        CanonicalJson json = new CanonicalJson(Field::getName, form);
+        return form == CanonicalForm.ABRIDGED ? json.abridged(byName(arguments)) : json.ofTree(treeOf(arguments));
     }
 
     private static JsonNode treeOf(@Nullable Object[] arguments) {

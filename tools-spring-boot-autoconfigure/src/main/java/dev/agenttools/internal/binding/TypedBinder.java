@@ -84,6 +84,10 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
 
     @Override
     public Map<String, @Nullable Object> byName(@Nullable Object[] arguments) {
+        return byName(arguments, CanonicalForm.EXACT);
+    }
+
+    private Map<String, @Nullable Object> byName(@Nullable Object[] arguments, CanonicalForm form) {
         Map<String, @Nullable Object> values = new LinkedHashMap<>();
         for (int i = 0; i < arguments.length; i++) {
             String key = signature.keys()[i];
@@ -94,7 +98,7 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
                 map.forEach((name, entry) -> values.put(String.valueOf(name), entry));
             } else if (key != null && value != null) {
                 for (Field field : Fields.of(value.getClass())) {
-                    values.putIfAbsent(types.keyOf(field), unwrap(Fields.read(field, value)));
+                    values.putIfAbsent(types.keyOf(field), unwrap(CanonicalJson.valueOf(field, value, form)));
                 }
             }
         }
@@ -118,7 +122,10 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
     }
 
     @Override
-    public String canonicalJson(@Nullable Object[] arguments) {
-        return new CanonicalJson(types::keyOf).ofArguments(signature, arguments);
+    public String canonicalJson(@Nullable Object[] arguments, CanonicalForm form) {
+        CanonicalJson json = new CanonicalJson(types::keyOf, form);
+        return form == CanonicalForm.ABRIDGED
+                ? json.abridged(byName(arguments, form))
+                : json.ofArguments(signature, arguments);
     }
 }

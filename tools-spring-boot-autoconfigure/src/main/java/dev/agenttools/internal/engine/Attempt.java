@@ -5,6 +5,7 @@ import dev.agenttools.internal.support.Contexts;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +24,8 @@ public final class Attempt implements ToolExecutionContext.Budget {
 
     /** Completes with false if the tool's work may go on unseen, as that behind a cancelled future does. */
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+    private final CompletableFuture<Outcome> late = new CompletableFuture<>();
 
     private volatile Deadline deadline;
     private volatile boolean returned;
@@ -109,6 +112,15 @@ public final class Attempt implements ToolExecutionContext.Budget {
 
     Cancellation cancellation() {
         return cancellation;
+    }
+
+    /** What a stopped attempt came to when it ended after all, with its effect. Otherwise this never completes. */
+    public CompletionStage<Outcome> lateOutcome() {
+        return late;
+    }
+
+    void markEndedLate(Outcome outcome) {
+        late.complete(outcome.with(History.EMPTY.with(Effect.of(this, outcome.failure()))));
     }
 
     void markEnded(boolean certainly) {

@@ -175,6 +175,10 @@ final class AttemptTask {
         }
         if (abandoned) {
             runner.addAbandoned(call.tool(), -1);
+            attempt.markEndedLate(AttemptRunner.byStatus(
+                    failure == null
+                            ? new Outcome.Completed(value, History.EMPTY)
+                            : Outcome.failed(Futures.unwrap(failure))));
         }
         attempt.markEnded(certainly);
         if (late) {

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.engine;
 
 import dev.agenttools.internal.binding.ArgumentBinder;
+import dev.agenttools.internal.binding.CanonicalForm;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -64,6 +65,21 @@ public final class BoundArguments {
     /** The text by which the cache and approvals recognize the same call. */
     public String identity() {
         return injected.isEmpty() ? canonicalJson() : canonicalJson() + injected;
+    }
+
+    /** As {@link #identity}, but 150 and 150.00 are the same. A tool can tell those apart, so no cache may use it. */
+    public String meaning() {
+        return canonicalJson(CanonicalForm.BY_MEANING) + injected;
+    }
+
+    /** What identifies the injected values, or empty if there are none. */
+    public String injected() {
+        return injected;
+    }
+
+    /** The values as they are now. Ask before the tool runs, which may change them. */
+    public String canonicalJson(CanonicalForm form) {
+        return binder.canonicalJson(values, form);
     }
 
     public @Nullable Object[] values() {

@@ -6,6 +6,8 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.settings.EffectiveSettings;
 import dev.agenttools.internal.support.Contexts;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param waited nanoseconds in a queue, which count against the next attempt's timeout
  * @param boundBody null until the arguments are bound
  * @param renderer lets an attempt render its value itself, which saves a second change of thread
+ * @param attachments what the steps above have passed down, the latest first
  */
 public record Call(
         String id,
@@ -33,7 +36,8 @@ public record Call(
         boolean inline,
         long waited,
         @Nullable Body boundBody,
-        @Nullable Renderer renderer) {
+        @Nullable Renderer renderer,
+        List<Object> attachments) {
 
     /** Creates a call, which is nested if the thread or the context belongs to an attempt that is under way. */
     public static Call of(String id, Tool tool, ToolExecutionContext context) {
@@ -51,7 +55,8 @@ public record Call(
                 tool.settings().timeoutMode() == ToolConfig.TimeoutMode.INTERRUPT,
                 0,
                 null,
-                null);
+                null,
+                List.of());
     }
 
     public String toolName() {
@@ -124,8 +129,39 @@ public record Call(
         return copy(inline, nanos, boundBody, renderer);
     }
 
+    /** A copy that carries an object for the steps below. */
+    public Call withAttachment(Object attachment) {
+        List<Object> more = new ArrayList<>(attachments.size() + 1);
+        more.add(attachment);
+        more.addAll(attachments);
+        return new Call(
+                id, tool, context, parent, deadline, cancellation, consumed, inline, waited, boundBody, renderer, more);
+    }
+
+    /** The latest attachment of a type, or null. */
+    public <T> @Nullable T attachment(Class<T> type) {
+        for (Object attachment : attachments) {
+            if (type.isInstance(attachment)) {
+                return type.cast(attachment);
+            }
+        }
+        return null;
+    }
+
     private Call copy(boolean inline, long waited, @Nullable Body body, @Nullable Renderer renderer) {
-        return new Call(id, tool, context, parent, deadline, cancellation, consumed, inline, waited, body, renderer);
+        return new Call(
+                id,
+                tool,
+                context,
+                parent,
+                deadline,
+                cancellation,
+                consumed,
+                inline,
+                waited,
+                body,
+                renderer,
+                attachments);
     }
 
     /** Turns a tool's value into what the caller gets, on the attempt's thread and within its deadline. */

@@ -11,6 +11,11 @@ public interface Guard {
      */
     Outcome intercept(Call call, Chain chain) throws Throwable;
 
+    /** Whether the guard may refuse this call, hold it or charge it for something. It must be quick to tell. */
+    default boolean concerns(Call call) {
+        return true;
+    }
+
     /** What the actuator calls the guard. */
     default String name() {
         return StringUtils.uncapitalize(getClass().getSimpleName().replace("Guard", ""));

@@ -25,7 +25,12 @@ public final class StoreTime {
 
     /** Uses a store for a guard, within the call's deadline. */
     public static <T> T within(Call call, Supplier<T> operation) {
-        CALL.set(call.deadline());
+        return within(call.deadline(), operation);
+    }
+
+    /** Uses a store within a deadline. */
+    public static <T> T within(Deadline deadline, Supplier<T> operation) {
+        CALL.set(deadline);
         try {
             return operation.get();
         } finally {

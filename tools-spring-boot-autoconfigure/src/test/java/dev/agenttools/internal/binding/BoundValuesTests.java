@@ -4,17 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.agenttools.Secret;
 import dev.agenttools.ToolArg;
 import dev.agenttools.ToolDefinition;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.DayOfWeek;
 import java.time.LocalDate;
+import java.util.Collections;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -102,6 +105,39 @@ class BoundValuesTests {
                     {"value":[["\\ud800😀\\n",{"@type":"%s","name":"b"}],\
                     {"@=2":0.1,"@={\\"@type\\":\\"java.time.DayOfWeek\\",\\"value\\":\\"MONDAY\\"}":1E+3,"@@k":1.5E10},\
                     {"a":1.0,"b":[null,true]},[1]]}""".formatted(Cat.class.getName()));
+    }
+
+    @Test
+    void numbersCompareByMeaningAndTextsDoNot() {
+        ArgumentBinder binder = binderOf(Holder.class);
+        Function<Object, String> meaning =
+                value -> binder.canonicalJson(new Object[] {new Holder(value)}, CanonicalForm.BY_MEANING);
+
+        assertThat(Stream.of(
+                                150,
+                                150L,
+                                150.0,
+                                150f,
+                                new BigDecimal("150.00"),
+                                new BigDecimal("1.5E+2"),
+                                Calls.JSON.readTree("150.0"))
+                        .map(meaning)
+                        .distinct())
+                .hasSize(1);
+        assertThat(meaning.apply(Set.of(List.of(1), List.of(15))))
+                .isEqualTo(meaning.apply(Set.of(List.of(1.0), List.of(15))));
+        assertThat(Stream.of(150, "150", "150.0", 15, 1500, 150.01, Double.NaN).map(meaning))
+                .doesNotHaveDuplicates();
+    }
+
+    record Payment(@Secret String code, List<String> lines, Cat cat) {}
+
+    @Test
+    void abridgedFormKeepsTheOtherArgumentsBesideAHugeOne() {
+        Payment payment = new Payment("1234", Collections.nCopies(1_000_000, "line"), new Cat("Tom"));
+
+        assertThat(binderOf(Payment.class).canonicalJson(new Object[] {payment}, CanonicalForm.ABRIDGED))
+                .isEqualTo("{\"code\":\"[REDACTED]\",\"lines\":\"[not recorded]\",\"cat\":{\"name\":\"Tom\"}}");
     }
 
     @Test

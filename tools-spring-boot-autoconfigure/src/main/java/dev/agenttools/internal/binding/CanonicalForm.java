@@ -1,0 +1,14 @@
+package dev.agenttools.internal.binding;
+
+/** The ways to write a call's bound values as JSON with sorted keys. None is redacted. */
+public enum CanonicalForm {
+
+    /** Two calls give the same text exactly when the tool cannot tell their values apart. */
+    EXACT,
+
+    /** As {@link #EXACT}, but numbers compare by their value, so that 150 and 150.00 give the same text. */
+    BY_MEANING,
+
+    /** For people: without class names, with {@code @Secret} fields masked, and with a note for a huge argument. */
+    ABRIDGED
+}
