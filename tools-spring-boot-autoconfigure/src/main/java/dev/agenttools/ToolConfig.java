@@ -28,6 +28,7 @@ import org.springframework.util.unit.DataSize;
  * @param cache The cache of results.
  * @param store Where artifacts, approvals and rate limits are kept.
  * @param jdbc The shared store.
+ * @param encryptionKey Key of 32 bytes in Base64, which protects the secrets that the shared store has to keep.
  * @param springAi The Spring AI integration.
  * @param mcp The MCP server and client.
  * @param overrides Settings for single tools, by name. Names match ignoring case, "_" and "-".
@@ -49,6 +50,7 @@ public record ToolConfig(
         @DefaultValue Cache cache,
         @DefaultValue("local") Store store,
         @DefaultValue @NestedConfigurationProperty JdbcSettings jdbc,
+        @Nullable String encryptionKey,
         @DefaultValue SpringAi springAi,
         @DefaultValue @NestedConfigurationProperty McpSettings mcp,
         @DefaultValue Map<String, ToolSettings> overrides,

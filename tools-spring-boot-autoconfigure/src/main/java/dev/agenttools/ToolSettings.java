@@ -25,6 +25,7 @@ import org.springframework.util.unit.DataSize;
  * @param rateLimit Most calls per owner and period, such as "10/1m", or "none".
  * @param requiresConfirmation Whether each call must be confirmed.
  * @param confirmWhen SpEL condition on the arguments under which a call must be confirmed.
+ * @param approvals How long a request for approval lasts, and who may approve it.
  * @param permissions Permissions that the caller must all have.
  * @param onTimeout Message for a timeout.
  * @param onError Message for a failure of the tool, in which {error} stands for the safe message.
@@ -46,6 +47,7 @@ public record ToolSettings(
         @Nullable String rateLimit,
         @Nullable Boolean requiresConfirmation,
         @Nullable String confirmWhen,
+        @DefaultValue Approvals approvals,
         @Nullable List<String> permissions,
         @Nullable String onTimeout,
         @Nullable String onError,
@@ -59,6 +61,18 @@ public record ToolSettings(
             @Nullable Duration initialDelay,
             @Nullable Double multiplier,
             @Nullable Duration maxDelay) {}
+
+    /**
+     * The terms of a request for approval.
+     *
+     * @param ttl How long a request, and then its decision, stays valid.
+     * @param approverPermissions Permissions that the approver must all have.
+     * @param notByRequester Whether the approver must be someone other than the user who asked.
+     */
+    public record Approvals(
+            @Nullable Duration ttl,
+            @Nullable List<String> approverPermissions,
+            @Nullable Boolean notByRequester) {}
 
     /** Overrides for {@link ToolConfig.Output}. */
     public record Output(

@@ -8,7 +8,7 @@ CREATE INDEX IF NOT EXISTS agent_tools_approval_owner ON agent_tools_approval (o
 -- They are encrypted if there is a key, and without one they are kept only if they hold no secret.
 CREATE TABLE IF NOT EXISTS agent_tools_approval_arguments (
     id VARCHAR(64) PRIMARY KEY REFERENCES agent_tools_approval (id) ON DELETE CASCADE,
-    content BYTEA NOT NULL
+    content VARCHAR NOT NULL
 );
 
 -- What became of a request that is gone: USED, DENIED, EXPIRED or VOID.

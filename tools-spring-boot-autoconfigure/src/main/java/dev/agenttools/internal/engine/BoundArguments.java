@@ -16,28 +16,33 @@ public final class BoundArguments {
     private final ArgumentBinder binder;
     private final @Nullable Object[] values;
     private final @Nullable String json;
-    private final boolean large;
+    private final Source source;
     private final String injected;
     private final AtomicBoolean handedOut = new AtomicBoolean();
     private @Nullable String canonical;
 
     private BoundArguments(
-            ArgumentBinder binder, @Nullable Object[] values, @Nullable String json, boolean large, String injected) {
+            ArgumentBinder binder, @Nullable Object[] values, @Nullable String json, Source source, String injected) {
         this.injected = injected;
         this.binder = binder;
         this.values = values;
         this.json = json;
-        this.large = large;
+        this.source = source;
     }
 
     /** Binds a model's text, or throws the refusal. */
     public static BoundArguments bind(ArgumentBinder binder, String json) {
-        return new BoundArguments(binder, binder.bind(json), json, isLarge(json), "");
+        return new BoundArguments(binder, binder.bind(json), json, new Source(json, null), "");
+    }
+
+    /** Binds the text that an approver has made of a model's, or throws the refusal. */
+    public static BoundArguments bindEdited(ArgumentBinder binder, String json, String approvalId) {
+        return new BoundArguments(binder, binder.bind(json), json, new Source(json, approvalId), "");
     }
 
     /** The values that a Java caller passed. */
     public static BoundArguments of(ArgumentBinder binder, @Nullable Object[] values) {
-        return new BoundArguments(binder, values, null, false, "");
+        return new BoundArguments(binder, values, null, new Source(null, null), "");
     }
 
     public static boolean isLarge(String json) {
@@ -45,7 +50,11 @@ public final class BoundArguments {
     }
 
     public boolean isLarge() {
-        return large;
+        return source.text() != null && isLarge(source.text());
+    }
+
+    public Source source() {
+        return source;
     }
 
     /**
@@ -54,12 +63,12 @@ public final class BoundArguments {
      * @param changed whether other advice may have changed them, so that the model's text no longer stands for them
      */
     public BoundArguments asAdvised(@Nullable Object[] advised, boolean changed) {
-        return new BoundArguments(binder, advised, changed ? null : json, large, injected);
+        return new BoundArguments(binder, advised, changed ? null : json, source, injected);
     }
 
     /** These arguments, with a text that identifies the values which were injected and so are not in the JSON. */
     public BoundArguments withInjected(String identity) {
-        return new BoundArguments(binder, values, json, large, identity);
+        return new BoundArguments(binder, values, json, source, identity);
     }
 
     /** The text by which the cache and approvals recognize the same call. */
@@ -110,4 +119,12 @@ public final class BoundArguments {
         }
         return fresh;
     }
+
+    /**
+     * Where the values came from.
+     *
+     * @param text what was bound, or null for a Java caller's values
+     * @param approvalId the approval whose changes the text holds, if it holds any
+     */
+    public record Source(@Nullable String text, @Nullable String approvalId) {}
 }

@@ -50,6 +50,11 @@ final class BeanInvoker implements Invoker {
     }
 
     @Override
+    public Object target() {
+        return beans.getBean(beanName);
+    }
+
+    @Override
     public boolean deniesAlways() {
         return security.deniesAlways();
     }
