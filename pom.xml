@@ -195,7 +195,7 @@
                         <version>3.12.0</version>
                         <configuration>
                             <doclint>all,-missing</doclint>
-                            <excludePackageNames>dev.agenttools.internal</excludePackageNames>
+                            <excludePackageNames>dev.agenttools.internal.*</excludePackageNames>
                             <quiet>true</quiet>
                             <detectOfflineLinks>false</detectOfflineLinks>
                         </configuration>
