@@ -14,20 +14,27 @@ import dev.agenttools.ToolFailureClassifier.Classification;
 import dev.agenttools.ToolFailureClassifier.Kind;
 import dev.agenttools.ToolResult;
 import jakarta.persistence.EntityNotFoundException;
+import jakarta.persistence.OptimisticLockException;
+import jakarta.persistence.PersistenceException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.hibernate.LazyInitializationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.context.annotation.Bean;
 import org.springframework.dao.CannotAcquireLockException;
+import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.dao.PermissionDeniedDataAccessException;
 import org.springframework.dao.RecoverableDataAccessException;
 import org.springframework.dao.TransientDataAccessResourceException;
+import org.springframework.jdbc.BadSqlGrammarException;
 import org.springframework.jdbc.CannotGetJdbcConnectionException;
+import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.orm.jpa.JpaObjectRetrievalFailureException;
@@ -62,6 +69,15 @@ class ClassifierTests {
                                 jdbc.sql("select typo from hidden").query().listOfRows(),
                         null,
                         1),
+                thrown(new DataIntegrityViolationException("hidden", sql("23505")), "conflict", 1),
+                thrown(new UncategorizedSQLException("hidden", null, sql("55P03")), "busy", 3),
+                thrown(new BadSqlGrammarException("hidden", "hidden", sql("42501")), "refused", 1),
+                thrown(new PersistenceException(sql("23502")), "invalid", 1),
+                thrown(new PersistenceException(sql("40P01")), "busy", 3),
+                thrown(new PersistenceException(sql("42703")), null, 1),
+                thrown(new PersistenceException(sql(null)), null, 3),
+                thrown(new OptimisticLockException("hidden"), "busy", 3),
+                thrown(new LazyInitializationException("hidden"), null, 1),
                 thrown(new EntityNotFoundException("hidden"), "not_found", 1),
                 thrown(new JpaObjectRetrievalFailureException(new EntityNotFoundException("hidden")), "not_found", 1),
                 thrown(new PermissionDeniedDataAccessException("hidden", null), "refused", 1),
@@ -104,6 +120,10 @@ class ClassifierTests {
                 .run(context -> result[0] = tools(context).call("read", ""));
         failure(result[0], EXECUTION_ERROR);
         return result[0];
+    }
+
+    private static SQLException sql(String state) {
+        return new SQLException("hidden", state);
     }
 
     private static Arguments thrown(RuntimeException failure, String reason, int attempts) {
