@@ -5,6 +5,7 @@ import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.Toolbox;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.UserMessage;
 import dev.langchain4j.invocation.InvocationContext;
@@ -23,22 +24,32 @@ class CallOrderTests {
 
     @Test
     void asynchronousServiceOverlapsReadsAndKeepsAWriteInItsPlace() {
-        runner(Steps.class).run(context -> {
-            InvocationContext invocation =
-                    InvocationContext.builder().invocationId(UUID.randomUUID()).build();
-            ToolExecutor executor = LangChain4jTools.provider(tools(context))
-                    .provideTools(ToolProviderRequest.builder()
-                            .invocationContext(invocation)
-                            .userMessage(UserMessage.from("Go"))
-                            .build())
-                    .toolExecutorByName("write");
-            List<CompletableFuture<ToolExecutionResult>> results = Stream.of(
-                            "meet", "meet", "write", "meet", "meet", "write")
-                    .map(name -> executor.executeAsync(
-                            ToolExecutionRequest.builder().name(name).build(), invocation))
-                    .toList();
-            assertThat(results).map(result -> result.join().resultText()).containsExactly("0", "0", "1", "1", "1", "2");
-        });
+        runner(Steps.class)
+                .run(context -> assertThat(run(tools(context), "meet", "meet", "write", "meet", "meet", "write"))
+                        .containsExactly("0", "0", "1", "1", "1", "2"));
+    }
+
+    @Test
+    void theSettingForBatchesDecidesWhatOverlaps() {
+        runner(Steps.class)
+                .withPropertyValues("agent.tools.overrides.meet.read-only=false", "agent.tools.parallel=true")
+                .run(context -> assertThat(run(tools(context), "meet", "meet")).containsExactly("0", "0"));
+    }
+
+    private static List<String> run(Toolbox tools, String... names) {
+        InvocationContext invocation =
+                InvocationContext.builder().invocationId(UUID.randomUUID()).build();
+        ToolExecutor executor = LangChain4jTools.provider(tools)
+                .provideTools(ToolProviderRequest.builder()
+                        .invocationContext(invocation)
+                        .userMessage(UserMessage.from("Go"))
+                        .build())
+                .toolExecutorByName("write");
+        List<CompletableFuture<ToolExecutionResult>> results = Stream.of(names)
+                .map(name -> executor.executeAsync(
+                        ToolExecutionRequest.builder().name(name).build(), invocation))
+                .toList();
+        return results.stream().map(result -> result.join().resultText()).toList();
     }
 
     static class Steps {

@@ -34,8 +34,10 @@ class WrappedModelTests {
     void noWriteStartsBehindOneThatWaitsForApproval(boolean wrapped, boolean async) {
         runner(Desk.class).run(context -> {
             ChatModel model = new Model(FinishReason.TOOL_EXECUTION, "pay", "ship");
-            Assistant assistant = service(context, wrapped ? LangChain4jTools.wrap(model) : model)
-                    .build();
+            AiServices<Assistant> service = service(context, wrapped ? LangChain4jTools.wrap(model) : model);
+            // An asynchronous service gives each call a thread, and only the wrapper knows their order then.
+            Assistant assistant =
+                    (async && !wrapped ? service.executeToolsConcurrently(Runnable::run) : service).build();
 
             assertThat(async ? assistant.later("Go").join() : assistant.chat("Go"))
                     .contains("skipped");

@@ -60,6 +60,7 @@ final class Application implements AutoCloseable {
                 () -> LangChain4jModels.blocking(provider, stub.url(), false));
         beans.registerBean(
                 "streaming", StreamingChatModel.class, () -> LangChain4jModels.streaming(provider, stub.url()));
+        beans.registerBean(ChatClient.class, () -> ChatClient.create(beans.getBean(ChatModel.class)));
         beans.register(
                 Shop.class,
                 AgentToolsAutoConfiguration.class,
@@ -92,11 +93,11 @@ final class Application implements AutoCloseable {
             case TOOL_LOOP -> ToolLoop.create(model).run("Go", tools, CALLER).text();
             case CHAT_CLIENT ->
                 request(beans.getBean(ChatClient.Builder.class), tools).call().content();
-            case CHAT_CLIENT_STREAMING ->
-                request(beans.getBean(ChatClient.Builder.class), tools).stream()
-                        .content()
-                        .collect(Collectors.joining())
-                        .block();
+            case CHAT_CLIENT_STREAMING -> streamed(request(beans.getBean(ChatClient.Builder.class), tools));
+            case CHAT_CLIENT_BEAN ->
+                request(beans.getBean(ChatClient.class).mutate(), tools).call().content();
+            case CHAT_CLIENT_BEAN_STREAMING ->
+                streamed(request(beans.getBean(ChatClient.class).mutate(), tools));
             case CHAT_CLIENT_WITH_ADVISORS ->
                 request(ChatClient.builder(model).defaultAdvisors(SpringAiTools.advisors()), tools)
                         .call()
@@ -134,6 +135,10 @@ final class Application implements AutoCloseable {
                 .prompt("Go")
                 .tools(SpringAiTools.callbacks(tools))
                 .toolContext(SpringAiTools.toolContext(CALLER));
+    }
+
+    private static String streamed(ChatClient.ChatClientRequestSpec request) {
+        return request.stream().content().collect(Collectors.joining()).block();
     }
 
     private static String answerOf(TokenStream stream) throws Exception {

@@ -6,6 +6,9 @@ enum Route {
     CHAT_CLIENT,
     CHAT_CLIENT_STREAMING,
     CHAT_CLIENT_WITH_ADVISORS,
+    /** A client bean that the application has made, which has Spring AI's own manager. */
+    CHAT_CLIENT_BEAN,
+    CHAT_CLIENT_BEAN_STREAMING,
     LANGCHAIN4J,
     LANGCHAIN4J_CONCURRENT,
     LANGCHAIN4J_STREAMING_CONCURRENT,

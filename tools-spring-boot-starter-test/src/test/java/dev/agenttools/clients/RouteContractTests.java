@@ -67,22 +67,29 @@ class RouteContractTests {
         Application app = application(provider);
 
         String answer = app.chat(
-                route,
-                app.tools(),
-                calls("stock", "{\"shelf\":\"3\"}", "cancle", "{}", "stock", "{\"shelf\":10}", "log", "{}"));
+                route, app.tools(), calls("stock", "{\"shelf\":\"3\"}", "stock", "{\"shelf\":10}", "log", "{}"));
 
         assertThat(answer).isEqualTo("Done");
         assertThat(app.effects()).containsExactly("stock for user-4711");
         assertThat(app.stub.results())
                 .satisfiesExactly(
                         result -> assertThat(result).contains("count", "3"),
-                        result -> assertThat(result).contains("unknown_tool", "cancel"),
                         result -> assertThat(result).contains("invalid_arguments"),
                         result -> assertThat(result).contains("read_artifact").hasSizeLessThan(20_000));
         assertThat(app.stub.requests().toString()).doesNotContain("-4711", Shop.TOKEN);
         if (provider == Provider.ANTHROPIC || provider == Provider.GEMINI) {
             assertThat(app.stub.lastRequest().toString()).contains(Provider.SIGNATURE);
         }
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyRouteWithoutSpringAisOwnManager")
+    void anUnknownNameGetsTheNearestOnes(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+
+        assertThat(app.chat(route, app.tools(), calls("cancle", "{}"))).isEqualTo("Done");
+
+        assertThat(app.stub.results()).singleElement().asString().contains("unknown_tool", "cancel");
     }
 
     @ParameterizedTest
@@ -318,6 +325,11 @@ class RouteContractTests {
 
     static Stream<Arguments> everyRoute() {
         return routes((route, provider) -> true);
+    }
+
+    static Stream<Arguments> everyRouteWithoutSpringAisOwnManager() {
+        return routes(
+                (route, provider) -> route != Route.CHAT_CLIENT_BEAN && route != Route.CHAT_CLIENT_BEAN_STREAMING);
     }
 
     static Stream<Arguments> everyFramework() {

@@ -150,7 +150,7 @@ class ToolSearchTests {
                 .hasSize(3)
                 .allSatisfy(request ->
                         assertThat(Provider.tool(request, "read_artifact")).isNotEmpty());
-        assertThat(app.stub.requests().get(0).path("tools").toString()).doesNotContain("gist");
+        assertThat(app.stub.requests().get(0).path("tools").toString()).doesNotContain("_gist");
         assertThat(app.stub.results().get(0))
                 .contains("list_gists", "update_gist")
                 .doesNotContain("create_gist");

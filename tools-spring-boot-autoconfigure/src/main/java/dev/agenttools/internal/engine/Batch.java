@@ -30,7 +30,8 @@ public final class Batch {
         return List.copyOf(results);
     }
 
-    private static boolean overlaps(EffectiveSettings settings, ToolConfig.Parallel parallel) {
+    /** Whether a call may run together with its neighbours. */
+    public static boolean overlaps(EffectiveSettings settings, ToolConfig.Parallel parallel) {
         return switch (parallel) {
             // Later writes have to know whether this one was confirmed.
             case TRUE -> settings.readOnly() || !settings.mayNeedConfirmation();

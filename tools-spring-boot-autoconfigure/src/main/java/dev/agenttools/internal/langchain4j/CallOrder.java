@@ -8,7 +8,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Orders the calls that a service hands over one by one: reads overlap, and any other call has its turn alone. */
+/** Orders the calls that a service hands over one by one: a call that does not overlap has its turn alone. */
 final class CallOrder {
 
     /** The key is the invocation's id, so that the executors of several toolboxes share one order. */
@@ -30,10 +30,10 @@ final class CallOrder {
     }
 
     /** Queues a call that will complete {@code done}, and returns what completes when it may start. */
-    synchronized CompletableFuture<?> turnOf(boolean readOnly, CompletableFuture<?> done) {
-        CompletableFuture<?> turn = readOnly ? lastChange : allSoFar;
+    synchronized CompletableFuture<?> turnOf(boolean overlaps, CompletableFuture<?> done) {
+        CompletableFuture<?> turn = overlaps ? lastChange : allSoFar;
         allSoFar = CompletableFuture.allOf(allSoFar, done.handle((value, failure) -> true));
-        if (!readOnly) {
+        if (!overlaps) {
             lastChange = allSoFar;
         }
         return turn;

@@ -79,13 +79,13 @@ public final class ModelInterceptor implements MethodInterceptor {
     }
 
     private static Map<String, Boolean> toolsIn(ChatRequest request) {
-        Map<String, Boolean> readOnlyByName = new HashMap<>();
+        Map<String, Boolean> overlapsByName = new HashMap<>();
         for (ToolSpecification tool :
                 Objects.requireNonNullElse(request.toolSpecifications(), List.<ToolSpecification>of())) {
-            if (tool.metadata().get(ToolSpecifications.READ_ONLY) instanceof Boolean readOnly) {
-                readOnlyByName.put(tool.name(), readOnly);
+            if (tool.metadata().get(ToolSpecifications.OVERLAPS) instanceof Boolean overlaps) {
+                overlapsByName.put(tool.name(), overlaps);
             }
         }
-        return readOnlyByName;
+        return overlapsByName;
     }
 }

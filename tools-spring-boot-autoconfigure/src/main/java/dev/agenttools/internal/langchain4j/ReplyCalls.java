@@ -27,14 +27,14 @@ final class ReplyCalls {
     /** An application's own executor may answer an earlier call without ours, and then that call never arrives. */
     private static final int ARRIVAL_SECONDS = 10;
 
-    private final Map<String, Boolean> readOnlyByName;
+    private final Map<String, Boolean> overlapsByName;
     private final CompletableFuture<List<Entry>> entries = new CompletableFuture<>();
     private final CallOrder order = new CallOrder();
     private volatile boolean callMissing;
 
-    /** Takes whether each of our tools in the request is read-only. */
-    ReplyCalls(Map<String, Boolean> readOnlyByName) {
-        this.readOnlyByName = readOnlyByName;
+    /** Takes whether each of our tools in the request overlaps others. */
+    ReplyCalls(Map<String, Boolean> overlapsByName) {
+        this.overlapsByName = overlapsByName;
     }
 
     static @Nullable ReplyCalls of(ToolExecutionRequest request) {
@@ -57,9 +57,9 @@ final class ReplyCalls {
         List<Entry> all = new ArrayList<>();
         for (int i = 0; i < calls.size(); i++) {
             CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
-            boolean readOnly = readOnlyByName.getOrDefault(calls.get(i).name(), false);
+            boolean overlaps = overlapsByName.getOrDefault(calls.get(i).name(), false);
             all.add(new Entry(
-                    calls.get(i), checked.get(i), order.turnOf(readOnly, done), new CompletableFuture<>(), done));
+                    calls.get(i), checked.get(i), order.turnOf(overlaps, done), new CompletableFuture<>(), done));
         }
         entries.complete(all);
     }
@@ -80,7 +80,7 @@ final class ReplyCalls {
             done.whenComplete((result, failure) -> entry.done().complete(null));
             all.subList(0, all.indexOf(entry)).forEach(earlier -> expect(earlier, sequential));
             return entry.turn().thenApply(now -> {
-                if (callMissing && !readOnlyByName.getOrDefault(call.name(), false)) {
+                if (callMissing && !overlapsByName.getOrDefault(call.name(), false)) {
                     throw new IllegalStateException("Not run, because an earlier call of its batch never started.");
                 }
                 return entry.checked();
@@ -109,7 +109,7 @@ final class ReplyCalls {
 
     private void expect(Entry earlier, boolean sequential) {
         boolean mayCome =
-                !sequential && readOnlyByName.containsKey(earlier.call().name());
+                !sequential && overlapsByName.containsKey(earlier.call().name());
         if (mayCome) {
             earlier.arrived().completeOnTimeout(false, ARRIVAL_SECONDS, TimeUnit.SECONDS);
         } else {

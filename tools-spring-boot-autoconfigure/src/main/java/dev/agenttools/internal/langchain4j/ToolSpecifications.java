@@ -20,7 +20,9 @@ import dev.langchain4j.model.chat.request.json.JsonRawSchema;
 import dev.langchain4j.model.chat.request.json.JsonSchemaElement;
 import dev.langchain4j.model.chat.request.json.JsonStringSchema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -32,8 +34,8 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class ToolSpecifications {
 
-    /** The metadata key that marks a specification as ours. Its value says whether the tool is read-only. */
-    static final String READ_ONLY = "agenttools.readOnly";
+    /** The metadata key that marks a specification as ours. Its value says whether its calls overlap others. */
+    static final String OVERLAPS = "agenttools.overlaps";
 
     static final String RETURN_DIRECT = "agenttools.returnDirect";
 
@@ -49,8 +51,11 @@ public final class ToolSpecifications {
         this.cache = Caffeine.newBuilder().weakKeys().build(this::create);
     }
 
-    public static ToolSpecification of(ToolDefinition tool, @Nullable ModelProvider provider) {
-        return (provider == ModelProvider.ANTHROPIC ? ANTHROPIC : OTHERS).cache.get(tool);
+    public static ToolSpecification of(ToolDefinition tool, boolean overlaps, @Nullable ModelProvider provider) {
+        ToolSpecification shared = (provider == ModelProvider.ANTHROPIC ? ANTHROPIC : OTHERS).cache.get(tool);
+        Map<String, Object> metadata = new HashMap<>(shared.metadata());
+        metadata.put(OVERLAPS, overlaps);
+        return shared.toBuilder().metadata(metadata).build();
     }
 
     private ToolSpecification create(ToolDefinition tool) {
@@ -58,8 +63,7 @@ public final class ToolSpecifications {
         ToolSpecification.Builder specification = ToolSpecification.builder()
                 .name(tool.name())
                 .description(portable.description())
-                .parameters(object(portable.withStrictConstraints(anthropic)))
-                .addMetadata(READ_ONLY, tool.readOnly());
+                .parameters(object(portable.withStrictConstraints(anthropic)));
         if (tool.returnDirect()) {
             specification.addMetadata(RETURN_DIRECT, true);
         }

@@ -6,6 +6,7 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.engine.InferredBatch;
+import dev.agenttools.internal.registry.GuardedToolRegistry;
 import dev.agenttools.internal.registry.Requester;
 import dev.langchain4j.agent.tool.ReturnBehavior;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
@@ -50,7 +51,8 @@ public final class ToolboxExecutor implements ToolExecutor {
         boolean returnsResult =
                 ResolvableType.forType(invocation.methodReturnType()).toClass() == Result.class;
         for (ToolDefinition tool : offered.tools()) {
-            ToolSpecification specification = ToolSpecifications.of(tool, invocation.modelProvider());
+            ToolSpecification specification = ToolSpecifications.of(
+                    tool, GuardedToolRegistry.overlaps(offered, tool.name()), invocation.modelProvider());
             boolean immediate = returnsResult && specification.metadata().containsKey(ToolSpecifications.RETURN_DIRECT);
             tools.add(specification, this, immediate ? ReturnBehavior.IMMEDIATE : ReturnBehavior.TO_LLM);
         }
@@ -119,10 +121,9 @@ public final class ToolboxExecutor implements ToolExecutor {
             return reply.turnOf(call, sequential, done)
                     .thenApply(checked -> new Turn(checked, reply.order().batch()));
         }
-        boolean readOnly =
-                toolbox.find(call.name()).map(ToolDefinition::readOnly).orElse(true);
+        boolean overlaps = GuardedToolRegistry.overlaps(toolbox, call.name());
         CallOrder order = CallOrder.of(invocation);
-        return order.turnOf(readOnly, done).thenApply(now -> new Turn(call, order.batch()));
+        return order.turnOf(overlaps, done).thenApply(now -> new Turn(call, order.batch()));
     }
 
     /** An executor that was kept for later invocations must not run them as the first one's user. */

@@ -3,6 +3,7 @@ package dev.agenttools.internal.registry;
 import dev.agenttools.ToolConfig.Parallel;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.Toolbox;
 import dev.agenttools.ToolsChangedEvent;
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.observation.CallObserver;
@@ -20,6 +21,13 @@ public final class GuardedToolRegistry extends ToolView implements ToolRegistry 
         this.catalog = catalog;
         this.factory = factory;
         this.observer = services.observer();
+    }
+
+    /** Whether a batch of the toolbox would overlap this tool's calls, for a bridge that gets them one by one. */
+    public static boolean overlaps(Toolbox toolbox, String name) {
+        return toolbox instanceof ToolView view
+                ? view.overlaps(name)
+                : toolbox.find(name).map(ToolDefinition::readOnly).orElse(true);
     }
 
     @Override

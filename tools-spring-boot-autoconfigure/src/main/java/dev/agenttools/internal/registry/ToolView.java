@@ -97,6 +97,11 @@ class ToolView implements Toolbox {
         return narrowed(permitted(Callers.resolve(context)));
     }
 
+    boolean overlaps(String name) {
+        Tool tool = catalog.get(name);
+        return tool == null || Batch.overlaps(tool.settings(), parallel);
+    }
+
     private Toolbox matching(Function<ToolDefinition, String> property, String... values) {
         Set<String> wanted = Arrays.stream(values).map(Names::fold).collect(Collectors.toSet());
         return narrowed(tool -> tool.definition().source() == ToolSource.BUILT_IN

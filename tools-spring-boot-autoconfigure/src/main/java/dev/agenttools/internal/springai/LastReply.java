@@ -3,19 +3,38 @@ package dev.agenttools.internal.springai;
 import dev.agenttools.ToolCall;
 import dev.agenttools.internal.format.CutOffCalls;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.messages.AssistantMessage;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.model.ChatResponse;
 
-/** Tells a request's callbacks which call was cut off, since Spring AI's own manager hands them only the arguments. */
+/**
+ * What a request's callbacks and advisor must tell each other under Spring AI's own manager, which passes on only
+ * arguments and texts: which call was cut off, and how many results are for the user.
+ */
 final class LastReply {
 
     private volatile @Nullable ToolCall lastCall;
     private volatile boolean cutOff;
+    private final AtomicInteger directResults = new AtomicInteger();
 
     void clear() {
         lastCall = null;
         cutOff = false;
+        directResults.set(0);
+    }
+
+    void addDirectResult() {
+        directResults.incrementAndGet();
+    }
+
+    /** Whether the messages end with results of this reply that are all for the user. */
+    boolean isAnsweredBy(List<Message> messages) {
+        return directResults.get() > 0
+                && messages.get(messages.size() - 1) instanceof ToolResponseMessage last
+                && last.getResponses().size() == directResults.get();
     }
 
     /** Takes a whole response, or the next chunk of a streamed one. */

@@ -14,6 +14,7 @@ import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
+import org.springframework.ai.model.tool.ToolExecutionResult;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -30,6 +31,9 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         if (toolboxes.isEmpty()) {
             return chain.nextCall(request);
         }
+        if (isAnswered(request, toolboxes)) {
+            return directAnswer(request);
+        }
         ChatClientResponse response = chain.nextCall(prepare(request, toolboxes));
         observe(response, request, toolboxes, false);
         return withAnswerFirst(response);
@@ -40,6 +44,9 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         List<BoundToolbox> toolboxes = toolboxesOf(request);
         if (toolboxes.isEmpty()) {
             return chain.nextStream(request);
+        }
+        if (isAnswered(request, toolboxes)) {
+            return Flux.just(directAnswer(request));
         }
         Mono<ChatClientRequest> prepared = Mono.fromSupplier(() -> prepare(request, toolboxes));
         // Storing an artifact blocks, which an event loop must not.
@@ -70,6 +77,21 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         return shown.isEmpty()
                 ? offeredIn(request).map(OfferedTools::first).stream().toList()
                 : shown;
+    }
+
+    private static boolean isAnswered(ChatClientRequest request, List<BoundToolbox> toolboxes) {
+        return lastReplyOf(toolboxes)
+                .filter(reply -> reply.isAnsweredBy(request.prompt().getInstructions()))
+                .isPresent();
+    }
+
+    private static ChatClientResponse directAnswer(ChatClientRequest request) {
+        ToolExecutionResult result = ToolExecutionResult.builder()
+                .conversationHistory(request.prompt().getInstructions())
+                .returnDirect(true)
+                .build();
+        return new ChatClientResponse(
+                new ChatResponse(ToolExecutionResult.buildGenerations(result)), request.context());
     }
 
     private static ChatClientRequest prepare(ChatClientRequest request, List<BoundToolbox> toolboxes) {

@@ -41,7 +41,8 @@ final class ToolboxCallback implements ToolCallback {
     ToolboxCallback(BoundToolbox bound, ToolboxCallback original) {
         this.bound = bound;
         this.definition = original.definition;
-        this.metadata = original.metadata;
+        // Spring AI's own manager would end the chat with a failure too, so in a request our advisor decides.
+        this.metadata = ToolMetadata.builder().returnDirect(false).build();
     }
 
     BoundToolbox bound() {
@@ -80,6 +81,10 @@ final class ToolboxCallback implements ToolCallback {
         ToolResult result =
                 bound.callAll(List.of(call), entries, batch.orderFor(call)).get(0);
         batch.add(call, result);
+        LastReply reply = bound.lastReply();
+        if (reply != null && bound.returnsDirect(result)) {
+            reply.addDirectResult();
+        }
         return JsonText.of(result.content());
     }
 
