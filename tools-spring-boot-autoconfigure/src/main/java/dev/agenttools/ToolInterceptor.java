@@ -7,8 +7,7 @@ import org.jspecify.annotations.Nullable;
  * another tool. Interceptors nest in {@code @Order}, the lowest outermost. They run once per call, after permissions
  * and validation and before confirmation, the cache, the rate limit, retries and the timeout.
  *
- * <p><b>The timeout does not cover an interceptor's own work.</b> It runs on the thread that waits for the call, so an
- * asynchronous call of an intercepted tool holds a thread.
+ * <p><b>The timeout does not cover an interceptor's own work.</b> It runs on the thread that waits for the call.
  */
 @FunctionalInterface
 public interface ToolInterceptor {

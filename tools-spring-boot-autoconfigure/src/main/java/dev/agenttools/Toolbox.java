@@ -28,8 +28,9 @@ public interface Toolbox {
     ToolResult call(String name, String argumentsJson, ToolExecutionContext context);
 
     /**
-     * Runs a batch, overlapping calls as {@code agent.tools.parallel} says. There is one result per call, in order,
-     * and a failure does not stop the other calls.
+     * Runs a batch, overlapping calls as {@code agent.tools.parallel} says. There is one result per call, in order.
+     * A write is {@code skipped} behind one that waits for approval, was not confirmed or may still be running. No other
+     * failure stops a call.
      */
     List<ToolResult> callAll(List<ToolCall> calls, ToolExecutionContext context);
 

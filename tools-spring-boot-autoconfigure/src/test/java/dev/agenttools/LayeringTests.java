@@ -19,6 +19,7 @@ class LayeringTests {
             "method|format",
             "registry",
             "permission|interceptor|approval|cache|ratelimit|retry",
+            "jpa|sql",
             "failure|security|transaction",
             "engine",
             "settings|observation|schema|binding|repair|validation",

@@ -13,6 +13,7 @@ import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.GuardedToolRegistry;
 import dev.agenttools.internal.registry.Guards;
 import dev.agenttools.internal.registry.RunningCalls;
@@ -42,6 +43,8 @@ import org.springframework.context.annotation.Role;
     RedactionConfiguration.class,
     ArgumentsConfiguration.class,
     OutputConfiguration.class,
+    CallersConfiguration.class,
+    DataAccessConfiguration.class,
     GuardsConfiguration.class,
     ObservationConfiguration.class,
     MethodToolsConfiguration.class
@@ -112,6 +115,7 @@ public final class AgentToolsAutoConfiguration {
     Services agentToolsServices(
             AttemptRunner runner,
             RunningCalls running,
+            Callers callers,
             CallObserver observer,
             OutputWriter outputs,
             Redactor redactor,
@@ -122,6 +126,7 @@ public final class AgentToolsAutoConfiguration {
         return new Services(
                 runner,
                 running,
+                callers,
                 observer,
                 outputs,
                 redactor,

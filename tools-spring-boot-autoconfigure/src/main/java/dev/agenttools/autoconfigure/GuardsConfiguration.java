@@ -9,6 +9,7 @@ import dev.agenttools.internal.approval.Confirmations;
 import dev.agenttools.internal.approval.LocalApprovalStore;
 import dev.agenttools.internal.cache.ResultCache;
 import dev.agenttools.internal.engine.AttemptRunner;
+import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.interceptor.InterceptorGuard;
 import dev.agenttools.internal.observation.FailureLog;
@@ -16,6 +17,7 @@ import dev.agenttools.internal.ratelimit.LocalRateLimitStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
 import dev.agenttools.internal.ratelimit.RateLimits;
 import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.Guards;
 import dev.agenttools.internal.transaction.CommitListener;
 import dev.agenttools.internal.transaction.JoinedTransactionGuard;
@@ -50,8 +52,8 @@ final class GuardsConfiguration {
     }
 
     @Bean
-    ResultCache toolCache(ToolConfig config, ObjectProvider<Clock> clocks) {
-        return new ResultCache(config.cache().maxSize().toBytes(), clock(clocks));
+    ResultCache toolCache(ToolConfig config, ObjectProvider<Clock> clocks, Callers callers) {
+        return new ResultCache(config.cache().maxSize().toBytes(), clock(clocks), callers::resolve);
     }
 
     /** The application's own beans are fetched at the first call, because they may need the registry. */
@@ -74,6 +76,10 @@ final class GuardsConfiguration {
                 results,
                 new RateLimits(config, once(rateLimits), log),
                 classifiers,
+                () -> beans.containsBean(DataAccessConfiguration.SESSION_GUARD)
+                                && beans.getBean(DataAccessConfiguration.SESSION_GUARD) instanceof Guard guard
+                        ? guard
+                        : null,
                 joinedTransaction.getIfAvailable());
     }
 

@@ -36,9 +36,11 @@ final class MethodToolsConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static ToolMethodScanner agentToolsMethodScanner(
-            Environment environment, ObjectProvider<MethodConvention> conventions) {
+            Environment environment,
+            ObjectProvider<MethodConvention> conventions,
+            ConfigurableListableBeanFactory beans) {
         return new ToolMethodScanner(
-                proxiesClasses(environment), conventions.orderedStream().toList());
+                proxiesClasses(environment), conventions.orderedStream().toList(), beans);
     }
 
     @Bean

@@ -4,6 +4,7 @@ import dev.agenttools.ArtifactStore;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.springai.AdoptedBeans;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
 import dev.agenttools.internal.springai.ChatModelPostProcessor;
@@ -56,9 +57,15 @@ public final class SpringAiToolsAutoConfiguration {
             ArtifactStore store,
             ToolConfig config,
             ObjectProvider<Clock> clocks,
+            Callers callers,
             ObjectProvider<ToolRegistry> registry) {
         return new HistoryBudget(
-                artifacts, store, config.artifacts(), clocks.getIfUnique(Clock::systemUTC), registry::getObject);
+                artifacts,
+                store,
+                config.artifacts(),
+                clocks.getIfUnique(Clock::systemUTC),
+                callers,
+                registry::getObject);
     }
 
     /** These beans are needed before any properties bean can be bound. */

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolArg;
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolContextResolver;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
@@ -62,6 +63,19 @@ class ToolsDocTests {
     }
 
     @Test
+    void resolverAddsTenant() {
+        runner.withUserConfiguration(Resolvers.class)
+                .withBean(Tenants.class, () -> () -> "north")
+                .run(application -> {
+                    tools(application)
+                            .register(ToolDefinition.builder("tenant")
+                                    .handler((arguments, context) -> context.tenantId())
+                                    .build());
+                    assertThat(content(tools(application).call("tenant", "{}"))).isEqualTo("north");
+                });
+    }
+
+    @Test
     void toolsNeedNoAnnotations() {
         runner.run(application -> {
             assertThat(content(tools(application).call("shout", "{\"text\":\"a\"}")))
@@ -104,6 +118,17 @@ class ToolsDocTests {
                 throw new ToolException("There is no article " + sku + ". Ask the customer for its number.");
             }
             return "3 in " + context.get(Warehouse.class).name();
+        }
+    }
+
+    interface Tenants {
+        String current();
+    }
+
+    static class Resolvers {
+        @Bean
+        ToolContextResolver tenantOfRequest(Tenants tenants) {
+            return context -> context.toBuilder().tenantId(tenants.current()).build();
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.agenttools.clients;
 
+import static dev.agenttools.format.ToolFormat.GEMINI;
+import static dev.agenttools.format.ToolFormat.ANTHROPIC;
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.anthropic.AnthropicStreamingChatModel;
 import dev.langchain4j.model.chat.ChatModel;

@@ -1,5 +1,7 @@
 package dev.agenttools.clients;
 
+import static dev.agenttools.format.ToolFormat.GEMINI;
+import static dev.agenttools.format.ToolFormat.ANTHROPIC;
 import dev.agenttools.ToolCall;
 import dev.agenttools.format.ToolFormat;
 import java.util.ArrayList;

@@ -9,7 +9,6 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.Outcome;
-import dev.agenttools.internal.security.SpringSecurity;
 import dev.agenttools.internal.settings.EffectiveSettings;
 import dev.agenttools.internal.support.Names;
 import java.time.Clock;
@@ -19,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -34,6 +34,7 @@ public final class ResultCache implements ToolCache {
     private static final int ENTRY_BYTES = 600;
 
     private final long maxBytes;
+    private final UnaryOperator<ToolExecutionContext> callers;
     private final SingletonSupplier<Cache<CacheKey, Entry>> results;
     private final Map<CacheKey, Flight> flights = new ConcurrentHashMap<>();
 
@@ -42,7 +43,8 @@ public final class ResultCache implements ToolCache {
             () -> Caffeine.newBuilder().weakValues().executor(Runnable::run).build());
 
     /** Creates the cache, which takes no memory before its first use. */
-    public ResultCache(long maxBytes, Supplier<Clock> clock) {
+    public ResultCache(long maxBytes, Supplier<Clock> clock, UnaryOperator<ToolExecutionContext> callers) {
+        this.callers = callers;
         this.maxBytes = maxBytes;
         this.results = SingletonSupplier.of(() -> Caffeine.newBuilder()
                 .maximumWeight(maxBytes)
@@ -68,7 +70,7 @@ public final class ResultCache implements ToolCache {
     @Override
     public void evict(String toolName, ToolExecutionContext context) {
         evict(new Scope(Names.fold(toolName), ""));
-        SpringSecurity.complete(context).owner().ifPresent(owner -> evict(new Scope(Names.fold(toolName), owner)));
+        callers.apply(context).owner().ifPresent(owner -> evict(new Scope(Names.fold(toolName), owner)));
     }
 
     @Override

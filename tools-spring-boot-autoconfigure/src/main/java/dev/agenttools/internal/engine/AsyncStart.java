@@ -72,7 +72,7 @@ public final class AsyncStart {
                 }
             };
             Future<?> alarm = workers.schedule(expire, deadline);
-            call.consumed().thenRun(() -> alarm.cancel(false));
+            call.lifetime().whenConsumed(() -> alarm.cancel(false));
             call.cancellation().onCancel(expire);
         }
         turn.thenRun(() -> next.accept(() -> {

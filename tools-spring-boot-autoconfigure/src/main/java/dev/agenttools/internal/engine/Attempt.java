@@ -87,6 +87,11 @@ public final class Attempt implements ToolExecutionContext.Budget {
         cancellation.onCancel(() -> workers.executeOrRun(action));
     }
 
+    /** Runs an action once the tool has returned or thrown, at once if it has. */
+    public void whenEnded(Runnable action) {
+        ended.thenRun(action);
+    }
+
     /** Whether its own timeout or cancellation has answered the caller. */
     public boolean isStopped() {
         return cancellation.isCancelled();
@@ -106,7 +111,7 @@ public final class Attempt implements ToolExecutionContext.Budget {
         committed = true;
     }
 
-    boolean hasCommitted() {
+    public boolean hasCommitted() {
         return committed;
     }
 

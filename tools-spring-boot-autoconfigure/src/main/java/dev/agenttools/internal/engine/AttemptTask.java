@@ -44,6 +44,7 @@ final class AttemptTask {
 
     /** Starts the work and waits until it has ended or is stopped. The outcome has no history yet. */
     Outcome execute() {
+        call.lifetime().hold();
         Runnable unlink = call.cancellation().onCancel(this::stop);
         try {
             start();
@@ -169,7 +170,7 @@ final class AttemptTask {
         }
         if (!late && runner.lazyValues().isLazy().test(value)) {
             // The tool's work goes on while its stream is read, so the slot is kept until the reading has one.
-            call.consumed().thenRun(releaseSlot);
+            call.lifetime().whenConsumed(releaseSlot);
         } else {
             releaseSlot.run();
         }
@@ -183,7 +184,9 @@ final class AttemptTask {
         attempt.markEnded(certainly);
         if (late) {
             runner.lazyValues().discard().accept(value);
-        } else {
+        }
+        call.lifetime().release();
+        if (!late) {
             answer.complete(
                     failure == null
                             ? new Outcome.Completed(value, History.EMPTY)

@@ -49,6 +49,11 @@ public final class BoundArguments {
         return json.length() > LARGE_TEXT;
     }
 
+    /** Whether they were bound from text, as opposed to passed by a Java caller. */
+    public boolean isFromModel() {
+        return source.text() != null;
+    }
+
     public boolean isLarge() {
         return source.text() != null && isLarge(source.text());
     }

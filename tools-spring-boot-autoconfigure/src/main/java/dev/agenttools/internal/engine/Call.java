@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param id the model's id for the call, or empty
  * @param parent the attempt whose tool made this call
  * @param deadline bounds all attempts and waiting: the context's, or what is left to the parent
- * @param consumed completes when the value is about to be read, or never will be
+ * @param lifetime tells when what the call holds open may be let go
  * @param inline whether attempts run on the thread that waits for them, instead of on a worker
  * @param waited nanoseconds in a queue, which count against the next attempt's timeout
  * @param boundBody null until the arguments are bound
@@ -32,7 +32,7 @@ public record Call(
         @Nullable Attempt parent,
         Deadline deadline,
         Cancellation cancellation,
-        CompletableFuture<Boolean> consumed,
+        Lifetime lifetime,
         boolean inline,
         long waited,
         @Nullable Body boundBody,
@@ -51,7 +51,7 @@ public record Call(
                 parent,
                 parent == null ? own : own.orEarlier(parent.deadline()),
                 new Cancellation(),
-                new CompletableFuture<>(),
+                new Lifetime(),
                 tool.settings().timeoutMode() == ToolConfig.TimeoutMode.INTERRUPT,
                 0,
                 null,
@@ -135,7 +135,7 @@ public record Call(
         more.add(attachment);
         more.addAll(attachments);
         return new Call(
-                id, tool, context, parent, deadline, cancellation, consumed, inline, waited, boundBody, renderer, more);
+                id, tool, context, parent, deadline, cancellation, lifetime, inline, waited, boundBody, renderer, more);
     }
 
     /** The latest attachment of a type, or null. */
@@ -156,7 +156,7 @@ public record Call(
                 parent,
                 deadline,
                 cancellation,
-                consumed,
+                lifetime,
                 inline,
                 waited,
                 body,

@@ -42,7 +42,7 @@ public final class Futures {
             return (CompletableFuture<@Nullable Object>) stage.toCompletableFuture();
         }
         if (REACTOR && value instanceof Mono<?> mono) {
-            return (CompletableFuture<@Nullable Object>) mono.toFuture();
+            return (CompletableFuture<@Nullable Object>) mono.contextCapture().toFuture();
         }
         return CompletableFuture.completedFuture(value instanceof Future<?> future ? waitFor(future) : value);
     }

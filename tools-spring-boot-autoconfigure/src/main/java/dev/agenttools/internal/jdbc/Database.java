@@ -1,6 +1,7 @@
 package dev.agenttools.internal.jdbc;
 
 import dev.agenttools.internal.engine.StoreTime;
+import dev.agenttools.internal.sql.DataSourcePostProcessor;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -39,7 +40,7 @@ final class Database implements AutoCloseable {
     private volatile boolean poolExhausted;
 
     Database(DataSource dataSource, Duration timeout) {
-        this.pool = withoutTransactionProxies(dataSource);
+        this.pool = DataSourcePostProcessor.unwrap(withoutTransactionProxies(dataSource));
         // A subclass or a wrapper gets no spare connection, since a copy of its settings might connect elsewhere.
         this.spare = pool.getClass().getName().equals("com.zaxxer.hikari.HikariDataSource")
                 ? new SpareConnection(pool)

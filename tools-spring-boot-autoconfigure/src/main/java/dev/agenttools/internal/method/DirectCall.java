@@ -8,7 +8,6 @@ import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.failure.ExceptionHandlers;
-import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.Execution;
 import dev.agenttools.internal.registry.Services;
 import dev.agenttools.internal.support.Responses;
@@ -45,7 +44,7 @@ final class DirectCall {
             @Nullable ToolExecutionContext context,
             @Nullable SecurityVerdict verdict) {
         this.method = method;
-        Call call = Call.of("", tool, Callers.resolve(context));
+        Call call = Call.of("", tool, services.callers().resolve(context));
         this.execution = new Execution(services, call, tool.name());
         this.handlers = services.exceptionHandlers();
         this.nested = call.parent() != null;

@@ -1,5 +1,8 @@
 package dev.agenttools.internal.method;
 
+import dev.agenttools.internal.engine.ThreadContext;
+import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ThreadLocalAccessor;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -18,11 +21,19 @@ final class Monos {
 
     /** Makes a call for each subscription, and passes the subscriber's context on to the tool's own Mono. */
     static Object perSubscriber(AdvisedMethod method, Subscription start) {
-        return Mono.deferContextual(context -> Mono.fromFuture(start.call(
-                context.getOrDefault(method, null),
-                value -> value instanceof Mono<?> mono
-                        ? mono.contextWrite(Context.of(context).delete(method))
-                        : value)));
+        return Mono.deferContextual(context -> {
+            // What has a thread local travels as one, so that the call can leave out another user's authentication.
+            Context rest = Context.of(context).delete(method);
+            for (ThreadLocalAccessor<?> accessor : ContextRegistry.getInstance().getThreadLocalAccessors()) {
+                rest = rest.delete(accessor.key());
+            }
+            Context passedOn = rest;
+            return Mono.fromFuture(ThreadContext.callIn(
+                    context,
+                    () -> start.call(
+                            context.getOrDefault(method, null),
+                            value -> value instanceof Mono<?> mono ? mono.contextWrite(passedOn) : value)));
+        });
     }
 
     /** Gives each subscription a verdict of its own, because reactive method security decides within the Mono. */

@@ -2,6 +2,7 @@ package dev.agenttools.internal.method;
 
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.internal.engine.Futures;
+import dev.agenttools.internal.transaction.Transactions;
 import java.io.InputStream;
 import java.io.Reader;
 import java.lang.reflect.Method;
@@ -13,6 +14,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.ResolvableType;
@@ -32,8 +35,10 @@ final class ProxyRules {
             List.of("org.springframework.transaction.annotation.Transactional", "jakarta.transaction.Transactional");
 
     private final boolean proxyTargetClass;
+    private final ConfigurableListableBeanFactory beans;
 
-    ProxyRules(boolean proxyTargetClass) {
+    ProxyRules(boolean proxyTargetClass, ConfigurableListableBeanFactory beans) {
+        this.beans = beans;
         this.proxyTargetClass = proxyTargetClass;
     }
 
@@ -53,7 +58,8 @@ final class ProxyRules {
         }
         ResolvableType declared = ResolvableType.forMethodReturnType(method, type);
         Class<?> returned = (declared.toClass() == Optional.class ? declared.getGeneric(0) : declared).toClass();
-        if (hasTransaction(onMethod, onClass) && isLazy(returned)) {
+        MergedAnnotation<?> transaction = transactionOf(onMethod, onClass);
+        if (transaction != null && isLazy(returned) && !spansResult(transaction, returned)) {
             throw new InvalidToolException(
                     method,
                     "The tool is @Transactional and returns a %s, which is read after its transaction is over."
@@ -107,14 +113,27 @@ final class ProxyRules {
                 method, "The tool is " + what + ", so Spring cannot proxy it and no guard would run.", fix);
     }
 
-    private static boolean hasTransaction(MergedAnnotations onMethod, MergedAnnotations onClass) {
+    /** The nearest declaration of a transaction, unless it says that there is none. */
+    private static @Nullable MergedAnnotation<?> transactionOf(MergedAnnotations onMethod, MergedAnnotations onClass) {
         return Stream.of(onMethod, onClass)
                 .flatMap(annotations -> TRANSACTIONAL.stream().map(annotations::get))
                 .filter(MergedAnnotation::isPresent)
                 .findFirst()
-                .flatMap(nearest -> nearest.getValue("propagation").or(() -> nearest.getValue("value")))
-                .filter(propagation -> !List.of("NOT_SUPPORTED", "NEVER").contains(propagation.toString()))
-                .isPresent();
+                .filter(nearest -> nearest.getValue("propagation")
+                        .or(() -> nearest.getValue("value"))
+                        .filter(propagation ->
+                                !List.of("NOT_SUPPORTED", "NEVER").contains(propagation.toString()))
+                        .isPresent())
+                .orElse(null);
+    }
+
+    /** A reactive transaction lasts until its publisher ends. A Flux that is cut short would roll it back, so it may only read. */
+    private boolean spansResult(MergedAnnotation<?> transaction, Class<?> returned) {
+        boolean readOnly = transaction.getValue("readOnly", Boolean.class).orElse(false);
+        return (Futures.isMono(returned) || (readOnly && returned.getName().equals("reactor.core.publisher.Flux")))
+                && Transactions.isReactive(
+                        beans,
+                        transaction.getValue("transactionManager", String.class).orElse(""));
     }
 
     private static boolean isLazy(Class<?> type) {

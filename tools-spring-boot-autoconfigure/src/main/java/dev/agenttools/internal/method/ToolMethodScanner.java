@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.MethodIntrospector;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 import org.springframework.util.ClassUtils;
@@ -37,13 +38,14 @@ public final class ToolMethodScanner {
      * @param proxyTargetClass whether beans are proxied by subclassing even when they have interfaces
      * @param conventions other frameworks' ways to write a tool method
      */
-    public ToolMethodScanner(boolean proxyTargetClass, List<MethodConvention> conventions) {
+    public ToolMethodScanner(
+            boolean proxyTargetClass, List<MethodConvention> conventions, ConfigurableListableBeanFactory beans) {
         this.conventions = conventions;
         conventions.stream()
                 .map(MethodConvention::annotation)
                 .filter(Objects::nonNull)
                 .forEach(markers::add);
-        this.rules = new ProxyRules(proxyTargetClass);
+        this.rules = new ProxyRules(proxyTargetClass, beans);
     }
 
     /**

@@ -35,6 +35,7 @@ final class Publishers {
         try {
             Flux.from((Publisher<?>) publisher)
                     .doOnDiscard(DataBuffer.class, DataBufferUtils::release)
+                    .contextCapture()
                     .subscribe(subscriber);
             subscriber.drain();
         } finally {

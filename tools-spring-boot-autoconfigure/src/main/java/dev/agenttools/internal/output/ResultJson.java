@@ -1,5 +1,6 @@
 package dev.agenttools.internal.output;
 
+import org.springframework.util.ClassUtils;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.JacksonModule;
 import tools.jackson.databind.ObjectWriter;
@@ -20,6 +21,10 @@ final class ResultJson {
     private ResultJson() {}
 
     static ObjectWriter writer(JsonMapper application, JacksonModule secretAnnotations) {
+        SimpleModule hibernate = new SimpleModule(ResultJson.class.getName() + ".hibernate");
+        if (ClassUtils.isPresent("org.hibernate.proxy.HibernateProxy", ResultJson.class.getClassLoader())) {
+            HibernateProxies.addTo(hibernate);
+        }
         return application
                 .rebuild()
                 .defaultDateFormat(new StdDateFormat())
@@ -33,6 +38,7 @@ final class ResultJson {
                 .addModule(new SimpleModule(ResultJson.class.getName())
                         .setSerializers(new ForeignJsonTrees())
                         .setSerializerModifier(new RefusePending()))
+                .addModule(hibernate)
                 .addModule(secretAnnotations)
                 .build()
                 .writer();

@@ -88,7 +88,7 @@ public final class Execution {
         try {
             Outcome outcome = services.observer()
                     .inScope(observation, () -> SpringSecurity.runFor(call.context(), () -> enter(started, route)));
-            call.consumed().complete(true);
+            call.lifetime().markAnswered();
             ToolError error = Failures.describe(call, outcome, services);
             Ending ending = new Ending(outcome, error, Duration.ofNanos(System.nanoTime() - startedAt));
             if (tellParent != null) {

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.registry;
 
+import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.internal.approval.Confirmations;
 import dev.agenttools.internal.binding.ArgumentBinder;
@@ -23,6 +24,7 @@ import org.springframework.util.function.SingletonSupplier;
  * The order of the guards. A tool gets only those that its settings ask for, and pays nothing for the others.
  *
  * @param interceptors the application's, in order; first asked at the first call, since one may need the registry
+ * @param session gives null without Hibernate
  * @param joinedTransaction null without spring-tx
  */
 public record Guards(
@@ -32,6 +34,7 @@ public record Guards(
         ResultCache results,
         RateLimits rateLimits,
         Classifiers classifiers,
+        Supplier<@Nullable Guard> session,
         @Nullable Guard joinedTransaction) {
 
     /**
@@ -51,6 +54,7 @@ public record Guards(
             order.add(results.guardFor(tool, settings));
             order.add(rateLimit);
             order.add(settings.retry().maxAttempts() > 1 ? new RetryGuard(settings.retry(), classifiers) : null);
+            order.add(session.get());
             order.add(joinedTransaction);
             return order.stream().filter(Objects::nonNull).toList();
         })::obtain;

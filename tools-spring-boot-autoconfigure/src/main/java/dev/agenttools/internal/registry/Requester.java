@@ -31,7 +31,7 @@ public final class Requester {
     }
 
     /**
-     * Runs an action as if on the requester's thread, with the context that a call there would have had.
+     * Runs an action as if on the requester's thread, with the context and the user that a call there would have had.
      *
      * @param parameters what the application gave the framework for this request; a context among them is used
      * @param fallback the context otherwise
@@ -51,7 +51,7 @@ public final class Requester {
         ToolExecutionContext context =
                 enclosing != null && given.equals(ToolExecutionContext.empty()) ? enclosing : given;
         return thread == null
-                ? action.apply(Callers.resolve(context))
-                : thread.call(() -> action.apply(Callers.resolve(context)));
+                ? action.apply(Callers.withUser(context))
+                : thread.call(() -> action.apply(Callers.withUser(context)));
     }
 }

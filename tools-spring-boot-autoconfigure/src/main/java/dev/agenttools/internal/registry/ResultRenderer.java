@@ -52,7 +52,7 @@ final class ResultRenderer implements Call.Renderer {
     public Rendered render(@Nullable Object returned, Attempt attempt) throws Exception {
         Object value = contentOf(returned);
         attempt.extendTo(deadlineFor(value, attempt.deadline(), attempt.call()));
-        attempt.call().consumed().complete(true);
+        attempt.call().lifetime().markConsumed();
         if (OutputWriter.isStreamed(value)) {
             // Closing is what ends a read that ignores interrupts.
             attempt.onStop(() -> OutputWriter.discard(value));
@@ -103,7 +103,7 @@ final class ResultRenderer implements Call.Renderer {
     private Outcome renderInStep(Call call, @Nullable Object value, @Nullable Attempt last) {
         Deadline deadline = deadlineFor(value, last != null ? last.deadline() : call.nextDeadline(), call);
         Outcome rendered = services.runner().step(call, deadline, step -> render(value, step));
-        if (!call.consumed().isDone() && OutputWriter.isStreamed(value)) {
+        if (!call.lifetime().isConsumed() && OutputWriter.isStreamed(value)) {
             services.runner().workers().executeOrRun(() -> OutputWriter.discard(value));
         }
         return rendered;

@@ -12,6 +12,7 @@ import dev.agenttools.internal.redaction.Redactor;
 public record Services(
         AttemptRunner runner,
         RunningCalls running,
+        Callers callers,
         CallObserver observer,
         OutputWriter outputs,
         Redactor redactor,

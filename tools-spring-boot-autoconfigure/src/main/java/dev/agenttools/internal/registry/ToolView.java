@@ -66,7 +66,7 @@ class ToolView implements Toolbox {
 
     @Override
     public List<ToolResult> callAll(List<ToolCall> calls, ToolExecutionContext context) {
-        ToolExecutionContext caller = Callers.resolve(context);
+        ToolExecutionContext caller = services.callers().resolve(context);
         WriteOrder order = WriteOrder.of(caller);
         return Batch.run(
                 calls.stream().map(call -> prepare(call, caller, order)).toList(), parallel);
@@ -94,7 +94,7 @@ class ToolView implements Toolbox {
 
     @Override
     public Toolbox permittedTo(ToolExecutionContext context) {
-        return narrowed(permitted(Callers.resolve(context)));
+        return narrowed(permitted(services.callers().resolve(context)));
     }
 
     boolean overlaps(String name) {
@@ -113,7 +113,7 @@ class ToolView implements Toolbox {
     }
 
     private ModelCall prepare(ToolCall call, ToolExecutionContext context) {
-        ToolExecutionContext caller = Callers.resolve(context);
+        ToolExecutionContext caller = services.callers().resolve(context);
         return prepare(call, caller, WriteOrder.of(caller));
     }
 

@@ -14,9 +14,6 @@ import org.springframework.core.annotation.MergedAnnotations;
 import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
 import org.springframework.security.access.prepost.PreAuthorize;
 import org.springframework.security.core.Authentication;
-import org.springframework.security.core.context.SecurityContext;
-import org.springframework.security.core.context.SecurityContextHolder;
-import org.springframework.security.core.context.SecurityContextImpl;
 import org.springframework.security.util.SimpleMethodInvocation;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
@@ -98,19 +95,10 @@ public final class MethodSecurity {
         }
 
         static Caller callerFor(ToolExecutionContext context) {
-            Authentication noted = SecurityContextHolder.getContext().getAuthentication();
+            Authentication noted = SpringSecurity.Present.authentication();
             return question -> {
                 Supplier<Boolean> answer = () -> SpringSecurity.runFor(context, question::getAsBoolean);
-                if (noted == null) {
-                    return answer.get();
-                }
-                SecurityContext original = SecurityContextHolder.getContext();
-                SecurityContextHolder.setContext(new SecurityContextImpl(noted));
-                try {
-                    return answer.get();
-                } finally {
-                    SecurityContextHolder.setContext(original);
-                }
+                return noted == null ? answer.get() : SpringSecurity.Present.runAs(noted, answer);
             };
         }
 

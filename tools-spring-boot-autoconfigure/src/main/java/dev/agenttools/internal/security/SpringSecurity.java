@@ -27,7 +27,7 @@ public final class SpringSecurity {
         return PRESENT ? Present.complete(context) : context;
     }
 
-    /** Runs an action, without the thread's authentication if that is another user's than the context names. */
+    /** Runs an action with the caller's authentication on the thread, or with none if the context names another user. */
     public static <T> T runFor(ToolExecutionContext context, Supplier<T> action) {
         return PRESENT && context.userId() != null ? Present.runFor(context, action) : action.get();
     }
@@ -37,9 +37,11 @@ public final class SpringSecurity {
         return PRESENT && Present.isDenial(failure);
     }
 
-    private static final class Present {
+    static final class Present {
 
         private static final AuthenticationTrustResolver TRUST = new AuthenticationTrustResolverImpl();
+        private static final boolean REACTOR =
+                ClassUtils.isPresent("reactor.core.publisher.Mono", Present.class.getClassLoader());
 
         static ToolExecutionContext complete(ToolExecutionContext context) {
             Authentication user = user();
@@ -58,16 +60,31 @@ public final class SpringSecurity {
 
         static <T> T runFor(ToolExecutionContext context, Supplier<T> action) {
             Authentication user = user();
-            if (user == null || !namesAnother(context, user)) {
-                return action.get();
+            if (user != null && namesAnother(context, user)) {
+                return runAs(null, REACTOR ? () -> ReactiveUser.without(action) : action);
             }
+            return user == null
+                            || user.equals(SecurityContextHolder.getContext().getAuthentication())
+                    ? action.get()
+                    : runAs(user, action);
+        }
+
+        static <T> T runAs(@Nullable Authentication user, Supplier<T> action) {
             SecurityContext original = SecurityContextHolder.getContext();
-            SecurityContextHolder.setContext(SecurityContextHolder.createEmptyContext());
+            SecurityContext replacement = SecurityContextHolder.createEmptyContext();
+            replacement.setAuthentication(user);
+            SecurityContextHolder.setContext(replacement);
             try {
                 return action.get();
             } finally {
                 SecurityContextHolder.setContext(original);
             }
+        }
+
+        /** The thread's own authentication, else that of the Reactor context. It may be anonymous. */
+        static @Nullable Authentication authentication() {
+            Authentication own = SecurityContextHolder.getContext().getAuthentication();
+            return own == null && REACTOR ? ReactiveUser.current() : own;
         }
 
         static boolean isDenial(Throwable failure) {
@@ -76,7 +93,7 @@ public final class SpringSecurity {
         }
 
         private static @Nullable Authentication user() {
-            Authentication authentication = SecurityContextHolder.getContext().getAuthentication();
+            Authentication authentication = authentication();
             return TRUST.isAuthenticated(authentication) ? authentication : null;
         }
 

@@ -6,6 +6,7 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.engine.WriteOrder;
+import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.Requester;
 import java.util.List;
 import java.util.Map;
@@ -69,8 +70,8 @@ record BoundToolbox(
     }
 
     /** The context that a call of this request has. */
-    ToolExecutionContext caller(Map<String, Object> entries) {
-        return requester.run(entries, context, caller -> caller);
+    ToolExecutionContext caller(Map<String, Object> entries, Callers callers) {
+        return requester.run(entries, context, callers::resolve);
     }
 
     /** Whether a result is for the user. A failure goes back to the model, which may be able to correct the call. */

@@ -10,6 +10,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.support.Keys;
 import java.io.IOException;
 import java.time.Clock;
@@ -48,6 +49,7 @@ public final class HistoryBudget implements SmartLifecycle {
     private final ArtifactStore store;
     private final ToolConfig.Artifacts settings;
     private final Clock clock;
+    private final Callers callers;
     private final Supplier<Toolbox> registry;
 
     public HistoryBudget(
@@ -55,7 +57,9 @@ public final class HistoryBudget implements SmartLifecycle {
             ArtifactStore store,
             ToolConfig.Artifacts settings,
             Clock clock,
+            Callers callers,
             Supplier<Toolbox> registry) {
+        this.callers = callers;
         this.artifacts = artifacts;
         this.store = store;
         this.settings = settings;
@@ -93,7 +97,7 @@ public final class HistoryBudget implements SmartLifecycle {
             HistoryBudget budget = of(bound).orElse(null);
             if (budget != null) {
                 int count = budget.countToMove(messages);
-                return count == 0 ? messages : budget.move(count, messages, bound.caller(toolContext));
+                return count == 0 ? messages : budget.move(count, messages, bound.caller(toolContext, budget.callers));
             }
         }
         return messages;

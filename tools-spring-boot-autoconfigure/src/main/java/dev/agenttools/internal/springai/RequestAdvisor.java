@@ -1,6 +1,7 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolDefinition;
+import dev.agenttools.internal.engine.ThreadContext;
 import dev.agenttools.internal.registry.Requester;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,7 +40,9 @@ record RequestAdvisor(Consumer<List<ToolCallback>> check) implements CallAdvisor
 
     @Override
     public Flux<ChatClientResponse> adviseStream(ChatClientRequest request, StreamAdvisorChain chain) {
-        return chain.nextStream(bind(request, true)).map(response -> withOneAnswer(response, request));
+        return Flux.deferContextual(
+                        context -> chain.nextStream(ThreadContext.callIn(context, () -> bind(request, true))))
+                .map(response -> withOneAnswer(response, request));
     }
 
     @Override

@@ -15,8 +15,8 @@ public record ToolboxProvider(Toolbox toolbox, ToolExecutionContext context) imp
 
     @Override
     public ToolCallback[] getToolCallbacks() {
-        boolean hasOwner =
-                new BoundToolbox(toolbox, context).caller(Map.of()).owner().isPresent();
+        boolean hasOwner = Requester.CALLING_THREAD.run(
+                Map.of(), context, caller -> caller.owner().isPresent());
         return new BoundToolbox(toolbox, context, Requester.CALLING_THREAD, hasOwner, null)
                 .callbacks()
                 .toArray(ToolCallback[]::new);

@@ -68,7 +68,7 @@ class JdbcApprovalStoreTests extends ApprovalStoreContract {
     void sweepThatFailsWithAnErrorDoesNotEndTheSchedule() {
         Clock broken = mock(Clock.class);
         when(broken.instant()).thenThrow(new StackOverflowError());
-        JdbcSettings settings = new JdbcSettings(InitializeSchema.ALWAYS, Duration.ofSeconds(30));
+        JdbcSettings settings = new JdbcSettings(InitializeSchema.ALWAYS, true, Duration.ofSeconds(30));
         JdbcStores stores =
                 database.closeLater(new JdbcStores(database.pool(1), settings, broken, UnaryOperator.identity()));
 

@@ -61,7 +61,7 @@ final class TestDatabase implements AfterEachCallback {
     }
 
     JdbcStores stores(DataSource dataSource, Duration timeout) {
-        JdbcSettings settings = new JdbcSettings(InitializeSchema.ALWAYS, timeout);
+        JdbcSettings settings = new JdbcSettings(InitializeSchema.ALWAYS, true, timeout);
         return closeLater(new JdbcStores(dataSource, settings, Clock.systemUTC(), UnaryOperator.identity()));
     }
 

@@ -1,0 +1,90 @@
+package dev.agenttools.internal.jpa;
+
+import dev.agenttools.internal.engine.Body;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.EntityManagerFactory;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.hibernate.Session;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.orm.jpa.EntityManagerFactoryUtils;
+import org.springframework.orm.jpa.EntityManagerHolder;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
+
+/**
+ * The session of one attempt. It is opened at its first use, so a tool that does without pays nothing. A tool that
+ * switches tenants gets one for each, since a session keeps the tenant that it was opened for.
+ */
+final class AttemptSessions implements InvocationHandler {
+
+    private final EntityManagerFactory factory;
+    private final Supplier<@Nullable Object> tenant;
+    private final Map<@Nullable Object, EntityManager> byTenant = new LinkedHashMap<>(2);
+    private final EntityManagerHolder holder = new Holder();
+    private @Nullable EntityManager current;
+
+    AttemptSessions(EntityManagerFactory factory, Supplier<@Nullable Object> tenant) {
+        this.factory = factory;
+        this.tenant = tenant;
+    }
+
+    /** The session of a holder, or null if it is an attempt's that has not been used. */
+    static @Nullable Session openedIn(EntityManagerHolder holder) {
+        EntityManager manager = holder instanceof Holder own ? own.current() : holder.getEntityManager();
+        return manager != null && manager.isOpen() ? manager.unwrap(Session.class) : null;
+    }
+
+    /** The body, with this session bound to the thread that runs it. */
+    Body around(Body body) {
+        return new Body(body.arguments(), body.target(), body.valueType(), (arguments, context) -> {
+            Object outer = TransactionSynchronizationManager.unbindResourceIfPossible(factory);
+            TransactionSynchronizationManager.bindResource(factory, holder);
+            try {
+                return body.code().run(arguments, context);
+            } finally {
+                TransactionSynchronizationManager.unbindResourceIfPossible(factory);
+                if (outer != null) {
+                    TransactionSynchronizationManager.bindResource(factory, outer);
+                }
+            }
+        });
+    }
+
+    List<Session> opened() {
+        return byTenant.values().stream()
+                .map(manager -> manager.unwrap(Session.class))
+                .toList();
+    }
+
+    void close() {
+        byTenant.values().forEach(EntityManagerFactoryUtils::closeEntityManager);
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
+            throws Throwable {
+        if (current == null || !holder.isSynchronizedWithTransaction()) {
+            current = byTenant.computeIfAbsent(tenant.get(), unused -> factory.createEntityManager());
+        }
+        return AopUtils.invokeJoinpointUsingReflection(current, method, arguments == null ? new Object[0] : arguments);
+    }
+
+    private final class Holder extends EntityManagerHolder {
+
+        Holder() {
+            super((EntityManager) Proxy.newProxyInstance(
+                    Session.class.getClassLoader(), new Class<?>[] {Session.class}, AttemptSessions.this));
+        }
+
+        @Nullable
+        EntityManager current() {
+            return current;
+        }
+    }
+}

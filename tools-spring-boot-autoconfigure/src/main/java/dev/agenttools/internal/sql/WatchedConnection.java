@@ -1,0 +1,57 @@
+package dev.agenttools.internal.sql;
+
+import dev.agenttools.internal.engine.Attempt;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/** A connection that hands {@link Statements} each statement that an attempt creates. All else passes through. */
+record WatchedConnection(Connection target) implements InvocationHandler {
+
+    /** Without a pool, code may cast a connection to its driver's interface. */
+    private static final ClassValue<Class<?>[]> INTERFACES = new ClassValue<>() {
+        @Override
+        protected Class<?>[] computeValue(Class<?> type) {
+            Stream<Class<?>> vendors = ClassUtils.getAllInterfacesForClassAsSet(type).stream()
+                    .filter(each -> Modifier.isPublic(each.getModifiers()) && !each.isSealed())
+                    .filter(each -> !each.isAssignableFrom(Connection.class));
+            return Stream.concat(Stream.of(Connection.class), vendors).toArray(Class<?>[]::new);
+        }
+    };
+
+    static Connection of(Connection connection) {
+        Class<?> type = connection.getClass();
+        return Proxy.isProxyClass(type) && Proxy.getInvocationHandler(connection) instanceof WatchedConnection
+                ? connection
+                : (Connection) Proxy.newProxyInstance(
+                        type.getClassLoader(), INTERFACES.get(type), new WatchedConnection(connection));
+    }
+
+    @Override
+    public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
+            throws Throwable {
+        if (ReflectionUtils.isEqualsMethod(method)) {
+            return proxy == Objects.requireNonNull(arguments)[0];
+        }
+        Object result;
+        try {
+            result = method.invoke(target, arguments);
+        } catch (InvocationTargetException ex) {
+            throw ex.getTargetException();
+        }
+        Attempt attempt = Attempt.current();
+        if (attempt != null && result instanceof Statement statement) {
+            Statements.watch(attempt, statement);
+        }
+        return result;
+    }
+}
