@@ -17,7 +17,7 @@ public record TruncationMarker(
 
     private static final Pattern ANY = Pattern.compile("\\[(?:Output truncated: \\d"
             + "|(?:capped; )?(?:truncated \\d+ of \\d|\\d+ bytes cut[];]|read_artifact id=[0-9a-f]{32})"
-            + "|Reading stopped here, at the size cap]"
+            + "|Reading stopped here, at the size cap]|This result was moved to an artifact"
             + "|Binary output(?: of \\d+ bytes)?, not shown"
             + "|(?:Lines \\d+-\\d+ of \\d+\\. )?(?:Bytes|Matches) \\d+-\\d+ of \\d+(?: of the value)?\\. (?:For|This)"
             + "|\\d+ match(?:es)?(?: on this page\\. For the next page|\\. This is the end)"

@@ -8,10 +8,24 @@ import org.jspecify.annotations.Nullable;
 /** Finds a value that no sign assigns to its name: it follows in a sentence, after a blank, or in the next cell. */
 final class AdjacentValues {
 
-    private static final Pattern VERB =
-            Pattern.compile("(?: (?:for|of|on|to|für|pour|para|de)(?: [^\\s,;]{1,40}){1,4}?)?"
-                    + "(?: (?:((?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be)"
-                    + "|ist|lautet|est|es|é|è|—|to|->?)(?= |:)|(?=: ))( ?:)? +|(?: ?[是为為は는은]|(?=：))([:：])? *");
+    /** What the secret is for, as in "the password for the staging server is". */
+    private static final String PURPOSE = "(?:(?: is)?(?: generated| created)? (?:for|of|on|to|für|pour|para|de)(?: [^\\s,;]{1,40}){1,4}?)?";
+
+    private static final String ENGLISH = "(?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be";
+
+    /** In Romance languages an adjective may come first. */
+    private static final String OTHER = "ist|lautet|(?:\\p{L}{3,12} )?(?:est|es|é|è)|—|to|->?";
+
+    /** What leads from the name to the value in a sentence. A group is set if the verb is English or has a colon. */
+    private static final Pattern VERB = Pattern.compile(PURPOSE
+            + "(?: (?:(" + ENGLISH + ")|" + OTHER + ")(?= |:)|(?=: ))(?:( ?:)\\s+| +)"
+            + "|(?: ?[是为為は는은]|(?=：))([:：])? *");
+
+    /** A sentence that gives the value first: "x is your new password". */
+    private static final Pattern VALUE_FIRST = Pattern.compile("(?<![^\\s\"])([^\\s\"]{6,64}) (?:is|as) your (?:[a-z-]+ ){0,2}$");
+
+    /** What makes the word after the name its value: "log in as ann with password x". */
+    private static final Pattern LOGIN = Pattern.compile("login |(?:and|with|using) $");
 
     private static final Pattern NEXT_CELL =
             Pattern.compile("[\"'`*]{0,2}(?: *[|│] *|\\t| {2,}|(?<=[\"']), |[,;])[\"'`]?"
@@ -23,7 +37,7 @@ final class AdjacentValues {
     private static final Pattern REST_OF_SENTENCE = Pattern.compile("[\\p{L} -]+(?=[.!]?(?:$|[\\r\\n\"])|[.!] )");
 
     /** A value that is no URL, call or other piece of code. */
-    private static final Pattern PLAIN = Pattern.compile("(?!\\w+://|[\\w.]+[(\\[<=][^=]|[-{(\\[<$%`'])[^\\s]+");
+    private static final Pattern PLAIN = Pattern.compile("(?!.*(?:://|]\\()|[\\w.]+[(\\[<=][^=]|[-{(\\[<$%`'])[^\\s]+");
 
     private static final Pattern DIGIT_OR_SIGN = Pattern.compile(".*[\\d!@#$%&*?].*");
 
@@ -43,6 +57,10 @@ final class AdjacentValues {
         if (doubled != null) {
             return key.admits(doubled.group(2)) ? new Finding(doubled.start(2), doubled.end(2)) : null;
         }
+        Finding earlier = beforeName(key);
+        if (earlier != null) {
+            return earlier;
+        }
         String following = text.unescaped(key.end(), key.end() + Text.NEAR);
         Matcher verb = VERB.matcher(following);
         if (verb.lookingAt()) {
@@ -51,6 +69,17 @@ final class AdjacentValues {
         Matcher cell = NEXT_CELL.matcher(following);
         Finding inCell = cell.lookingAt() ? inCell(key, text.advance(key.end(), cell.end()), cell.group()) : null;
         return inCell == null && Text.isBlank(text.read(key.end())) ? afterBlank(key) : inCell;
+    }
+
+    private static @Nullable Finding beforeName(Key key) {
+        Text text = key.text();
+        int from = Math.max(text.from(), key.start() - 3 * Text.NEAR / 4);
+        if (!key.kind().isCertain() || !text.slice(from, key.start()).contains("s your ")) {
+            return null;
+        }
+        Matcher value = VALUE_FIRST.matcher(text.unescaped(from, key.start()));
+        boolean secret = value.find() && isGenerated(key, value.group(1));
+        return secret ? new Finding(text.advance(from, value.start(1)), text.advance(from, value.end(1))) : null;
     }
 
     private static @Nullable Finding inSentence(Key key, int at, Matcher verb) {
@@ -97,7 +126,7 @@ final class AdjacentValues {
             }
         }
         boolean setting = key.startsLineOrString()
-                || text.unescaped(key.start() - Text.NEAR / 2, key.start()).contains("login ");
+                || LOGIN.matcher(text.unescaped(key.start() - Text.NEAR / 2, key.start())).find();
         String word = text.preview(start, WORD);
         if (setting && key.kind().isCertain() && word.length() >= 6 && isGenerated(key, word)) {
             return new Finding(start, start, WORD);

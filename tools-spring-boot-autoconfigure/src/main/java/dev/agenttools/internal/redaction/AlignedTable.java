@@ -14,6 +14,9 @@ final class AlignedTable extends Table {
 
     private static final Pattern FOOTER = Pattern.compile("\\s*[(\\[]?\\d+ rows?\\b.*");
 
+    /** A data frame numbers its rows, in a column without a name. */
+    private static final Pattern INDEXED = Pattern.compile("\\d+ ");
+
     /** Where a column's name starts and ends in its line. */
     private record Span(int from, int to) {}
 
@@ -24,7 +27,8 @@ final class AlignedTable extends Table {
         this.spans = spans;
     }
 
-    static @Nullable Table open(String header, String ruler, int level, SecretNames names) {
+    static @Nullable Table open(String header, String below, int level, SecretNames names) {
+        String ruler = TextTables.isRuler(below) ? below : "";
         List<Span> spans = new ArrayList<>();
         for (Matcher word = WORD.matcher(header); word.find(); ) {
             int gap = word.start() - 1;
@@ -41,6 +45,7 @@ final class AlignedTable extends Table {
         boolean certain = cells.size() == 1
                 ? ruler.length() > header.length() || header.startsWith(" ")
                 : !ruler.isEmpty()
+                        || (header.startsWith(" ") && INDEXED.matcher(below).lookingAt())
                         || (Character.isLetter(header.charAt(0))
                                 && (cells.size() > 2 || header.equals(header.toUpperCase(Locale.ROOT)))
                                 && !mayBePair(cells, names));

@@ -41,7 +41,7 @@ final class DelimitedTable extends Table {
                 ? cells.get(0).isEmpty() == cells.get(cells.size() - 1).isEmpty()
                 : Text.isOneOf(delimiter, "\t;,")
                         ? !spaced || cells.stream().noneMatch(cell -> cell.contains(" ") || cell.isEmpty())
-                        : delimiter != ' ' && !spaced && cells.size() > 2;
+                        : delimiter != ' ' && !spaced && cells.size() > 2 && !cells.contains("");
         boolean flush = !Text.isBlank(header.charAt(0))
                 || (!spaced && delimiter != '\t' && !cells.get(cells.size() - 1).isEmpty());
         boolean certain = !underRow && (ruled || (tidy && flush && !mayBePair(cells, names)));

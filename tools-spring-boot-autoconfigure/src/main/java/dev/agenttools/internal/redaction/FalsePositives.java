@@ -10,7 +10,7 @@ final class FalsePositives {
     private static final Pattern PLACEHOLDER = Pattern.compile(
             "\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}"
                     + "|\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
-                    + "|%[sdv](?:\\W%[sdv])*|\\{\\d?}(?:\\W\\{\\d?})+|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z _-]+>|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
+                    + "|%[sdv](?:\\W%[sdv])*|\\{\\d?}(?:\\W\\{\\d?})+|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z_-]+(?: [\\w -]+)?>|!(?:Ref|Sub|GetAtt|ImportValue|secret) .*|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
                     + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}|\\\\N|\\((?:null|none|hidden|not set)\\)");
 
     private static final Pattern VERSION =
@@ -39,6 +39,8 @@ final class FalsePositives {
 
     /** A string that a program fills in, with its opening quote and the character before that. */
     private static final Pattern TEMPLATE = Pattern.compile("(?s)(?:.`.*\\$|f[\"'].*)\\{.*");
+
+    private static final Pattern VARIABLE = Pattern.compile("(?!MY_|SUPER_|TOP_)(?:[A-Z]+\\d{0,2}_){1,8}(?:PASSWORD|SECRET|TOKEN|KEY|KEY_ID)");
 
     private static final Pattern DIRECTORY = Pattern.compile("(?:/|[A-Z]:\\\\).*");
 
@@ -83,11 +85,21 @@ final class FalsePositives {
                         && DIRECTORY.matcher(value).matches())) {
             return true;
         }
+        // MySQL refuses a login with "(using password: YES)".
+        if (Vocabulary.SETTINGS.contains(lower) && (!key.isPlain() || key.text().has(key.start() - 6, "using "))) {
+            return true;
+        }
         return !key.isPlain()
-                && (Vocabulary.SETTINGS.contains(lower)
+                && (namesASecret(value)
+                        || (isDescription(value) && lower.endsWith(" password"))
                         || VERSION.matcher(value).matches()
                         || REFERENCE.matcher(value).matches()
                         || (key.kind() != Kind.PASSWORD && (value.endsWith(Finding.MASK) || isLink(value))));
+    }
+
+    /** Whether this is the name of a variable that holds a secret, such as {@code GITHUB_CLIENT_SECRET}. */
+    static boolean namesASecret(String value) {
+        return VARIABLE.matcher(value).matches();
     }
 
     /** Whether this is a URL without a random part, such as an OAuth endpoint. */

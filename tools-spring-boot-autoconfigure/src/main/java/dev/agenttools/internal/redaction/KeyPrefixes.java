@@ -18,6 +18,7 @@ final class KeyPrefixes implements Rule {
             Brevo: xkeysib- xsmtpsib-
             Cerebras: csk-
             CircleCI: CCIPAT_
+            Cloudflare: cfat_ cfut_ cfk_
             Databricks: dapi
             DigitalOcean: dop_v1_ doo_v1_ dor_v1_
             Docker: dckr_pat_ dckr_oat_
@@ -35,6 +36,7 @@ final class KeyPrefixes implements Rule {
             HubSpot: pat-na1- pat-eu1-
             Hugging Face: hf_
             JFrog: AKCp
+            Langfuse: sk-lf-
             LangSmith: lsv2_
             Linear: lin_api_ lin_oauth_
             Netlify: nfp_

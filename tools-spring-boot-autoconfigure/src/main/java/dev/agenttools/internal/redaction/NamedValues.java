@@ -16,7 +16,7 @@ final class NamedValues implements Rule, KeyRule {
 
     /** What leads from the name to the value in {@code name="password" value="x"} and its JSON and YAML forms. */
     private static final Pattern VALUE_FIELD =
-            Pattern.compile("(?:[\\s,\"']|\\\\+[\"nr]|</\\w+>){1,100}<?(?:Parameter)?[vV]alue\\b");
+            Pattern.compile("(?:\\\\*+\" (?!value)[\\w-]+=\\\\*+\"[^\"\\\\<>]*+){0,3}" + "(?:[\\s,\"']|\\\\+[\"nr]|</\\w+>){1,100}<?(?:Parameter)?[vV]alue\\b");
 
     private static final Pattern NAME_FIELD =
             Pattern.compile("(?i)(?:name|key|field|type)[\\\\\"' ]*[:=>][\\\\\"' ]*$");
@@ -29,6 +29,11 @@ final class NamedValues implements Rule, KeyRule {
 
     /** What joins name and value in a query or in JSON that was then encoded for a URL or for HTML. */
     private static final Pattern ENCODED = Pattern.compile("(?i)%3D|%22%3A(?:%20|\\+)?%22|&quot;: ?&quot;");
+
+    private static final Pattern SETTER = Pattern.compile("(?:^|\\.)(?:set|with)[A-Z_]\\w+$");
+
+    /** A call that takes a name, and then its value or its default. */
+    private static final Pattern PUT = Pattern.compile("\\b(?:put|define|set|get)(?:env|default|OrDefault|Property)?\\([\"']$");
 
     private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
 
@@ -128,7 +133,8 @@ final class NamedValues implements Rule, KeyRule {
         if (FLAG.matcher(key.name()).lookingAt() || text.has(key.start() - 4, "ENV ")) {
             return flag(key, closed);
         }
-        Finding adjacent = AdjacentValues.find(key);
+        int argument = argumentOf(key, closed);
+        Finding adjacent = argument < 0 ? AdjacentValues.find(key) : Values.quoted(key, argument);
         if (adjacent != null) {
             return adjacent;
         }
@@ -150,6 +156,18 @@ final class NamedValues implements Rule, KeyRule {
             return Values.element(value, text.next(sign));
         }
         return Text.isOneOf(text.read(sign), ":=") ? assigned(value, sign) : null;
+    }
+
+    /** Where the string opens in {@code setPassword("x")} and {@code put("password", "x")}, or -1. */
+    private static int argumentOf(Key key, int closed) {
+        Text text = key.text();
+        if (text.at(closed) != (key.isQuoted() ? ',' : '(') || !key.kind().isCertain()) {
+            return -1;
+        }
+        int quote = text.skipBlanks(closed + 1);
+        boolean given = Text.isQuote(text.read(quote))
+                && (key.isQuoted() ? PUT.matcher(text.unescaped(key.start() - 24, key.start())) : SETTER.matcher(key.name())).find();
+        return given ? quote : -1;
     }
 
     private static @Nullable Finding flag(Key key, int closed) {

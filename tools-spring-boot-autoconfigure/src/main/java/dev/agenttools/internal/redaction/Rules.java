@@ -24,8 +24,9 @@ record Rules(
     static Rules of(SecretNames names, Set<String> values, List<UserPattern> patterns) {
         NamedValues named = new NamedValues(names);
         List<KeyRule> keyRules =
-                List.of(named, new TextTables(names), new TupleTable.Header(names), new HtmlTable.Header(names));
+                List.of(named, new TextTables(names), new TupleTable.Header(names), new HtmlTable.Header(names), new SqlDump(names));
         List<Rule> rules = new ArrayList<>(TokenShape.ALL);
+        rules.addAll(PositionalPasswords.ALL);
         rules.addAll(List.of(new PrivateKeys(), new UrlPasswords(), named, new PairedValues(names)));
         rules.addAll(List.of(new KeyPrefixes(), new CommandPasswords(), new GoDsnPasswords()));
 

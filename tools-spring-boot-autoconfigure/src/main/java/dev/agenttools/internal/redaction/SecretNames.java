@@ -85,7 +85,7 @@ final class SecretNames {
                 .distinct()
                 .toList();
         return words.stream()
-                .filter(word -> words.stream().noneMatch(other -> !other.equals(word) && word.startsWith(other)))
+                .filter(word -> words.stream().noneMatch(other -> other.length() >= KeywordIndex.SHORTEST && !other.equals(word) && word.startsWith(other)))
                 .flatMap(SecretNames::spellings)
                 .distinct()
                 .toList();
@@ -94,14 +94,16 @@ final class SecretNames {
     /** The index ignores the case of ASCII letters alone, and some JSON writers escape all other characters. */
     private static Stream<String> spellings(String word) {
         if (word.chars().allMatch(c -> c < 0x80)) {
-            return Stream.of(word);
+            return padded(word);
         }
         return Stream.of(word, StringUtils.capitalize(word), word.toUpperCase(Locale.ROOT))
                 .flatMap(cased -> Stream.concat(
                         Stream.of(1, 2, 4).map(backslashes -> escaped(cased, backslashes)),
-                        cased.length() < KeywordIndex.SHORTEST
-                                ? FOLLOWERS.chars().mapToObj(c -> cased + (char) c)
-                                : Stream.of(cased)));
+                        padded(cased)));
+    }
+
+    private static Stream<String> padded(String word) {
+        return word.length() < KeywordIndex.SHORTEST ? FOLLOWERS.chars().mapToObj(c -> word + (char) c) : Stream.of(word);
     }
 
     private static String escaped(String word, int backslashes) {
@@ -125,7 +127,7 @@ final class SecretNames {
     }
 
     static boolean takesQualifier(String name) {
-        return name.length() < 7 && QUALIFIED.contains(name.toLowerCase(Locale.ROOT));
+        return name.length() < 10 && QUALIFIED.contains(name.toLowerCase(Locale.ROOT));
     }
 
     /** The kind of a name in a sentence, where the words before it decide in "API key" and "next page token". */
@@ -238,11 +240,11 @@ final class SecretNames {
                 boolean certain = qualified || Vocabulary.PROVIDERS.contains(before);
                 yield Vocabulary.PLAIN_TOKENS.contains(before) ? null : certain ? Kind.TOKEN : Kind.AMBIGUOUS;
             }
-            case "pass" -> {
+            case "pass", "pw" -> {
                 if (Vocabulary.ACCOUNTS.contains(before) || (isVariable(name) && !glued) || name.equals("--pass")) {
                     yield Kind.PASSWORD;
                 }
-                yield name.equals("pass") ? Kind.AMBIGUOUS : null;
+                yield name.equals(keyword) ? Kind.AMBIGUOUS : null;
             }
             case "pwd" -> name.equals("OLDPWD") ? null : Kind.PASSWORD;
             case "auth" -> glued ? null : Kind.AMBIGUOUS;

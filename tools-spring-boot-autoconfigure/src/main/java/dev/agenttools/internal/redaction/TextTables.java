@@ -45,7 +45,9 @@ final class TextTables implements KeyRule {
     private @Nullable Table open(Lines lines, int at, int end, int row) {
         int level = lines.level();
         int start = lines.startOf(at);
-        String header = lines.text().unescaped(start, end);
+        // Jira and Confluence double the bars of a header.
+        String line = lines.text().unescaped(start, end);
+        String header = line.startsWith("||") ? line.replace("||", "|") : line;
         String below = lines.from(row);
         String ruler = isRuler(below) ? below : "";
         for (int i = 0; i < DELIMITERS.length(); i++) {
@@ -60,7 +62,7 @@ final class TextTables implements KeyRule {
             }
         }
         return !ruler.isEmpty() || header.strip().contains("  ")
-                ? AlignedTable.open(header, ruler, level, names)
+                ? AlignedTable.open(header, below, level, names)
                 : DelimitedTable.open(header, ' ', level, false, false, names);
     }
 }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +43,8 @@ record TokenShape(
             anywhere("hooks.slack.com", "hooks\\.slack\\.com\\\\*/[a-z]+\\\\*/(T[A-Z0-9]{4})", "/"),
             // Stripe
             anywhere("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[a-z_]{6,8}(?<=_)[A-Za-z0-9]{16}", ""),
+            // Microsoft Entra
+            anywhere("7Q~ 8Q~", "\\dQ~([\\w~.-]{31})", "_~.-"),
             // npm
             anywhere("npm_", "npm_[A-Za-z0-9]{30}", ""),
             // Discord and Telegram
@@ -64,18 +65,7 @@ record TokenShape(
                             .matcher(text.slice(match.start() - 40, match.start()))
                             .find()),
             of("bearer", "(?i)bearer" + GAP + "([\\w.~+/-]{6,64})", "_-.~+/=%|", TokenShape::isBearerToken),
-            of("basic", "(?i)basic" + GAP + "([A-Za-z0-9+/]{4,256})", "+/=", TokenShape::isUserAndPassword),
-            // Passwords that a command or a statement gives by position
-            of(
-                    "echo",
-                    "echo (?:-n )?\\\\*['\"]?(?![$<{*\\[])([^\\s'\"\\\\]{1,256})\\\\*['\"]? \\| [^|\\r\\n\"]{0,200}(?:--password-stdin|sudo -S)",
-                    null),
-            of("password", "password '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'", null, TokenShape::isInSqlStatement),
-            of("jdbc:oracle:", "jdbc:oracle:\\w{1,8}:[\\w$#]{1,128}\\\\*/([^\\s\"]{1,128}|\\\\*\"\\S{1,128}\")@", null),
-            of(
-                    "identified password",
-                    "(?i)(?:identified (?:with \\w+ )?by|(?-i:PASSWORD)) '(?![$<{%*])([^'\"\\\\\\r\\n]{1,256})'",
-                    null));
+            of("basic", "(?i)basic" + GAP + "([A-Za-z0-9+/]{4,256})", "+/=", TokenShape::isUserAndPassword));
 
     private static TokenShape of(String keywords, String head, @Nullable String tail) {
         return of(keywords, head, tail, (text, match) -> text.startsWord(match.start()));
@@ -137,11 +127,6 @@ record TokenShape(
         return around.length() == 64
                 && around.chars().allMatch(c -> Text.isAlphanumeric((char) c) || c == '+' || c == '/')
                 && around.chars().anyMatch(Character::isUpperCase);
-    }
-
-    private static boolean isInSqlStatement(Text text, Matcher match) {
-        return Stream.of("with ", "encrypted ", "login ")
-                .anyMatch(word -> text.has(match.start() - word.length(), word));
     }
 
     private static boolean isBearerToken(Text text, Matcher match) {

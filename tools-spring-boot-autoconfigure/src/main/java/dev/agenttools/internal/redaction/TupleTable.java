@@ -14,11 +14,11 @@ final class TupleTable extends Table {
 
     /** What stands between the header and the first row. */
     private static final Pattern ROWS = Pattern.compile(
-            "(?:(?i:\\s*values?\\s*)(?=\\()|(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)" + ROWS_KEY + ")(?=[\\[(])");
+            "(?:(?i:\\s*(?:overriding \\w+ value\\s+)?values?\\s*)(?=\\()|(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)" + ROWS_KEY + ")(?=[\\[(])");
 
     private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
-    private static final Pattern ROWS_FIRST = Pattern.compile("rows\\\\*+\"\\s*:\\s*\\[(?=(?:\\s|\\\\+[rn])*+\\[)");
-    private static final Pattern COLUMNS = Pattern.compile("\"columns\\\\*+\"\\s*:\\s*\\[");
+    private static final Pattern ROWS_FIRST = Pattern.compile("\\w+\\\\*+\"\\s*:\\s*\\[(?=(?:\\s|\\\\+[rn])*+\\[)");
+    private static final Pattern COLUMNS = Pattern.compile("[^{}]*?\"columns\\\\*+\"\\s*:\\s*\\[");
 
     /** A column's name, alone or in an object that describes the column. */
     private static final Pattern COLUMN = Pattern.compile(
@@ -33,11 +33,19 @@ final class TupleTable extends Table {
     /** The quote, as it is spelled, that keeps a row valid when a mask replaces a number. */
     private final String quote;
 
+    /** What leads from a row to the rows of the next statement, in a dump. */
+    private final @Nullable Pattern moreRows;
+
     private int column = -1;
 
     private TupleTable(List<@Nullable SecretName> columns, int level, boolean certain, String quote) {
+        this(columns, level, certain, quote, null);
+    }
+
+    TupleTable(List<@Nullable SecretName> columns, int level, boolean certain, String quote, @Nullable Pattern moreRows) {
         super(columns, level, certain);
         this.quote = quote;
+        this.moreRows = moreRows;
     }
 
     /** Finds rows whose list of columns comes after them. */
@@ -45,17 +53,19 @@ final class TupleTable extends Table {
 
         @Override
         public List<String> keywords() {
-            return List.of("rows\"", "rows\\");
+            return List.of("rows\"", "rows\\", "data\"", "data\\");
         }
 
         @Override
         public @Nullable Finding find(Text text, int at, String keyword) {
             Matcher rows = text.match(ROWS_FIRST, at, Text.NEAR);
-            int key = rows == null
-                    ? -1
-                    : text.slice(at, at + Text.AHEAD - LONGEST_HEADER).indexOf("\"columns");
-            Matcher columns = key < 0 ? null : text.match(COLUMNS, at + key, Text.NEAR);
-            return rows == null || columns == null ? null : open(text, columns.end() - 1, rows.end(), names);
+            if (rows == null) {
+                return null;
+            }
+            Finding list = new Finding(at, rows.end() - 1, new JsonContainer(text.level(at + keyword.length() - 1)));
+            list.follow(text, at + Text.AHEAD - LONGEST_HEADER - 4 * Text.NEAR);
+            Matcher columns = text.match(COLUMNS, list.end(), Text.NEAR);
+            return columns == null ? skip(at, list.end()) : open(text, columns.end() - 1, rows.end(), names);
         }
     }
 
@@ -80,7 +90,7 @@ final class TupleTable extends Table {
         }
     }
 
-    private static int startOfList(Text text, int at) {
+    static int startOfList(Text text, int at) {
         int depth = 0;
         for (int i = at - 1; at - i < LONGEST_HEADER && !Text.isOneOf(text.at(i), ";=\0"); i--) {
             char c = text.at(i);
@@ -101,7 +111,7 @@ final class TupleTable extends Table {
         List<String> header = new ArrayList<>();
         int end = list;
         do {
-            Finding item = new Finding(end + 1, end + 1, new Item(level));
+            Finding item = new Finding(end + 1, end + 1, new ListItem(level));
             item.follow(text, end + (objects ? 4 : 1) * Text.NEAR);
             Matcher name = COLUMN.matcher(text.unescaped(item.start(), item.end()));
             header.add(name.matches() ? name.group(name.group(1) == null ? 2 : 1) : "");
@@ -120,7 +130,7 @@ final class TupleTable extends Table {
             return new Finding(end, copy.end(), new DelimitedTable(columns, '\t', text.level(copy.end()), true));
         }
         boolean data = Text.isQuote(text.read(first));
-        Matcher gap = ROWS.matcher(text.unescaped(end + 1, end + (data ? 1024 : Text.NEAR / 4)));
+        Matcher gap = ROWS.matcher(text.unescaped(end + 1, end + (data ? 1024 : Text.NEAR / 2)));
         if (!gap.lookingAt()) {
             return null;
         }
@@ -130,8 +140,7 @@ final class TupleTable extends Table {
                         && text.unescaped(list - Text.NEAR, list)
                                 .stripTrailing()
                                 .endsWith("[")
-                        && text.at(list) == '['
-                        && !mayBePair(header, names));
+                        && (text.at(list) == '[' || !text.isAmongCode(list)) && !mayBePair(header, names));
         return new Finding(end, text.advance(end + 1, gap.end()), new TupleTable(columns, level, certain, quote));
     }
 
@@ -141,7 +150,8 @@ final class TupleTable extends Table {
         if (column >= 0 && Text.isOneOf(text.at(mark), ")]")) {
             column = -1;
             int after = text.skipSpace(mark + 1);
-            return text.at(after) == ',' ? after + 1 : mark + 1;
+            Matcher more = moreRows == null ? null : text.match(moreRows, after, 2 * Text.NEAR);
+            return more != null ? more.end() : text.at(after) == ',' ? after + 1 : mark + 1;
         }
         if (!Text.isOneOf(text.at(mark), column < 0 ? "([" : ",")) {
             return at;
@@ -150,7 +160,7 @@ final class TupleTable extends Table {
         if (isSecret(++column)) {
             findIn(text, start);
         }
-        return enter(start, new Item(level));
+        return enter(start, new ListItem(level));
     }
 
     private void findIn(Text text, int start) {
@@ -163,40 +173,9 @@ final class TupleTable extends Table {
             }
             return;
         }
-        String value = text.preview(start, new Item(level));
+        String value = text.preview(start, new ListItem(level));
         if (NUMBER.matcher(value).matches() && admits(text, column, value.strip())) {
             add(new Finding(start, start + value.strip().length()).quoted(quote));
-        }
-    }
-
-    /** One item of a list, with the strings and brackets in it. */
-    private static final class Item implements Extent {
-
-        private final int level;
-        private int depth;
-        private @Nullable QuotedValue string;
-
-        Item(int level) {
-            this.level = level;
-        }
-
-        @Override
-        public int step(Text text, int at) {
-            char c = text.read(at);
-            if (c == Text.END || (c == '"' && text.level(at) < level)) {
-                return at;
-            }
-            if (string != null) {
-                int next = string.step(text, at);
-                string = next == at && Text.isQuote(c) ? null : string;
-                return Math.max(next, text.next(at));
-            }
-            if (depth == 0 && Text.isOneOf(c, ",)]}")) {
-                return at;
-            }
-            depth += Text.isOneOf(c, "([{") ? 1 : Text.isOneOf(c, ")]}") ? -1 : 0;
-            string = Text.isQuote(c) ? new QuotedValue(c, c == '"' ? level : 0) : null;
-            return text.next(at);
         }
     }
 }

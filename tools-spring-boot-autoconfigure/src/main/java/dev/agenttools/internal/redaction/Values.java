@@ -27,7 +27,7 @@ final class Values {
         if (Text.isQuote(first) || (first == '`' && separator != Separator.EQUALS)) {
             return quoted(key, start);
         }
-        if (Text.isOneOf(first, "bfru") && Text.isQuote(text.read(start + 1)) && !key.isSetting()) {
+        if (Text.isOneOf(first, "bfruNE") && Text.isQuote(text.read(start + 1)) && !key.isSetting()) {
             return quoted(key, start + 1);
         }
         if (text.has(start, Finding.MASK) || text.has(start, "-----BEGIN")) {

@@ -8,7 +8,7 @@ final class Vocabulary {
 
     /** The last words of secrets' names. A word comes before any other that it ends in. */
     static final List<String> SECRETS = list("""
-            password passwd passphrase passcode requirepass masterauth rootpw bindpw pass pwd secret token key auth
+            password passwd passphrase passcode requirepass masterauth rootpw bindpw pass pwd pw secret token key auth
             authorization credential cookie jsessionid phpsessid""");
 
     static final String MYSQL_PASSWORD_COLUMN = "authentication_string";
@@ -19,7 +19,7 @@ final class Vocabulary {
     /** "Password" in other languages. An underscore stands for any separator. */
     static final List<String> TRANSLATIONS = list("""
             passwort kennwort wachtwoord mot_de_passe contraseña contrasena senha palavra_passe hasło haslo heslo jelszó
-            lösenord passord adgangskode salasana şifre sifre şifreniz kata_sandi mật_khẩu пароль סיסמה كلمة_المرور
+            lösenord passord adgangskode salasana şifre sifre şifreniz kata_sandi mật_khẩu пароль κωδικός_πρόσβασης סיסמה كلمة_المرور
             كلمة_السر पासवर्ड รหัสผ่าน 密码 密碼 口令 密钥 パスワード 暗証番号 비밀번호 암호""");
 
     /** Words that mean "password" and also something else. */
@@ -79,7 +79,8 @@ final class Vocabulary {
     static final Set<String> FUNCTION_WORDS = set("""
             a an the this that these your our their its it is are was were be been has have had do does did not no nor
             must should can cannot could may will would to of for from with without in on at by as or and but if when
-            whether then than too now only also here there still never always off""");
+            whether then than too now only also here there still never always off just already again today
+            yesterday tomorrow""");
 
     /** Values that stand for a secret that is absent or was refused. */
     static final Set<String> NON_VALUES = set("""
@@ -88,7 +89,7 @@ final class Vocabulary {
 
     /** Other words with which a sentence says what state a secret is in. */
     static final Set<String> STATES = set(
-            "set valid correct wrong blank weak strong short long unknown error timeout mismatch ok fine good bad safe secret");
+            "set valid correct wrong blank weak strong short long unknown error timeout mismatch ok fine good bad safe secret reset sent");
 
     /** Values of settings, which are no secret unless their name is just "password" or "secret". */
     static final Set<String> SETTINGS =

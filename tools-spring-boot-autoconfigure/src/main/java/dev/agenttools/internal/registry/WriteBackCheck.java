@@ -8,6 +8,7 @@ import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.output.TruncationMarker;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.settings.EffectiveSettings;
+import java.util.regex.Pattern;
 
 /**
  * Keeps a model from saving a mask or a truncation marker over the text that it stands for. It is a step of {@link
@@ -15,8 +16,10 @@ import dev.agenttools.internal.settings.EffectiveSettings;
  */
 final class WriteBackCheck {
 
-    private static final String URL_ENCODED_MASK =
-            Redactor.MASK.replace("[", "%5B").replace("]", "%5D");
+    private static final String WORD = Redactor.MASK.substring(1, Redactor.MASK.length() - 1);
+
+    /** The mask, also as the text that is saved would spell it if that is JSON, a URL, XML or Markdown. */
+    private static final Pattern MASK = Pattern.compile("(?:\\[|\\\\u005[bB]|%5[bB]|&#91;|&#x5[bB];)" + WORD + "(?:\\\\*+(?:]|u005[dD])|%5[dD]|&#93;|&#x5[dD];)");
 
     private WriteBackCheck() {}
 
@@ -28,7 +31,7 @@ final class WriteBackCheck {
         }
         // An escape can hide any character of a mask, and the canonical form has none for plain ASCII.
         String text = json.contains("\\u00") ? arguments.canonicalJson() : json;
-        if (text.contains(Redactor.MASK) || text.contains(URL_ENCODED_MASK)) {
+        if (text.contains(WORD) && MASK.matcher(text).find()) {
             throw refusal(
                     tool,
                     "the mask " + Redactor.MASK + ", which stands for a secret that was hidden from you",

@@ -1,0 +1,34 @@
+package dev.agenttools.internal.redaction;
+
+import org.jspecify.annotations.Nullable;
+
+/** One item of a list, with the strings and brackets in it. */
+final class ListItem implements Extent {
+
+    private final int level;
+    private int depth;
+    private @Nullable QuotedValue string;
+
+    ListItem(int level) {
+        this.level = level;
+    }
+
+    @Override
+    public int step(Text text, int at) {
+        char c = text.read(at);
+        if (c == Text.END || (c == '"' && text.level(at) < level)) {
+            return at;
+        }
+        if (string != null) {
+            int next = string.step(text, at);
+            string = next == at && Text.isQuote(c) ? null : string;
+            return Math.max(next, text.next(at));
+        }
+        if (depth == 0 && Text.isOneOf(c, ",)]}")) {
+            return at;
+        }
+        depth += Text.isOneOf(c, "([{") ? 1 : Text.isOneOf(c, ")]}") ? -1 : 0;
+        string = Text.isQuote(c) ? new QuotedValue(c, c == '"' ? level : 0) : null;
+        return text.next(at);
+    }
+}
