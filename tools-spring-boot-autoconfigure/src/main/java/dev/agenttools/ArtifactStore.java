@@ -11,8 +11,8 @@ import java.util.Optional;
  *
  * <p>The library makes the ids, redacts the content, checks owner and age, pages, searches, and decides when to sweep.
  * A store must be thread-safe and must use constant memory for content of any size. It may fail with any exception,
- * which costs the artifact and not the call, but <b>it must bound its own waiting</b>: a draft can be written on the
- * caller's thread, outside the tool's timeout.
+ * which costs the artifact and not the call, but <b>it should bound its own waiting</b>: when a tool's
+ * timeout ends the wait for a result, the thread that writes it is only interrupted.
  */
 public interface ArtifactStore {
 

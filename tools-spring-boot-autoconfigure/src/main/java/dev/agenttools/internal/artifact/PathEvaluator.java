@@ -95,8 +95,10 @@ final class PathEvaluator {
             out.accept(node.with(text.codePointCount(0, text.length())));
         } else if (StoredJson.isArray(node) || StoredJson.isObject(node)) {
             out.accept(node.with(json.count(node)));
-        } else {
-            inMemory(node);
+        } else if (node.value() instanceof StoredJson.Large string) {
+            long[] length = {0};
+            json.readString(string, c -> length[0] += Character.isLowSurrogate((char) c) ? 0 : 1);
+            out.accept(node.with(length[0]));
         }
     }
 
@@ -176,7 +178,7 @@ final class PathEvaluator {
                 total[0] += matches(operand.pattern(), found) ? 1 : 0;
                 return;
             }
-            values.add(inMemory(found));
+            values.add(operand.use() == Use.START ? json.startOf(found) : inMemory(found));
             total[0] +=
                     operand.use() == Use.LIST ? String.valueOf(found.value()).length() + 8 : 0;
             if (total[0] > MAX_LIST_CHARACTERS) {
@@ -187,7 +189,7 @@ final class PathEvaluator {
             case TEST -> total[0] > 0;
             case COUNT -> total[0];
             case LIST -> values;
-            case VALUE -> values.isEmpty() ? null : values.get(0);
+            case VALUE, START -> values.isEmpty() ? null : values.get(0);
         };
     }
 
@@ -209,7 +211,7 @@ final class PathEvaluator {
     }
 
     private static RuntimeException tooLarge() {
-        return ArtifactTools.invalid("'path' compares or measures a value of more than about 1 MB. Use a smaller part"
-                + " of it, or search_artifact.");
+        return ArtifactTools.invalid("'path' looks inside a value of more than about 1 MB, which can only be compared"
+                + " with a literal. Use a smaller part of it, or search_artifact.");
     }
 }

@@ -18,7 +18,7 @@ final class PathReader {
 
     static final String QUOTED = "'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"";
 
-    private static final int MAX_LENGTH = 2000;
+    static final int MAX_LENGTH = 2000;
     private static final String NAME = "[^\\s.,:*?\\[\\](){}=!<>&|~'\"]+";
     private static final String INDEX = "-?\\d{1,18}";
 

@@ -113,7 +113,8 @@ final class QueryFilter implements Selector {
             throw ArtifactTools.invalid("'path' compares a list of values with one value. To find items of which any"
                     + " part matches, nest the filter: $[?(@.lines[?(@.price > 10)])]");
         }
-        return new Operand(fromRoot, steps, singular ? Use.VALUE : Use.LIST, null);
+        boolean withLiteral = reader.isAt("\\s*(?:(?:" + COMPARISON + ")\\s*(?:" + LITERAL + ")|(?i:n?in)\\s*\\[)");
+        return new Operand(fromRoot, steps, !singular ? Use.LIST : withLiteral ? Use.START : Use.VALUE, null);
     }
 
     private static String quotedPattern(PathReader reader) {
@@ -148,6 +149,8 @@ final class QueryFilter implements Selector {
         /** Whether there is one, or one that matches the pattern. */
         TEST,
         VALUE,
+        /** Enough of one value to compare it with a literal. */
+        START,
         LIST,
         COUNT
     }

@@ -4,8 +4,11 @@ import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.CharBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -70,6 +73,45 @@ final class StoredJson {
             });
         }
         return found[0];
+    }
+
+    /** The value, or a start of it that compares with any literal of a path as the whole would. */
+    @Nullable
+    Object startOf(QueryNode node) {
+        if (!(node.value() instanceof Large large)) {
+            return node.value();
+        }
+        if (large.start().isStructStart()) {
+            return isArray(node) ? List.of() : Map.of();
+        }
+        StringBuilder start = new StringBuilder();
+        readString(large, c -> {
+            if (start.length() <= PathReader.MAX_LENGTH) {
+                start.append((char) c);
+            }
+        });
+        return start.toString();
+    }
+
+    /** Hands over the characters of a string that stays in the artifact. */
+    void readString(Large string, IntConsumer characters) {
+        try (JsonParser parser = open(string.offset())) {
+            parser.nextToken();
+            parser.readString(new Writer() {
+                @Override
+                public void write(char[] chars, int offset, int length) {
+                    CharBuffer.wrap(chars, offset, length).chars().forEach(characters);
+                }
+
+                @Override
+                public void flush() {}
+
+                @Override
+                public void close() {}
+            });
+        } catch (JacksonException ex) {
+            throw failure(ex, string.offset());
+        }
     }
 
     long count(QueryNode node) {

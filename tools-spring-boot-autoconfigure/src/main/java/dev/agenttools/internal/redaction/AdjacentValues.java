@@ -5,16 +5,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a value that no sign assigns to its name: it follows in a sentence, after a blank, or in the next cell. */
+/** Finds a value that no sign assigns to its name: it stands in a sentence, after a blank, or in the {@link NextCell}. */
 final class AdjacentValues {
 
     /** What the secret is for, as in "the password for the staging server is". */
-    private static final String PURPOSE = "(?:(?: is)?(?: generated| created)? (?:for|of|on|to|für|pour|para|de)(?: [^\\s,;]{1,40}){1,4}?)?";
+    private static final String PURPOSE = "(?:(?: is)?(?: generated| created)? (?:for|of|on|to|für|pour|para|de|do|от|для)(?: [^\\s,;]{1,40}){1,4}?)?";
 
     private static final String ENGLISH = "(?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be";
 
-    /** In Romance languages an adjective may come first. */
-    private static final String OTHER = "ist|lautet|(?:\\p{L}{3,12} )?(?:est|es|é|è)|—|to|->?";
+    /** In some languages an adjective or a pronoun comes between the name and the verb. */
+    private static final String OTHER = "ist|lautet|(?:\\p{L}{2,12} ){0,2}(?:est|es|é|è|là|adalah)|—|to|->?";
 
     /** What leads from the name to the value in a sentence. A group is set if the verb is English or has a colon. */
     private static final Pattern VERB = Pattern.compile(PURPOSE
@@ -27,13 +27,6 @@ final class AdjacentValues {
     /** What makes the word after the name its value: "log in as ann with password x". */
     private static final Pattern LOGIN = Pattern.compile("login |(?:and|with|using) $");
 
-    private static final Pattern NEXT_CELL =
-            Pattern.compile("[\"'`*]{0,2}(?: *[|│] *|\\t| {2,}|(?<=[\"']), |[,;])[\"'`]?"
-                    + "|:?(?:</\\w+>\\s*){1,3}<(?:td|dd)\\b[^<>]*>\\s*(?:<\\w[^<>]*>)?");
-
-    /** What leads to the value in the JSON of a CSV cell. */
-    private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
-
     private static final Pattern REST_OF_SENTENCE = Pattern.compile("[\\p{L} -]+(?=[.!]?(?:$|[\\r\\n\"])|[.!] )");
 
     /** A value that is no URL, call or other piece of code. */
@@ -42,21 +35,17 @@ final class AdjacentValues {
     private static final Pattern DIGIT_OR_SIGN = Pattern.compile(".*[\\d!@#$%&*?].*");
 
     /** One word, without the punctuation of its sentence. */
-    private static final Extent WORD = (text, at) -> {
+    static final Extent WORD = (text, at) -> {
         char c = text.read(at);
         char after = text.read(text.next(at));
         boolean punctuation = Text.isOneOf(c, ".,;)'`*") && (after <= ' ' || Text.isOneOf(after, "\"<.,;*)]"));
-        return punctuation || c >= Text.FIRST_IDEOGRAPH || (c == '<' && after == '/') ? at : Extent.WORD.step(text, at);
+        return punctuation || Text.isOneOf(c, "”’") || c >= Text.FIRST_IDEOGRAPH || (c == '<' && after == '/') ? at : Extent.WORD.step(text, at);
     };
 
     private AdjacentValues() {}
 
     static @Nullable Finding find(Key key) {
         Text text = key.text();
-        Matcher doubled = text.match(DOUBLED, key.end(), 2 * Text.NEAR);
-        if (doubled != null) {
-            return key.admits(doubled.group(2)) ? new Finding(doubled.start(2), doubled.end(2)) : null;
-        }
         Finding earlier = beforeName(key);
         if (earlier != null) {
             return earlier;
@@ -66,8 +55,7 @@ final class AdjacentValues {
         if (verb.lookingAt()) {
             return inSentence(key, text.advance(key.end(), verb.end()), verb);
         }
-        Matcher cell = NEXT_CELL.matcher(following);
-        Finding inCell = cell.lookingAt() ? inCell(key, text.advance(key.end(), cell.end()), cell.group()) : null;
+        Finding inCell = NextCell.find(key, following);
         return inCell == null && Text.isBlank(text.read(key.end())) ? afterBlank(key) : inCell;
     }
 
@@ -84,7 +72,7 @@ final class AdjacentValues {
 
     private static @Nullable Finding inSentence(Key key, int at, Matcher verb) {
         Text text = key.text();
-        int start = text.has(at, "**") ? at + 2 : at;
+        int start = text.has(at, "**") ? at + 2 : Text.isOneOf(text.read(at), "“‘「") ? text.next(at) : text.skipMarkup(at);
         if (Text.isQuote(text.read(start)) || text.read(start) == '`') {
             boolean closes = Text.isBlank(text.read(text.next(start)));
             return closes || SourceCode.surrounds(key)
@@ -134,27 +122,6 @@ final class AdjacentValues {
         return random(key, Text.isQuote(text.read(start)) ? text.next(start) : start, WORD);
     }
 
-    /** The cell after a name, in a table that lists names and values. */
-    private static @Nullable Finding inCell(Key key, int start, String separator) {
-        Text text = key.text();
-        boolean html = separator.contains("<");
-        boolean boxed = separator.contains("|") || separator.contains("│");
-        if (!html && !boxed) {
-            Extent field = (t, i) -> Text.isOneOf(t.read(i), ",;'`") ? i : WORD.step(t, i);
-            return key.isQuoted() || !Text.isBlank(key.before()) || key.startsLine() ? random(key, start, field) : null;
-        }
-        Extent cell = (t, i) -> {
-            char c = t.read(t.skipBlanks(i));
-            return c < ' ' || Text.isOneOf(c, html ? "<\"" : "|│\"`") ? i : t.next(i);
-        };
-        String value = text.preview(start, cell);
-        boolean pair = html ? HtmlTable.isPair(text, key.start()) : DelimitedTable.isPair(text, key.start());
-        if (pair && key.admits(value) && !FalsePositives.isDescription(value) && !SourceCode.surrounds(key)) {
-            return new Finding(start, start, cell);
-        }
-        return random(key, start, cell);
-    }
-
     private static boolean isGenerated(Key key, String word) {
         return Words.looksGenerated(word)
                 && PLAIN.matcher(word).matches()
@@ -162,7 +129,7 @@ final class AdjacentValues {
                 && (Words.looksRandom(word) || (DIGIT_OR_SIGN.matcher(word).matches() && !SourceCode.surrounds(key)));
     }
 
-    private static @Nullable Finding random(Key key, int start, Extent extent) {
+    static @Nullable Finding random(Key key, int start, Extent extent) {
         String value = key.text().preview(start, extent);
         // In source code a short random word beside a secret's name is a type or a variable.
         return key.admitsAsRandom(value)

@@ -12,10 +12,10 @@ final class CommandPasswords implements Rule {
     /** What separates two arguments, in a shell or in a JSON list. */
     private static final String GAP = "(?:[ =]+|\", ?\")";
 
-    private static final String USER = GAP + "?['\"]?[\\w.@+\\\\/-]{1,64}[:%]";
+    private static final String USER = GAP + "?['\"]?[\\w.@+\\\\/-]{1,64}[:%,]";
 
     private static final String PASSWORD =
-            "(?!assword|ort\\b)['\"]?(?![$<{*\\[-])" + "((?<=')[^'\"\\r\\n]+|(?<=\")[^\"\\r\\n]+|[^\\s'\"`]+)";
+            "(?!assword|ort\\b)['\"]?(?![$<{*\\[-])" + "((?<=')[^'\"\\r\\n]+|(?<=\")[^\"\\r\\n]+" + "|(?<=['\"][\\w.@-]{1,64}:)[^'\"\\r\\n]+(?=['\"])|[^\\s'\"`]+)";
 
     private static final List<Option> OPTIONS = List.of(
             option("-p", "", "mysql mysqldump mysqladmin mysqlimport mariadb mariadb-dump 7z 7za rar unrar"),
@@ -27,7 +27,8 @@ final class CommandPasswords implements Rule {
             option("-w", GAP, "ldapsearch ldapadd ldapmodify ldapdelete ldappasswd ldapwhoami"),
             option("-k", GAP, "openssl"),
             option("-pass", "(?:in|out|word)?" + GAP + "['\"]?pass:", "openssl"),
-            option("-u", USER, "curl"),
+            option("-N", GAP, "ssh-keygen"),
+            option("-u", USER, "curl lftp"),
             option("-U", USER, "curl smbclient rpcclient"),
             option("--user", USER, "curl etcdctl"),
             option("-a", USER, "http https"),

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Rows with a character between the cells: CSV, Markdown, and the boxes that SQL clients draw. */
 final class DelimitedTable extends Table {
 
-    private static final Pattern DECORATION = Pattern.compile("^[\\s\"'`*\\uFEFF]+|[\\s\"'`*]+$");
+    private static final Pattern DECORATION = Pattern.compile("^[\\s\"'`*│\\uFEFF]+|[\\s\"'`*│]+$");
 
     private static final Pattern PAIR = Pattern.compile("\\s*[|│]?[^|│]+[|│][^|│]+[|│]?\\s*");
 
@@ -37,14 +37,15 @@ final class DelimitedTable extends Table {
         }
         // Source code and prose also have lines of names and commas, but they are indented or have longer phrases.
         boolean spaced = header.contains(delimiter + " ");
-        boolean tidy = Text.isOneOf(delimiter, "│┃|")
+        boolean tidy = Text.isOneOf(delimiter, "┆│┃|")
                 ? cells.get(0).isEmpty() == cells.get(cells.size() - 1).isEmpty()
                 : Text.isOneOf(delimiter, "\t;,")
                         ? !spaced || cells.stream().noneMatch(cell -> cell.contains(" ") || cell.isEmpty())
                         : delimiter != ' ' && !spaced && cells.size() > 2 && !cells.contains("");
         boolean flush = !Text.isBlank(header.charAt(0))
                 || (!spaced && delimiter != '\t' && !cells.get(cells.size() - 1).isEmpty());
-        boolean certain = !underRow && (ruled || (tidy && flush && !mayBePair(cells, names)));
+        boolean numbered = cells.get(0).matches("\\d+");
+        boolean certain = !underRow && !numbered && (ruled || (tidy && flush && !mayBePair(cells, names)));
         return new DelimitedTable(columns, delimiter, level, certain);
     }
 
@@ -77,7 +78,7 @@ final class DelimitedTable extends Table {
         if (row < 0 || lines(text).endsAt(row)) {
             return at;
         }
-        if (Text.isOneOf(text.read(text.skipBlanks(row)), "-=+|:├┡╞└")
+        if (Text.isOneOf(text.read(text.skipBlanks(row)), "-=+|:>├┡╞└")
                 && TextTables.isRuler(lines(text).from(row))) {
             return lines(text).endOf(row);
         }
@@ -148,7 +149,7 @@ final class DelimitedTable extends Table {
                 int mark = skipPadding(text, at);
                 boolean escaped = delimiter == '|' && text.at(mark - 1) == '\\';
                 boolean ends = (text.read(mark) == delimiter && !escaped)
-                        || lines(text).endsAt(mark);
+                        || (delimiter == '┆' && text.read(mark) == '│') || lines(text).endsAt(mark);
                 return ends ? at : Math.max(mark, next);
             }
             if (isQuote(text, at)) {

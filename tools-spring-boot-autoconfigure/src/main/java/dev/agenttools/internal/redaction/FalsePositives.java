@@ -33,12 +33,15 @@ final class FalsePositives {
     private static final Pattern AFTER_A_FLAG =
             Pattern.compile("options?|flags?|arguments?|parameters?|[a-z]{1,3}|with|when|[A-Z_]+|\\P{ASCII}+|\\[.*");
 
-    /** A key's file, a path, a URN, or the colour of a token in an editor. */
+    /** A key's file, a path, a URN, the colour of a token in an editor, or a Secret such as {@code pg15-auth}. */
     private static final Pattern REFERENCE = Pattern.compile("[\\w./~-]+\\.(?:pem|key|der|json|p12|pfx|jks|txt|crt)"
-            + "|(?:/[a-z][a-z0-9_-]*){2,12}/?|/[a-z-]+|urn:[a-z0-9:_-]+|#\\p{XDigit}{6}");
+            + "|(?:/[a-z][a-z0-9_-]*){2,12}/?|/[a-z-]+|urn:[a-z0-9:_-]+|#\\p{XDigit}{6}" + "|(?:[a-z]{1,12}\\d{1,2}-)(?:[a-z]+-){0,4}(?:credentials|creds|secrets?|auth|tls)");
 
     /** A string that a program fills in, with its opening quote and the character before that. */
     private static final Pattern TEMPLATE = Pattern.compile("(?s)(?:.`.*\\$|f[\"'].*)\\{.*");
+
+    /** A placeholder or a template with blanks, of which a value without quotes takes only the first word. */
+    private static final Pattern FILLED_IN = Pattern.compile("<[a-zA-Z]+ [\\w -]+>|[A-Za-z]+\\$\\{[a-z]\\w+[ .}]");
 
     private static final Pattern VARIABLE = Pattern.compile("(?!MY_|SUPER_|TOP_)(?:[A-Z]+\\d{0,2}_){1,8}(?:PASSWORD|SECRET|TOKEN|KEY|KEY_ID)");
 
@@ -46,7 +49,7 @@ final class FalsePositives {
 
     private static final Pattern EXCEPTION = Pattern.compile("[A-Za-z.$]+(?:Exception|Error)(?::.*)?");
 
-    private static final Pattern LINK = Pattern.compile("https?://\\S+");
+    private static final Pattern LINK = Pattern.compile("https?://.+");
 
     private static final Pattern COMMENT = Pattern.compile("\\p{Lu}\\p{Ll}*(?: \\S+){4,40}");
 
@@ -117,16 +120,21 @@ final class FalsePositives {
         }
         // A constant such as CLIENT_SECRET = "client_secret" holds the name of a field.
         String field = SecretNames.normalized(value);
-        return !key.isPlain()
-                && field.length() > 2
-                && SecretNames.normalized(key.name()).contains(field)
-                && (Words.split(value).size() > 1 || !key.kind().isChosen() || SourceCode.surrounds(key));
+        boolean ownName = field.length() > 2 && SecretNames.normalized(key.name()).contains(field);
+        if (key.isPlain()) {
+            return ownName && key.name().equals(key.name().toUpperCase(Locale.ROOT)) && SourceCode.surrounds(key);
+        }
+        if (ownName && (Words.split(value).size() > 1 || !key.kind().isChosen())) {
+            return true;
+        }
+        // A real token is generated, so words in source code are a name or a dummy.
+        return (ownName || (!key.isChosen() && !Words.looksGenerated(value))) && SourceCode.surrounds(key);
     }
 
     /** Whether a value without quotes is no secret. */
     static boolean matchesUnquoted(Key key, Separator separator, int start, String whole) {
         String value = whole.endsWith(",") || whole.endsWith(";") ? whole.substring(0, whole.length() - 1) : whole;
-        if (value.isEmpty() || matches(key, value)) {
+        if (value.isEmpty() || matches(key, value) || key.text().matches(FILLED_IN, start)) {
             return true;
         }
         if (separator == Separator.BLANK) {

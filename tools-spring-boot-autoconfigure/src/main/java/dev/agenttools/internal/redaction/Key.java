@@ -69,6 +69,11 @@ record Key(Text text, int start, int end, String name, Kind kind, String quote) 
                 && Words.split(name.substring(name.lastIndexOf('.') + 1)).size() == 1;
     }
 
+    /** Whether a person may have chosen the value, as with a framework's {@code SECRET_KEY}. */
+    boolean isChosen() {
+        return kind.isChosen() || hasWord("secret");
+    }
+
     boolean hasWord(String word) {
         return Words.split(name).contains(word);
     }

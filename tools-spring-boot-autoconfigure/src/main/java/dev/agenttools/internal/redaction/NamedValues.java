@@ -81,8 +81,8 @@ final class NamedValues implements Rule, KeyRule {
 
     /** Passes what closes a name in {@code "password"}, {@code user[password]} and {@code keys[0]}. */
     private static int skipClosing(Text text, int end) {
-        int i = text.skipColours(end);
-        i = Text.isQuote(text.read(i)) ? text.skipColours(text.next(i)) : i;
+        int i = text.skipMarkup(end);
+        i = Text.isQuote(text.read(i)) ? text.skipMarkup(text.next(i)) : i;
         Matcher index = text.at(i) == '[' ? text.match(INDEX, i, 8) : null;
         if (index != null) {
             return index.end();

@@ -24,14 +24,14 @@ final class PositionalPasswords {
             row("crypt(", "crypt\\(" + QUOTED + ", ?gen_salt"),
             row("jdbc:oracle:", "jdbc:oracle:\\w{1,8}:[\\w$#]{1,128}\\\\*/([^\\s\"]{1,128}|\\\\*\"\\S{1,128}\")@"),
             row("sqlplus,expdp,impdp", "\\w+ (?:-\\w+ )?[\\w$#]{1,128}\\\\*/" + NO_PLACEHOLDER + "([^\\s\"@\\\\]{1,128})"),
-            row("mysqladmin", "mysqladmin (?:[\\w=.-]{1,64} ){0,8}?password " + WORD),
+            row("mysqladmin,nmcli", "\\w+ (?:[\\w=.-]{1,64} ){0,8}?password " + WORD),
             // A line of .pgpass
             row(":5432:", ":5432:[\\w*-]{1,64}:[\\w*-]{1,64}:" + WORD),
             // Shells
             row("echo", "echo (?:-n )?" + WORD + " \\| [^|\\r\\n\"]{0,200}(?:--password-stdin|sudo -S)"),
             row("echo", "echo (?:" + QUOTE + ")?[\\w.-]{1,64}:" + WORD + " ?\\| ?(?:sudo )?chpasswd"),
             row("rabbitmqctl", "rabbitmqctl (?:add_user|change_password) \\S{1,64} " + WORD),
-            row("net user", "net user \\S{1,64} (?!/)" + WORD + "(?= /|\\\\*+[\"rn]|[\\r\\n]|$)"),
+            row("net user", "net user \\S{1,64} (?!/)" + WORD + "(?= /)"),
             row("-securestring", "(?i)-SecureString (?:-String )?" + QUOTED));
 
     private PositionalPasswords() {}

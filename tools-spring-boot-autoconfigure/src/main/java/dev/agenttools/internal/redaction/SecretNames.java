@@ -253,8 +253,12 @@ final class SecretNames {
             case "cookie" -> Kind.COOKIE;
             case "jsessionid", "phpsessid" -> Kind.TOKEN;
             default -> {
-                if (Vocabulary.PREDICATES.contains(before) || Vocabulary.TOPICS.contains(before)) {
-                    yield Vocabulary.TOPICS.contains(before) ? Kind.AMBIGUOUS : null;
+                boolean reference = keyword.equals("secret") && Vocabulary.REFERENCES.contains(before);
+                if (reference || Vocabulary.TOPICS.contains(before)) {
+                    yield Kind.AMBIGUOUS;
+                }
+                if (Vocabulary.PREDICATES.contains(before)) {
+                    yield null;
                 }
                 boolean plain = qualified || before.isEmpty() || name.endsWith(".secret");
                 yield keyword.equals("secret") && !plain ? Kind.SECRET : Kind.PASSWORD;

@@ -36,10 +36,10 @@ final class SourceCode {
             "(?:def|class|import|return|raise|async|await|const|let|function|interface|public|private|protected"
                     + "|static|readonly|func) [\\w{(*\"']",
             "export [a-z{*]|from [\\w.]+ import|(?:self|this)\\.|/\\*\\*|\\*/|\\* @|\"\"\"|:param |>>> ",
-            "[\\w$]+(?:\\??: |=).*[,;]$|[\\w$.]+ = .*;",
+            "[\\w$]+(?:\\??: |=).*[,;]$|[\\w$.]+ = .*;|[\\w$]+\\(.*\\): .*;$",
             ".*(?:\\) ?[{:;]| => .*|\\w\\()$"));
 
-    /** A name whose last word says that it holds a secret. "My" and the like start a weak password instead. */
+    /** A name whose last word says that it holds a secret. */
     private static final Pattern SECRET_WORD =
             Pattern.compile("pass(?:word|wd|phrase)?|pwd?|token|key|cred(?:ential)?s?");
 
@@ -51,7 +51,7 @@ final class SourceCode {
 
     private static final Pattern LOWER_CASE_WORD = Pattern.compile("[a-z]+\\d*");
 
-    private static final List<String> WEAK_PASSWORD_STARTS = List.of("my", "super", "top", "test", "secret");
+    
 
     private static final int CONTEXT = 600;
 
@@ -63,7 +63,7 @@ final class SourceCode {
         String line =
                 text.unescaped(start, start + Text.NEAR).lines().findFirst().orElse("");
         if (SYNTAX.matcher(line).lookingAt()
-                || (separator == Separator.COLON && PRIMITIVE.matcher(line).lookingAt())) {
+                || (separator != Separator.EQUALS && PRIMITIVE.matcher(line).lookingAt())) {
             return true;
         }
         Matcher operand = OPERAND.matcher(line);
@@ -92,7 +92,7 @@ final class SourceCode {
                 || (spaced && (rest.startsWith(";") || isDeclared(key)))) {
             return true;
         }
-        boolean chosen = key.kind().isChosen() || key.hasWord("secret");
+        boolean chosen = key.isChosen();
         boolean word = !Words.hasDigit(name);
         if (separator == Separator.EQUALS && FIELDS.matcher(rest).matches()) {
             return surrounds(key); // This may also be what a toString method printed.
@@ -102,7 +102,7 @@ final class SourceCode {
         }
         // A YAML file or a connection string may be quoted in code, and has no punctuation after its values.
         boolean setting = separator == Separator.COLON
-                ? rest.isEmpty() && LOWER_CASE_WORD.matcher(name).matches()
+                ? rest.isEmpty() && !key.isQuoted() && LOWER_CASE_WORD.matcher(name).matches()
                 : !spaced;
         boolean argument =
                 separator == Separator.EQUALS && Text.isOneOf(key.beforeBlanks(), "(,\n") && !key.isSetting();
@@ -118,7 +118,7 @@ final class SourceCode {
     /** Whether a name says what the key says, as in {@code password = new_password}. */
     private static boolean repeatsKey(Key key, String name, boolean member) {
         List<String> words = Words.split(name);
-        if (words.isEmpty() || (!member && (words.size() > 2 || WEAK_PASSWORD_STARTS.contains(words.get(0))))) {
+        if (words.isEmpty() || (!member && (words.size() > 2 || Vocabulary.WEAK_PASSWORD_STARTS.contains(words.get(0))))) {
             return name.equals(key.name());
         }
         String last = words.get(words.size() - 1);

@@ -32,7 +32,7 @@ final class Text {
     /** From here on come Chinese, Japanese and Korean, which put no separator between a name and its value. */
     static final char FIRST_IDEOGRAPH = 0x2E80;
 
-    private static final Pattern COLOURS = Pattern.compile("(?:(?:\\e|\\\\+u001[bB])\\[[\\d;]*[mK])+");
+    private static final Pattern MARKUP = Pattern.compile("(?:(?:\\e|\\\\+u001[bB])\\[[\\d;]*[mK]|</?(?:b|em|strong|code)>)+");
     private static final int MOST_BACKSLASHES = 64;
 
     private final String source;
@@ -217,10 +217,10 @@ final class Text {
         return skip(start, " \t");
     }
 
-    /** Passes a terminal's colour codes. */
-    int skipColours(int start) {
-        Matcher colours = read(start) == ESCAPE ? match(COLOURS, start, NEAR) : null;
-        return colours == null ? start : colours.end();
+    /** Passes a terminal's colour codes and HTML's emphasis. */
+    int skipMarkup(int start) {
+        Matcher markup = read(start) == ESCAPE || at(start) == '<' ? match(MARKUP, start, NEAR) : null;
+        return markup == null ? start : markup.end();
     }
 
     int skipSpace(int start) {

@@ -7,10 +7,13 @@ import org.jspecify.annotations.Nullable;
 final class TextTables implements KeyRule {
 
     /** The separators of columns, the least ambiguous first. */
-    private static final String DELIMITERS = "│┃|\t;,^~:!\u001f";
+    private static final String DELIMITERS = "┆│┃|\t;,^~:!\u001f";
 
     private static final Pattern RULER =
-            Pattern.compile("(?=.*[-=─━═]{2})[-=+|:\\s\\u2500-\\u257f]+|[|: ]*-[-|: ]*\\|");
+            Pattern.compile("(?=.*[-=─━═]{2})>?[-=+|:\\s\\u2500-\\u257f]+|[|: ]*-[-|: ]*\\|");
+
+    /** A line that only stands above a header: the top of a box, or a spreadsheet's note of the separator. */
+    private static final Pattern START = Pattern.compile("\\s*[┌╭╒┏]|sep=");
 
     private final SecretNames names;
 
@@ -58,7 +61,8 @@ final class TextTables implements KeyRule {
                 boolean inside = DelimitedTable.count(above, delimiter) == DelimitedTable.count(header, delimiter)
                         ? !isRuler(above) || ruler.isEmpty()
                         : isRuler(above) && ruler.isEmpty() && header.strip().charAt(0) == delimiter;
-                return DelimitedTable.open(header, delimiter, level, !ruler.isEmpty(), inside, names);
+                boolean first = START.matcher(above).lookingAt();
+                return DelimitedTable.open(header, delimiter, level, first || !ruler.isEmpty(), inside && !first, names);
             }
         }
         return !ruler.isEmpty() || header.strip().contains("  ")

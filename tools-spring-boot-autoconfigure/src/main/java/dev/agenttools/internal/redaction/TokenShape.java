@@ -43,7 +43,8 @@ record TokenShape(
             anywhere("hooks.slack.com", "hooks\\.slack\\.com\\\\*/[a-z]+\\\\*/(T[A-Z0-9]{4})", "/"),
             // Stripe
             anywhere("sk_live_ sk_test_ rk_live_ rk_test_ whsec_", "[a-z_]{6,8}(?<=_)[A-Za-z0-9]{16}", ""),
-            // Microsoft Entra
+            // Microsoft Entra, and Azure's shared access signatures
+            of("sig=", "sig=([\\w%+/]{40,80}(?:=|%3[dD]))", null),
             anywhere("7Q~ 8Q~", "\\dQ~([\\w~.-]{31})", "_~.-"),
             // npm
             anywhere("npm_", "npm_[A-Za-z0-9]{30}", ""),

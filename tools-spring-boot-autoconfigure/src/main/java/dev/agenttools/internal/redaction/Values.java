@@ -16,10 +16,10 @@ final class Values {
     /** The value that follows a separator which ends at {@code at}. */
     static @Nullable Finding after(Key key, Separator separator, int afterSeparator) {
         Text text = key.text();
-        int at = text.skipColours(afterSeparator);
+        int at = text.skipMarkup(afterSeparator);
         boolean json =
                 key.isQuoted() && separator == Separator.COLON && key.quote().indexOf('\'') < 0;
-        int start = text.skipColours(text.skipBlanks(at));
+        int start = text.skipMarkup(text.skipBlanks(at));
         if (json && Text.isOneOf(text.read(text.skipSpace(at)), "\"[{") && !isNextKey(text, start)) {
             start = text.skipSpace(at);
         }

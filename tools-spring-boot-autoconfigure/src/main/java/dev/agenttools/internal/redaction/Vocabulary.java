@@ -71,9 +71,15 @@ final class Vocabulary {
     /** Words before "password" or "secret" that make the value a fact about it. */
     static final Set<String> PREDICATES = set("forgot has is show hide requires needs use since");
 
-    /** Words before "password" or "secret" with which the value is mostly a label, a link or the name of a secret. */
+    /** Words before "password" or "secret" with which the value is mostly a label or a link. */
     static final Set<String> TOPICS =
-            set("reset change update enter invalid wrong incorrect missing existing pull tls top trade");
+            set("reset change update enter invalid wrong incorrect missing top trade");
+
+    /** Words before "secret" that make the value the name of a Kubernetes Secret. */
+    static final Set<String> REFERENCES = set("existing pull");
+
+    /** First words with which a name such as {@code mypassword} is a weak password and no variable. */
+    static final Set<String> WEAK_PASSWORD_STARTS = set("my super top test secret");
 
     /** Words that show a sentence, and that people seldom put in a passphrase. */
     static final Set<String> FUNCTION_WORDS = set("""
@@ -85,7 +91,7 @@ final class Vocabulary {
     /** Values that stand for a secret that is absent or was refused. */
     static final Set<String> NON_VALUES = set("""
             null nil none undefined true false n/a unset required optional missing invalid expired incorrect empty
-            hidden redacted string""");
+            hidden redacted string str varchar""");
 
     /** Other words with which a sentence says what state a secret is in. */
     static final Set<String> STATES = set(

@@ -1,5 +1,0 @@
-/** The secret scanner. */
-@NullMarked
-package dev.agenttools.internal.redaction;
-
-import org.jspecify.annotations.NullMarked;

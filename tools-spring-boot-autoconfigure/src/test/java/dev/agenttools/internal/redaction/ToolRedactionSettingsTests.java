@@ -10,11 +10,14 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
@@ -48,6 +51,12 @@ class ToolRedactionSettingsTests {
         @AgentTool(description = "Returns a quote", readOnly = true, settings = "redaction.keep=link,quoteToken")
         Map<String, String> declaredQuote(String text) {
             return quote(text);
+        }
+
+        @AgentTool(description = "Returns many quotes", readOnly = true, cacheTtl = "1h", settings = {"redaction.keep=quoteToken", "cache-shared=true"})
+        List<Map<String, String>> manyQuotes(String text) {
+            saved.add("ran");
+            return Collections.nCopies(1000, quote(text));
         }
 
         @AgentTool(description = "Returns typed quotes", readOnly = true)
@@ -84,6 +93,25 @@ class ToolRedactionSettingsTests {
     }
 
     @Test
+    void keepHoldsInAnArtifactAndInACachedResult(@TempDir Path directory) {
+        runner.withPropertyValues("agent.tools.artifacts.enabled=true", "agent.tools.artifacts.directory=" + directory)
+                .run(context -> {
+                    for (int i = 0; i < 2; i++) {
+                        ToolResult result = call(context, "manyQuotes", TOKEN + " " + OWN);
+                        String id = result.artifactId().orElseThrow();
+                        ToolRegistry tools = context.getBean(ToolRegistry.class);
+                        assertThat(List.of(
+                                        result,
+                                        tools.call("read_artifact", "{\"id\":\"" + id + "\",\"offset\":50000}"),
+                                        tools.call("search_artifact", "{\"id\":\"" + id + "\",\"pattern\":\"quote\"}"),
+                                        tools.call("query_artifact", "{\"id\":\"" + id + "\",\"path\":\"$[500].*\"}")))
+                                .allSatisfy(page -> assertThat(page.content()).contains(TOKEN + " " + MARK).doesNotContain(OWN));
+                    }
+                    assertThat(context.getBean(Shop.class).saved()).containsExactly("ran");
+                });
+    }
+
+    @Test
     void annotationsHoldInAResultOfAnySize() {
         String quote = "{\"quoteToken\":\"" + TOKEN + "\",\"margin\":\"" + MARK + "\"}";
         runner.run(context -> {
@@ -106,7 +134,7 @@ class ToolRedactionSettingsTests {
                 assertThat(result.content()).contains("did not run", reason);
             });
             ToolRegistry tools = context.getBean(ToolRegistry.class);
-            for (String mask : List.of("\\u005bREDACTED]", "a=%5BREDACTED%5D", "a".repeat(100_000) + MARK)) {
+            for (String mask : List.of("\\u005bREDACTED]", "\\\\u005bREDACTED\\\\u005d", "\\\\[REDACTED\\\\]", "[RED\\u0041CTED]", "a=%5bREDACTED%5D", "a".repeat(100_000) + MARK)) {
                 assertThat(tools.call("save", "{\"text\":\"" + mask + "\"}").content())
                         .contains("did not run");
             }

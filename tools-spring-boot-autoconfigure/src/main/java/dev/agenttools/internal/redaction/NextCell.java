@@ -1,0 +1,73 @@
+package dev.agenttools.internal.redaction;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the value in a table that has a name and its value in each row, as a table of settings has. */
+final class NextCell {
+
+    private static final Pattern NEXT_CELL =
+            Pattern.compile("[\"'`*]{0,2}(?: *[|│] *|\\t| {2,}|(?<=[\"']), |[,;]|\\r?\\n *\\d+\\) )[\"'`]?"
+                    + "|:?(?:</\\w+>\\s*){1,3}<(?:td|dd)\\b[^<>]*>\\s*(?:<\\w[^<>]*>)?");
+
+    /** What leads to the value in the JSON of a CSV cell. */
+    private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
+
+    /** The header of such a table, up to the first letter of "value". */
+    private static final Pattern HEADER = Pattern.compile("(?i)(?:name|key|setting|variable|property)[\"'`]?[\\s,;|│]+[\"'`]?(?:\\w+_)?v$");
+
+    private NextCell() {}
+
+    /** The value in the cell after the key, which {@code following} starts with. */
+    static @Nullable Finding find(Key key, String following) {
+        Text text = key.text();
+        Matcher doubled = text.match(DOUBLED, key.end(), 2 * Text.NEAR);
+        if (doubled != null) {
+            return key.admits(doubled.group(2)) ? new Finding(doubled.start(2), doubled.end(2)) : null;
+        }
+        Matcher separator = NEXT_CELL.matcher(following);
+        if (!separator.lookingAt()) {
+            return null;
+        }
+        boolean html = separator.group().contains("<");
+        boolean boxed = separator.group().contains("|") || separator.group().contains("│");
+        if (!html && !boxed && !key.isQuoted() && Text.isBlank(key.before()) && !key.startsLine()) {
+            return null;
+        }
+        int start = text.advance(key.end(), separator.end());
+        Extent cell = html ? upTo("<\"") : boxed ? upTo("|│\"`") : NextCell::stepInField;
+        String value = text.preview(start, cell);
+        boolean secret = key.admits(value)
+                && !value.matches("\\d{1,3}")
+                && !FalsePositives.isDescription(value)
+                && (html ? HtmlTable.isPair(text, key.start()) : (boxed && DelimitedTable.isPair(text, key.start())) || isUnderHeader(key))
+                && !SourceCode.surrounds(key);
+        return secret ? new Finding(start, start, cell) : AdjacentValues.random(key, start, cell);
+    }
+
+    private static boolean isUnderHeader(Key key) {
+        Text text = key.text();
+        String above = text.slice(key.start() - Table.LONGEST_HEADER, key.start());
+        int rest = Math.max(above.lastIndexOf("alue"), above.lastIndexOf("ALUE"));
+        for (int tries = 0; rest >= 0 && tries < 4; tries++, rest = above.lastIndexOf("alue", rest - 1)) {
+            if (HEADER.matcher(above).region(Math.max(0, rest - Text.NEAR), rest).find()) {
+                // A secret's name in the header itself is followed by another column's name.
+                String between = above.substring(rest);
+                return between.matches("(?s).*(?:\\n|\\\\n|\\().*") && !between.contains("\n\n");
+            }
+        }
+        return false;
+    }
+
+    private static Extent upTo(String ends) {
+        return (text, at) -> {
+            char c = text.read(text.skipBlanks(at));
+            return c < ' ' || Text.isOneOf(c, ends) ? at : text.next(at);
+        };
+    }
+
+    private static int stepInField(Text text, int at) {
+        return Text.isOneOf(text.read(at), ",;'`") ? at : AdjacentValues.WORD.step(text, at);
+    }
+}
