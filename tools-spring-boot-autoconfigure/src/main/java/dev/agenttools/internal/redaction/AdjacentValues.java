@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 final class AdjacentValues {
 
     /** What the secret is for, as in "the password for the staging server is". */
-    private static final String PURPOSE = "(?:(?: is)?(?: generated| created)? (?:for|of|on|to|für|pour|para|de|do|от|для)(?: [^\\s,;]{1,40}){1,4}?)?";
+    private static final String PURPOSE =
+            "(?:(?: is)?(?: generated| created)? (?:for|of|on|to|für|pour|para|de|do|от|для)(?: [^\\s,;]{1,40}){1,4}?)?";
 
-    private static final String ENGLISH = "(?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be";
+    private static final String ENGLISH =
+            "(?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be";
 
     /** In some languages an adjective or a pronoun comes between the name and the verb. */
     private static final String OTHER = "ist|lautet|(?:\\p{L}{2,12} ){0,2}(?:est|es|é|è|là|adalah)|—|to|->?";
@@ -22,7 +24,8 @@ final class AdjacentValues {
             + "|(?: ?[是为為は는은]|(?=：))([:：])? *");
 
     /** A sentence that gives the value first: "x is your new password". */
-    private static final Pattern VALUE_FIRST = Pattern.compile("(?<![^\\s\"])([^\\s\"]{6,64}) (?:is|as) your (?:[a-z-]+ ){0,2}$");
+    private static final Pattern VALUE_FIRST =
+            Pattern.compile("(?<![^\\s\"])([^\\s\"]{6,64}) (?:is|as) your (?:[a-z-]+ ){0,2}$");
 
     /** What makes the word after the name its value: "log in as ann with password x". */
     private static final Pattern LOGIN = Pattern.compile("login |(?:and|with|using) $");
@@ -39,7 +42,9 @@ final class AdjacentValues {
         char c = text.read(at);
         char after = text.read(text.next(at));
         boolean punctuation = Text.isOneOf(c, ".,;)'`*") && (after <= ' ' || Text.isOneOf(after, "\"<.,;*)]"));
-        return punctuation || Text.isOneOf(c, "”’") || c >= Text.FIRST_IDEOGRAPH || (c == '<' && after == '/') ? at : Extent.WORD.step(text, at);
+        return punctuation || Text.isOneOf(c, "”’") || c >= Text.FIRST_IDEOGRAPH || (c == '<' && after == '/')
+                ? at
+                : Extent.WORD.step(text, at);
     };
 
     private AdjacentValues() {}
@@ -72,7 +77,8 @@ final class AdjacentValues {
 
     private static @Nullable Finding inSentence(Key key, int at, Matcher verb) {
         Text text = key.text();
-        int start = text.has(at, "**") ? at + 2 : Text.isOneOf(text.read(at), "“‘「") ? text.next(at) : text.skipMarkup(at);
+        int start =
+                text.has(at, "**") ? at + 2 : Text.isOneOf(text.read(at), "“‘「") ? text.next(at) : text.skipMarkup(at);
         if (Text.isQuote(text.read(start)) || text.read(start) == '`') {
             boolean closes = Text.isBlank(text.read(text.next(start)));
             return closes || SourceCode.surrounds(key)
@@ -114,7 +120,8 @@ final class AdjacentValues {
             }
         }
         boolean setting = key.startsLineOrString()
-                || LOGIN.matcher(text.unescaped(key.start() - Text.NEAR / 2, key.start())).find();
+                || LOGIN.matcher(text.unescaped(key.start() - Text.NEAR / 2, key.start()))
+                        .find();
         String word = text.preview(start, WORD);
         if (setting && key.kind().isCertain() && word.length() >= 6 && isGenerated(key, word)) {
             return new Finding(start, start, WORD);

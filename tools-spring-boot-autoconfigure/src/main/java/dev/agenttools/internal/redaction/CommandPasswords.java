@@ -15,7 +15,8 @@ final class CommandPasswords implements Rule {
     private static final String USER = GAP + "?['\"]?[\\w.@+\\\\/-]{1,64}[:%,]";
 
     private static final String PASSWORD =
-            "(?!assword|ort\\b)['\"]?(?![$<{*\\[-])" + "((?<=')[^'\"\\r\\n]+|(?<=\")[^\"\\r\\n]+" + "|(?<=['\"][\\w.@-]{1,64}:)[^'\"\\r\\n]+(?=['\"])|[^\\s'\"`]+)";
+            "(?!assword|ort\\b)['\"]?(?![$<{*\\[-])" + "((?<=')[^'\"\\r\\n]+|(?<=\")[^\"\\r\\n]+"
+                    + "|(?<=['\"][\\w.@-]{1,64}:)[^'\"\\r\\n]+(?=['\"])|[^\\s'\"`]+)";
 
     private static final List<Option> OPTIONS = List.of(
             option("-p", "", "mysql mysqldump mysqladmin mysqlimport mariadb mariadb-dump 7z 7za rar unrar"),

@@ -149,7 +149,8 @@ final class DelimitedTable extends Table {
                 int mark = skipPadding(text, at);
                 boolean escaped = delimiter == '|' && text.at(mark - 1) == '\\';
                 boolean ends = (text.read(mark) == delimiter && !escaped)
-                        || (delimiter == '┆' && text.read(mark) == '│') || lines(text).endsAt(mark);
+                        || (delimiter == '┆' && text.read(mark) == '│')
+                        || lines(text).endsAt(mark);
                 return ends ? at : Math.max(mark, next);
             }
             if (isQuote(text, at)) {

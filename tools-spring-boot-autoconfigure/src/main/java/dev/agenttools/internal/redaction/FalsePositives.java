@@ -7,11 +7,19 @@ import java.util.regex.Pattern;
 /** Recognizes what stands after a secret's name and is no secret: a placeholder, a setting, a sentence. */
 final class FalsePositives {
 
-    private static final Pattern PLACEHOLDER = Pattern.compile(
-            "\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}"
-                    + "|\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}|\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%"
-                    + "|%[sdv](?:\\W%[sdv])*|\\{\\d?}(?:\\W\\{\\d?})+|%\\(\\w+\\)s|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}|<[a-zA-Z_-]+(?: [\\w -]+)?>|!(?:Ref|Sub|GetAtt|ImportValue|secret) .*|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]"
-                    + "|[$:@](?i:[a-z_]*(?:password|token|secret|key))|(?i:your[_-][a-z_-]+)|[*•.…?~\\s-]+|[xX]{3,}|\\\\N|\\((?:null|none|hidden|not set)\\)");
+    private static final Pattern PLACEHOLDER = Pattern.compile(String.join(
+            "|",
+            // Spring, shells and templates
+            "\\$\\{[\\w.-]+(?::-?|:\\?.*|:\\$\\{[\\w.-]+})?}|[$#]\\{[a-zA-Z.]{3,}[(\\[].*}|#\\{[\\w.@]+}",
+            "\\$\\([a-zA-Z_]+[ )].*|\\$[A-Z][A-Z_]*\\d?|\\$\\d|%[A-Z_]+%|[$:@](?i:[a-z_]*(?:password|token|secret|key))",
+            "\\$?\\{\\{-?(?:[\\w.]*(?: .*)?|[\\w.]+}}.*)|!(?:Ref|Sub|GetAtt|ImportValue|secret) .*",
+            // Format strings
+            "%[sdv](?:\\W%[sdv])*|%\\(\\w+\\)s|\\{\\d?}(?:\\W\\{\\d?})+|\\{(?:[a-zA-Z_.]*(?:!r)?|\\d)}",
+            // What a manual asks its reader to fill in
+            "<[a-zA-Z_-]+(?: [\\w -]+)?>|(?i:your[_-][a-z_-]+)",
+            // The masks and nulls of other programs
+            "[*•.…?~\\s-]+|[xX]{3,}|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]",
+            "\\\\N|\\((?:null|none|hidden|not set)\\)"));
 
     private static final Pattern VERSION =
             Pattern.compile("(?:[~^]|[<>]=? ?)\\d+(?:\\.[\\dx]+){0,2}(?:-[a-z0-9.]+)?(?:,? .*)?"
@@ -35,7 +43,8 @@ final class FalsePositives {
 
     /** A key's file, a path, a URN, the colour of a token in an editor, or a Secret such as {@code pg15-auth}. */
     private static final Pattern REFERENCE = Pattern.compile("[\\w./~-]+\\.(?:pem|key|der|json|p12|pfx|jks|txt|crt)"
-            + "|(?:/[a-z][a-z0-9_-]*){2,12}/?|/[a-z-]+|urn:[a-z0-9:_-]+|#\\p{XDigit}{6}" + "|(?:[a-z]{1,12}\\d{1,2}-)(?:[a-z]+-){0,4}(?:credentials|creds|secrets?|auth|tls)");
+            + "|(?:/[a-z][a-z0-9_-]*){2,12}/?|/[a-z-]+|urn:[a-z0-9:_-]+|#\\p{XDigit}{6}"
+            + "|(?:[a-z]{1,12}\\d{1,2}-)(?:[a-z]+-){0,4}(?:credentials|creds|secrets?|auth|tls)");
 
     /** A string that a program fills in, with its opening quote and the character before that. */
     private static final Pattern TEMPLATE = Pattern.compile("(?s)(?:.`.*\\$|f[\"'].*)\\{.*");
@@ -43,7 +52,8 @@ final class FalsePositives {
     /** A placeholder or a template with blanks, of which a value without quotes takes only the first word. */
     private static final Pattern FILLED_IN = Pattern.compile("<[a-zA-Z]+ [\\w -]+>|[A-Za-z]+\\$\\{[a-z]\\w+[ .}]");
 
-    private static final Pattern VARIABLE = Pattern.compile("(?!MY_|SUPER_|TOP_)(?:[A-Z]+\\d{0,2}_){1,8}(?:PASSWORD|SECRET|TOKEN|KEY|KEY_ID)");
+    private static final Pattern VARIABLE =
+            Pattern.compile("(?!MY_|SUPER_|TOP_)(?:[A-Z]+\\d{0,2}_){1,8}(?:PASSWORD|SECRET|TOKEN|KEY|KEY_ID)");
 
     private static final Pattern DIRECTORY = Pattern.compile("(?:/|[A-Z]:\\\\).*");
 
@@ -120,7 +130,8 @@ final class FalsePositives {
         }
         // A constant such as CLIENT_SECRET = "client_secret" holds the name of a field.
         String field = SecretNames.normalized(value);
-        boolean ownName = field.length() > 2 && SecretNames.normalized(key.name()).contains(field);
+        boolean ownName =
+                field.length() > 2 && SecretNames.normalized(key.name()).contains(field);
         if (key.isPlain()) {
             return ownName && key.name().equals(key.name().toUpperCase(Locale.ROOT)) && SourceCode.surrounds(key);
         }

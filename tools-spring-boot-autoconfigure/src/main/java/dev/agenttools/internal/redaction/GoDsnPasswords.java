@@ -3,7 +3,6 @@ package dev.agenttools.internal.redaction;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +14,10 @@ final class GoDsnPasswords implements Rule {
     @Override
     public List<String> keywords() {
         // A keyword needs three characters, so the forms without a protocol take in the next one.
-        Stream<String> local = "abcdefghijklmnopqrstuvwxyz1".chars().boxed().flatMap(c -> Stream.of("@/", "@(").map(start -> start + Character.toString(c)));
+        Stream<String> local = "abcdefghijklmnopqrstuvwxyz1"
+                .chars()
+                .boxed()
+                .flatMap(c -> Stream.of("@/", "@(").map(start -> start + Character.toString(c)));
         return Stream.concat(Stream.of("@tcp(", "@tcp4(", "@tcp6(", "@unix(", "@cloudsql("), local)
                 .toList();
     }

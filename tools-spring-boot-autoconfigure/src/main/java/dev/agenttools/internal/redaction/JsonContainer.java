@@ -9,9 +9,10 @@ final class JsonContainer implements Extent {
     private static final int PREVIEW = 512;
 
     /** An object that describes a secret: a schema, a package in a lock file, a reference, a list of names. */
-    private static final Pattern DESCRIPTION = Pattern.compile("(?:\\[\\s*(?=\\{\\s*[\"']name[\"'])|\\[?\\s*\\{\\s*[\"'](?:(?:\\$ref|anyOf|oneOf|allOf|description"
-            + "|title|format|pattern|m(?:in|ax)Length|writeOnly|nullable|required|secretName|secretKeyRef|valueFrom)[\"']"
-            + "|version\"\\s*:\\s*\"\\d+\\.\\d+\\.))");
+    private static final Pattern DESCRIPTION = Pattern.compile(
+            "(?:\\[\\s*(?=\\{\\s*[\"']name[\"'])|\\[?\\s*\\{\\s*[\"'](?:(?:\\$ref|anyOf|oneOf|allOf|description"
+                    + "|title|format|pattern|m(?:in|ax)Length|writeOnly|nullable|required|secretName|secretKeyRef|valueFrom)[\"']"
+                    + "|version\"\\s*:\\s*\"\\d+\\.\\d+\\.))");
 
     private static final Pattern TYPE = Pattern.compile(
             "[\"']type[\"']\\s*:[\\s\\[]*[\"'](?:string|integer|number|boolean|array|object|null)[\"']");
@@ -62,7 +63,8 @@ final class JsonContainer implements Extent {
         if (json.charAt(0) == '[' && !json.substring(1).strip().startsWith("{")) {
             String first = json.substring(1).strip().replaceAll("^[\"']|(?s)[\"',\\]].*", "");
             return (kind.admits(first) || kind == Kind.SEVERAL || kind == Kind.COOKIE)
-                    && !FalsePositives.isMessage(first) && !FalsePositives.namesASecret(first);
+                    && !FalsePositives.isMessage(first)
+                    && !FalsePositives.namesASecret(first);
         }
         if (VALUE.matcher(json).find()) {
             return kind != Kind.HINT;

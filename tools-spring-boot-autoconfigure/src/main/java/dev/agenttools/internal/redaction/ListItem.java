@@ -1,5 +1,6 @@
 package dev.agenttools.internal.redaction;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One item of a list, with the strings and brackets in it. */
@@ -11,6 +12,18 @@ final class ListItem implements Extent {
 
     ListItem(int level) {
         this.level = level;
+    }
+
+    /** Adds the items of the list that opens at {@code list}, each read up to {@code longest}, and gives its end. */
+    static int readAll(Text text, int list, int level, int longest, List<String> items) {
+        int end = list;
+        do {
+            Finding item = new Finding(end + 1, end + 1, new ListItem(level));
+            item.follow(text, end + longest);
+            items.add(text.unescaped(item.start(), item.end()));
+            end = item.end();
+        } while (text.at(end) == ',' && end - list < Table.LONGEST_HEADER);
+        return end;
     }
 
     @Override

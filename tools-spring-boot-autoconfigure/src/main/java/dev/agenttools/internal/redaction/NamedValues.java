@@ -16,7 +16,8 @@ final class NamedValues implements Rule, KeyRule {
 
     /** What leads from the name to the value in {@code name="password" value="x"} and its JSON and YAML forms. */
     private static final Pattern VALUE_FIELD =
-            Pattern.compile("(?:\\\\*+\" (?!value)[\\w-]+=\\\\*+\"[^\"\\\\<>]*+){0,3}" + "(?:[\\s,\"']|\\\\+[\"nr]|</\\w+>){1,100}<?(?:Parameter)?[vV]alue\\b");
+            Pattern.compile("(?:\\\\*+\" (?!value)[\\w-]+=\\\\*+\"[^\"\\\\<>]*+){0,3}"
+                    + "(?:[\\s,\"']|\\\\+[\"nr]|</\\w+>){1,100}<?(?:Parameter)?[vV]alue\\b");
 
     private static final Pattern NAME_FIELD =
             Pattern.compile("(?i)(?:name|key|field|type)[\\\\\"' ]*[:=>][\\\\\"' ]*$");
@@ -33,7 +34,8 @@ final class NamedValues implements Rule, KeyRule {
     private static final Pattern SETTER = Pattern.compile("(?:^|\\.)(?:set|with)[A-Z_]\\w+$");
 
     /** A call that takes a name, and then its value or its default. */
-    private static final Pattern PUT = Pattern.compile("\\b(?:put|define|set|get)(?:env|default|OrDefault|Property)?\\([\"']$");
+    private static final Pattern PUT =
+            Pattern.compile("\\b(?:put|define|set|get)(?:env|default|OrDefault|Property)?\\([\"']$");
 
     private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
 
@@ -166,7 +168,10 @@ final class NamedValues implements Rule, KeyRule {
         }
         int quote = text.skipBlanks(closed + 1);
         boolean given = Text.isQuote(text.read(quote))
-                && (key.isQuoted() ? PUT.matcher(text.unescaped(key.start() - 24, key.start())) : SETTER.matcher(key.name())).find();
+                && (key.isQuoted()
+                                ? PUT.matcher(text.unescaped(key.start() - 24, key.start()))
+                                : SETTER.matcher(key.name()))
+                        .find();
         return given ? quote : -1;
     }
 

@@ -15,7 +15,8 @@ final class NextCell {
     private static final Pattern DOUBLED = Pattern.compile("(\\\\*+\")\\1: ?\\1\\1((?:(?!\\1)[^\\r\\n]){1,100})\\1\\1");
 
     /** The header of such a table, up to the first letter of "value". */
-    private static final Pattern HEADER = Pattern.compile("(?i)(?:name|key|setting|variable|property)[\"'`]?[\\s,;|│]+[\"'`]?(?:\\w+_)?v$");
+    private static final Pattern HEADER =
+            Pattern.compile("(?i)(?:name|key|setting|variable|property)[\"'`]?[\\s,;|│]+[\"'`]?(?:\\w+_)?v$");
 
     private NextCell() {}
 
@@ -41,7 +42,9 @@ final class NextCell {
         boolean secret = key.admits(value)
                 && !value.matches("\\d{1,3}")
                 && !FalsePositives.isDescription(value)
-                && (html ? HtmlTable.isPair(text, key.start()) : (boxed && DelimitedTable.isPair(text, key.start())) || isUnderHeader(key))
+                && (html
+                        ? HtmlTable.isPair(text, key.start())
+                        : (boxed && DelimitedTable.isPair(text, key.start())) || isUnderHeader(key))
                 && !SourceCode.surrounds(key);
         return secret ? new Finding(start, start, cell) : AdjacentValues.random(key, start, cell);
     }
@@ -51,7 +54,9 @@ final class NextCell {
         String above = text.slice(key.start() - Table.LONGEST_HEADER, key.start());
         int rest = Math.max(above.lastIndexOf("alue"), above.lastIndexOf("ALUE"));
         for (int tries = 0; rest >= 0 && tries < 4; tries++, rest = above.lastIndexOf("alue", rest - 1)) {
-            if (HEADER.matcher(above).region(Math.max(0, rest - Text.NEAR), rest).find()) {
+            if (HEADER.matcher(above)
+                    .region(Math.max(0, rest - Text.NEAR), rest)
+                    .find()) {
                 // A secret's name in the header itself is followed by another column's name.
                 String between = above.substring(rest);
                 return between.matches("(?s).*(?:\\n|\\\\n|\\().*") && !between.contains("\n\n");

@@ -13,7 +13,8 @@ final class PositionalPasswords {
 
     private static final String QUOTED = QUOTE + NO_PLACEHOLDER + "([^'\"\\\\\\r\\n]{1,256})" + QUOTE;
 
-    private static final String WORD = "(?:" + QUOTE + ")?" + NO_PLACEHOLDER + "([^\\s'\"`\\\\;]{1,256})(?:" + QUOTE + ")?";
+    private static final String WORD =
+            "(?:" + QUOTE + ")?" + NO_PLACEHOLDER + "([^\\s'\"`\\\\;]{1,256})(?:" + QUOTE + ")?";
 
     static final List<Rule> ALL = List.of(
             // SQL
@@ -23,7 +24,9 @@ final class PositionalPasswords {
             row("with password,encrypted password,login password", "[a-z]+ password (?=')" + QUOTED),
             row("crypt(", "crypt\\(" + QUOTED + ", ?gen_salt"),
             row("jdbc:oracle:", "jdbc:oracle:\\w{1,8}:[\\w$#]{1,128}\\\\*/([^\\s\"]{1,128}|\\\\*\"\\S{1,128}\")@"),
-            row("sqlplus,expdp,impdp", "\\w+ (?:-\\w+ )?[\\w$#]{1,128}\\\\*/" + NO_PLACEHOLDER + "([^\\s\"@\\\\]{1,128})"),
+            row(
+                    "sqlplus,expdp,impdp",
+                    "\\w+ (?:-\\w+ )?[\\w$#]{1,128}\\\\*/" + NO_PLACEHOLDER + "([^\\s\"@\\\\]{1,128})"),
             row("mysqladmin,nmcli", "\\w+ (?:[\\w=.-]{1,64} ){0,8}?password " + WORD),
             // A line of .pgpass
             row(":5432:", ":5432:[\\w*-]{1,64}:[\\w*-]{1,64}:" + WORD),

@@ -9,7 +9,10 @@ interface Rule {
     /** The words that trigger the rule, in any letter case. Each has at least {@link KeywordIndex#SHORTEST} characters. */
     Collection<String> keywords();
 
-    /** The secret at this keyword, or a {@link Table} of them. It starts at most {@link Text#NEAR} characters before the keyword. A rule reads a bounded stretch, which keeps a scan linear. */
+    /**
+     * The secret at this keyword, or a {@link Table} of them. It starts at most {@link Text#NEAR} characters before the
+     * keyword. A rule reads a bounded stretch, which keeps a scan linear.
+     */
     @Nullable
     Finding find(Text text, int at, String keyword);
 }

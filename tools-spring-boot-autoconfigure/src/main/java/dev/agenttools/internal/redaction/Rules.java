@@ -23,8 +23,12 @@ record Rules(
 
     static Rules of(SecretNames names, Set<String> values, List<UserPattern> patterns) {
         NamedValues named = new NamedValues(names);
-        List<KeyRule> keyRules =
-                List.of(named, new TextTables(names), new TupleTable.Header(names), new HtmlTable.Header(names), new SqlDump(names));
+        List<KeyRule> keyRules = List.of(
+                named,
+                new TextTables(names),
+                new TupleTable.Header(names),
+                new HtmlTable.Header(names),
+                new SqlDump(names));
         List<Rule> rules = new ArrayList<>(TokenShape.ALL);
         rules.addAll(PositionalPasswords.ALL);
         rules.addAll(List.of(new PrivateKeys(), new UrlPasswords(), named, new PairedValues(names)));

@@ -85,7 +85,10 @@ final class SecretNames {
                 .distinct()
                 .toList();
         return words.stream()
-                .filter(word -> words.stream().noneMatch(other -> other.length() >= KeywordIndex.SHORTEST && !other.equals(word) && word.startsWith(other)))
+                .filter(word -> words.stream()
+                        .noneMatch(other -> other.length() >= KeywordIndex.SHORTEST
+                                && !other.equals(word)
+                                && word.startsWith(other)))
                 .flatMap(SecretNames::spellings)
                 .distinct()
                 .toList();
@@ -98,12 +101,13 @@ final class SecretNames {
         }
         return Stream.of(word, StringUtils.capitalize(word), word.toUpperCase(Locale.ROOT))
                 .flatMap(cased -> Stream.concat(
-                        Stream.of(1, 2, 4).map(backslashes -> escaped(cased, backslashes)),
-                        padded(cased)));
+                        Stream.of(1, 2, 4).map(backslashes -> escaped(cased, backslashes)), padded(cased)));
     }
 
     private static Stream<String> padded(String word) {
-        return word.length() < KeywordIndex.SHORTEST ? FOLLOWERS.chars().mapToObj(c -> word + (char) c) : Stream.of(word);
+        return word.length() < KeywordIndex.SHORTEST
+                ? FOLLOWERS.chars().mapToObj(c -> word + (char) c)
+                : Stream.of(word);
     }
 
     private static String escaped(String word, int backslashes) {

@@ -16,8 +16,9 @@ final class SourceCode {
 
     private static final Pattern OPERAND = Pattern.compile("[!*&]{0,2}(" + PATH + ")(?![^\\s,;:)\\]}>(\\[<!?\"'`])");
 
-    private static final Pattern PRIMITIVE = Pattern.compile(
-            "(?:&?str|String|int|number|bool(?:ean)?|bytes|[aA]ny|unknown|Buffer|Uint8Array|&\\[u8]|Secret(?:Str|String)|string)\\??(?![^ ,;)=|\\[\"])");
+    private static final Pattern PRIMITIVE =
+            Pattern.compile("(?:&?str|String|int|number|bool(?:ean)?|bytes|[aA]ny|unknown"
+                    + "|Buffer|Uint8Array|&\\[u8]|Secret(?:Str|String)|string)\\??(?![^ ,;)=|\\[\"])");
 
     /** A generated password may hold a bracket or an operator, but hardly in one of these ways. */
     private static final Pattern SYNTAX = Pattern.compile(String.join(
@@ -50,8 +51,6 @@ final class SourceCode {
     private static final Pattern FIELDS = Pattern.compile("[(\\[]\\w+=.*");
 
     private static final Pattern LOWER_CASE_WORD = Pattern.compile("[a-z]+\\d*");
-
-    
 
     private static final int CONTEXT = 600;
 
@@ -102,7 +101,9 @@ final class SourceCode {
         }
         // A YAML file or a connection string may be quoted in code, and has no punctuation after its values.
         boolean setting = separator == Separator.COLON
-                ? rest.isEmpty() && !key.isQuoted() && LOWER_CASE_WORD.matcher(name).matches()
+                ? rest.isEmpty()
+                        && !key.isQuoted()
+                        && LOWER_CASE_WORD.matcher(name).matches()
                 : !spaced;
         boolean argument =
                 separator == Separator.EQUALS && Text.isOneOf(key.beforeBlanks(), "(,\n") && !key.isSetting();
@@ -118,7 +119,8 @@ final class SourceCode {
     /** Whether a name says what the key says, as in {@code password = new_password}. */
     private static boolean repeatsKey(Key key, String name, boolean member) {
         List<String> words = Words.split(name);
-        if (words.isEmpty() || (!member && (words.size() > 2 || Vocabulary.WEAK_PASSWORD_STARTS.contains(words.get(0))))) {
+        if (words.isEmpty()
+                || (!member && (words.size() > 2 || Vocabulary.WEAK_PASSWORD_STARTS.contains(words.get(0))))) {
             return name.equals(key.name());
         }
         String last = words.get(words.size() - 1);

@@ -2,6 +2,7 @@ package dev.agenttools.internal.redaction;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 /** Finds a secret's name in a {@code CREATE TABLE}, since the {@code INSERT}s of a dump name no columns. */
 record SqlDump(SecretNames names) implements KeyRule {
 
-    private static final Pattern TYPE = Pattern.compile("(?i)(?:\\\\*+[\"`])? +(?:n?(?:var)?char|\\w*text|\\w*blob|\\w*binary)");
+    private static final Pattern TYPE =
+            Pattern.compile("(?i)(?:\\\\*+[\"`])? +(?:n?(?:var)?char|\\w*text|\\w*blob|\\w*binary)");
 
-    private static final Pattern CREATE = Pattern.compile("(?i)CREATE TABLE (?:IF NOT EXISTS )?[\"`]?([\\w.]+)[\"`]?\\s*$");
+    private static final Pattern CREATE =
+            Pattern.compile("(?i)CREATE TABLE (?:IF NOT EXISTS )?[\"`]?([\\w.]+)[\"`]?\\s*$");
 
     private static final Pattern COLUMN = Pattern.compile("\\w+");
 
@@ -25,16 +28,15 @@ record SqlDump(SecretNames names) implements KeyRule {
         }
         int level = Lines.around(text, list).level();
         List<String> header = new ArrayList<>();
-        int end = list;
-        do {
-            Finding definition = new Finding(end + 1, end + 1, new ListItem(level));
-            definition.follow(text, end + 4 * Text.NEAR);
-            Matcher name = COLUMN.matcher(text.unescaped(definition.start(), definition.end()));
-            header.add(name.find() ? name.group() : "");
-            end = definition.end();
-        } while (text.at(end) == ',' && end - list < Table.LONGEST_HEADER);
+        int end = ListItem.readAll(text, list, level, 4 * Text.NEAR, header);
+        header.replaceAll(definition -> COLUMN.matcher(definition)
+                .results()
+                .findFirst()
+                .map(MatchResult::group)
+                .orElse(""));
         List<Table.@Nullable SecretName> columns = Table.columnsOf(header, names);
-        Pattern insert = Pattern.compile("(?is).*?INSERT INTO (?:\\\\*+[\"`])?" + Pattern.quote(create.group(1)) + "(?:\\\\*+[\"`])? VALUES");
+        Pattern insert = Pattern.compile(
+                "(?is).*?INSERT INTO (?:\\\\*+[\"`])?" + Pattern.quote(create.group(1)) + "(?:\\\\*+[\"`])? VALUES");
         Matcher rows = text.match(insert, end, Table.LONGEST_HEADER);
         return columns == null || rows == null
                 ? Table.skip(key.start(), end)

@@ -32,7 +32,8 @@ final class Text {
     /** From here on come Chinese, Japanese and Korean, which put no separator between a name and its value. */
     static final char FIRST_IDEOGRAPH = 0x2E80;
 
-    private static final Pattern MARKUP = Pattern.compile("(?:(?:\\e|\\\\+u001[bB])\\[[\\d;]*[mK]|</?(?:b|em|strong|code)>)+");
+    private static final Pattern MARKUP =
+            Pattern.compile("(?:(?:\\e|\\\\+u001[bB])\\[[\\d;]*[mK]|</?(?:b|em|strong|code)>)+");
     private static final int MOST_BACKSLASHES = 64;
 
     private final String source;

@@ -62,7 +62,8 @@ final class TextTables implements KeyRule {
                         ? !isRuler(above) || ruler.isEmpty()
                         : isRuler(above) && ruler.isEmpty() && header.strip().charAt(0) == delimiter;
                 boolean first = START.matcher(above).lookingAt();
-                return DelimitedTable.open(header, delimiter, level, first || !ruler.isEmpty(), inside && !first, names);
+                return DelimitedTable.open(
+                        header, delimiter, level, first || !ruler.isEmpty(), inside && !first, names);
             }
         }
         return !ruler.isEmpty() || header.strip().contains("  ")

@@ -14,7 +14,8 @@ final class TupleTable extends Table {
 
     /** What stands between the header and the first row. */
     private static final Pattern ROWS = Pattern.compile(
-            "(?:(?i:\\s*(?:overriding \\w+ value\\s+)?values?\\s*)(?=\\()|(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)" + ROWS_KEY + ")(?=[\\[(])");
+            "(?:(?i:\\s*(?:overriding \\w+ value\\s+)?values?\\s*)(?=\\()|(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)"
+                    + ROWS_KEY + ")(?=[\\[(])");
 
     private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
     private static final Pattern ROWS_FIRST = Pattern.compile("\\w+\\\\*+\"\\s*:\\s*\\[(?=(?:\\s|\\\\+[rn])*+\\[)");
@@ -42,7 +43,8 @@ final class TupleTable extends Table {
         this(columns, level, certain, quote, null);
     }
 
-    TupleTable(List<@Nullable SecretName> columns, int level, boolean certain, String quote, @Nullable Pattern moreRows) {
+    TupleTable(
+            List<@Nullable SecretName> columns, int level, boolean certain, String quote, @Nullable Pattern moreRows) {
         super(columns, level, certain);
         this.quote = quote;
         this.moreRows = moreRows;
@@ -109,14 +111,11 @@ final class TupleTable extends Table {
         boolean json = text.read(first) == '"';
         int level = json ? text.level(first) : Lines.around(text, list).level();
         List<String> header = new ArrayList<>();
-        int end = list;
-        do {
-            Finding item = new Finding(end + 1, end + 1, new ListItem(level));
-            item.follow(text, end + (objects ? 4 : 1) * Text.NEAR);
-            Matcher name = COLUMN.matcher(text.unescaped(item.start(), item.end()));
-            header.add(name.matches() ? name.group(name.group(1) == null ? 2 : 1) : "");
-            end = item.end();
-        } while (text.at(end) == ',' && end - list < LONGEST_HEADER);
+        int end = ListItem.readAll(text, list, level, (objects ? 4 : 1) * Text.NEAR, header);
+        header.replaceAll(item -> {
+            Matcher name = COLUMN.matcher(item);
+            return name.matches() ? name.group(name.group(1) == null ? 2 : 1) : "";
+        });
         List<@Nullable SecretName> columns = Text.isOneOf(text.at(end), ")]") ? columnsOf(header, names) : null;
         if (columns == null) {
             return null;
@@ -140,7 +139,8 @@ final class TupleTable extends Table {
                         && text.unescaped(list - Text.NEAR, list)
                                 .stripTrailing()
                                 .endsWith("[")
-                        && (text.at(list) == '[' || !text.isAmongCode(list)) && !mayBePair(header, names));
+                        && (text.at(list) == '[' || !text.isAmongCode(list))
+                        && !mayBePair(header, names));
         return new Finding(end, text.advance(end + 1, gap.end()), new TupleTable(columns, level, certain, quote));
     }
 

@@ -72,8 +72,7 @@ final class Vocabulary {
     static final Set<String> PREDICATES = set("forgot has is show hide requires needs use since");
 
     /** Words before "password" or "secret" with which the value is mostly a label or a link. */
-    static final Set<String> TOPICS =
-            set("reset change update enter invalid wrong incorrect missing top trade");
+    static final Set<String> TOPICS = set("reset change update enter invalid wrong incorrect missing top trade");
 
     /** Words before "secret" that make the value the name of a Kubernetes Secret. */
     static final Set<String> REFERENCES = set("existing pull");
@@ -94,8 +93,9 @@ final class Vocabulary {
             hidden redacted string str varchar""");
 
     /** Other words with which a sentence says what state a secret is in. */
-    static final Set<String> STATES = set(
-            "set valid correct wrong blank weak strong short long unknown error timeout mismatch ok fine good bad safe secret reset sent");
+    static final Set<String> STATES = set("""
+            set valid correct wrong blank weak strong short long unknown error timeout mismatch ok fine good bad safe
+            secret reset sent""");
 
     /** Values of settings, which are no secret unless their name is just "password" or "secret". */
     static final Set<String> SETTINGS =

@@ -19,7 +19,8 @@ final class Words {
 
     /** A name in camel case, a small number, a version or an abbreviation. */
     private static final Pattern NAME = Pattern.compile("[A-Z]?[a-z]{2,15}(?:[A-Z][a-z]{2,15}|Id|Or|Of|To|In|By){1,9}"
-            + "|(?i:oauth|rfc|v|base|sha|utf)?\\d{1,4}|[A-Za-z0-9]{0,3}|[A-Z][a-z]{2,5}[A-Z]|[A-Z]+[a-z]{1,2}[A-Z]?(?<!.{6})");
+            + "|(?i:oauth|rfc|v|base|sha|utf)?\\d{1,4}|[A-Za-z0-9]{0,3}"
+            + "|[A-Z][a-z]{2,5}[A-Z]|[A-Z]+[a-z]{1,2}[A-Z]?(?<!.{6})");
 
     /** A stretch between two changes of letter case, or between letters and digits. */
     private static final Pattern RUN = Pattern.compile("[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\\d+");

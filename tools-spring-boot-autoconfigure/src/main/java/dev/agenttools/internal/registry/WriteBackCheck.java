@@ -19,7 +19,8 @@ final class WriteBackCheck {
     private static final String WORD = Redactor.MASK.substring(1, Redactor.MASK.length() - 1);
 
     /** The mask, also as the text that is saved would spell it if that is JSON, a URL, XML or Markdown. */
-    private static final Pattern MASK = Pattern.compile("(?:\\[|\\\\u005[bB]|%5[bB]|&#91;|&#x5[bB];)" + WORD + "(?:\\\\*+(?:]|u005[dD])|%5[dD]|&#93;|&#x5[dD];)");
+    private static final Pattern MASK = Pattern.compile(
+            "(?:\\[|\\\\u005[bB]|%5[bB]|&#91;|&#x5[bB];)" + WORD + "(?:\\\\*+(?:]|u005[dD])|%5[dD]|&#93;|&#x5[dD];)");
 
     private WriteBackCheck() {}
 

@@ -53,7 +53,11 @@ class ToolRedactionSettingsTests {
             return quote(text);
         }
 
-        @AgentTool(description = "Returns many quotes", readOnly = true, cacheTtl = "1h", settings = {"redaction.keep=quoteToken", "cache-shared=true"})
+        @AgentTool(
+                description = "Returns many quotes",
+                readOnly = true,
+                cacheTtl = "1h",
+                settings = {"redaction.keep=quoteToken", "cache-shared=true"})
         List<Map<String, String>> manyQuotes(String text) {
             saved.add("ran");
             return Collections.nCopies(1000, quote(text));
@@ -105,7 +109,9 @@ class ToolRedactionSettingsTests {
                                         tools.call("read_artifact", "{\"id\":\"" + id + "\",\"offset\":50000}"),
                                         tools.call("search_artifact", "{\"id\":\"" + id + "\",\"pattern\":\"quote\"}"),
                                         tools.call("query_artifact", "{\"id\":\"" + id + "\",\"path\":\"$[500].*\"}")))
-                                .allSatisfy(page -> assertThat(page.content()).contains(TOKEN + " " + MARK).doesNotContain(OWN));
+                                .allSatisfy(page -> assertThat(page.content())
+                                        .contains(TOKEN + " " + MARK)
+                                        .doesNotContain(OWN));
                     }
                     assertThat(context.getBean(Shop.class).saved()).containsExactly("ran");
                 });
@@ -134,7 +140,13 @@ class ToolRedactionSettingsTests {
                 assertThat(result.content()).contains("did not run", reason);
             });
             ToolRegistry tools = context.getBean(ToolRegistry.class);
-            for (String mask : List.of("\\u005bREDACTED]", "\\\\u005bREDACTED\\\\u005d", "\\\\[REDACTED\\\\]", "[RED\\u0041CTED]", "a=%5bREDACTED%5D", "a".repeat(100_000) + MARK)) {
+            for (String mask : List.of(
+                    "\\u005bREDACTED]",
+                    "\\\\u005bREDACTED\\\\u005d",
+                    "\\\\[REDACTED\\\\]",
+                    "[RED\\u0041CTED]",
+                    "a=%5bREDACTED%5D",
+                    "a".repeat(100_000) + MARK)) {
                 assertThat(tools.call("save", "{\"text\":\"" + mask + "\"}").content())
                         .contains("did not run");
             }
