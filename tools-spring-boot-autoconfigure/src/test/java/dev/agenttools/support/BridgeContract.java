@@ -79,6 +79,13 @@ public abstract class BridgeContract {
     }
 
     @Test
+    void aSecretInAResultIsMasked() throws Exception {
+        assertThat(success(call(application, "settings", "{}")))
+                .contains("region")
+                .doesNotContain("Zx81Qm4Lw7");
+    }
+
+    @Test
     void fiveMegabytesAreCutToTheLimit() throws Exception {
         String text = success(call(application, "flood", "{}"));
 
@@ -141,6 +148,11 @@ public abstract class BridgeContract {
         @AgentTool(description = "Fails")
         public String leak() {
             throw new IllegalStateException("No route to db-7.internal");
+        }
+
+        @AgentTool(description = "Gives the settings", readOnly = true)
+        public String settings() {
+            return "region eu, key ghp_" + "Zx81Qm4Lw7".repeat(3) + "Kd93Tb";
         }
 
         @AgentTool(description = "Returns 5 MB", readOnly = true)
