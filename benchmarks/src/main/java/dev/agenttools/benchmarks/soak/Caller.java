@@ -1,5 +1,6 @@
 package dev.agenttools.benchmarks.soak;
 
+import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolError;
@@ -96,10 +97,15 @@ final class Caller extends Thread {
                         batch.add(new ToolCall("", errand.tool(), errand.job().arguments())));
         List<ToolResult> results = registry.callAll(batch, ToolExecutionContext.empty());
         ledger.check(results.size() == batch.size(), "a batch has one result per call", errands);
-        for (int i = 0; i < size; i++) {
-            errands.get(i).judge(results.get(i), false, ledger);
-            settle(errands.get(i));
-        }
+        boolean behindLateWrite = false;
+for (int i = 0; i < size; i++) {
+ Errand errand = errands.get(i);
+ ToolResult result = results.get(i);
+ boolean writes = registry.find(errand.tool()).filter(tool -> !tool.readOnly()).isPresent();
+ new Errand(errand.tool(), errand.job(), writes && behindLateWrite).judge(result, false, ledger);
+ behindLateWrite |= writes && result.error().filter(error -> error.code() == ToolErrorCode.TIMEOUT_ERROR).isPresent();
+ settle(errand);
+}
     }
 
     private void asynchronous() throws Exception {
@@ -184,7 +190,7 @@ final class Caller extends Thread {
     private Errand errand(String tool) {
         Job job = Job.random(random, getName() + "." + tool + "." + calls++ + ".", user);
         ledger.open(job);
-        return new Errand(tool, job);
+        return new Errand(tool, job, false);
     }
 
     private void settle(Errand errand) {

@@ -8,8 +8,12 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A job for a tool, and what may come of it. */
-record Errand(String tool, Job job) {
+/**
+ * A job for a tool, and what may come of it.
+ *
+ * @param mayBeSkipped whether it is a write behind one of its batch that has timed out
+ */
+record Errand(String tool, Job job, boolean mayBeSkipped) {
 
     /** Three attempts and the reading of a result take a tenth of this; the rest allows for a busy machine. */
     static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -49,7 +53,8 @@ record Errand(String tool, Job job) {
         return switch (error.code()) {
             case TIMEOUT_ERROR -> late;
             case CANCELLED -> disturbed;
-            case UNKNOWN_TOOL -> tool.startsWith("registered");
+            case SKIPPED -> mayBeSkipped;
+case UNKNOWN_TOOL -> tool.startsWith("registered");
             case EXECUTION_ERROR ->
                 behaviour == Behaviour.REFUSE
                         ? content.contains(job.label())

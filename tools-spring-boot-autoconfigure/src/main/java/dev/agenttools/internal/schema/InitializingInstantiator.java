@@ -60,7 +60,7 @@ final class InitializingInstantiator extends StdValueInstantiator {
         return super.createFromObjectWith(context, parameters, given);
     }
 
-    /** Installs the instantiator for classes that have both kinds of constructor. */
+    /** Installs the instantiator for classes that have both kinds of constructor, and the one for records. */
     static final class Installer extends ValueInstantiators.Base {
 
         @Override
@@ -72,7 +72,7 @@ final class InitializingInstantiator extends StdValueInstantiator {
                     && standard.canCreateFromObjectWith()
                     && !bean.getBeanClass().isRecord()
                     && !KotlinDetector.isKotlinType(bean.getBeanClass());
-            return applies ? new InitializingInstantiator((StdValueInstantiator) standard, bean.get()) : standard;
+            return applies ? new InitializingInstantiator((StdValueInstantiator) standard, bean.get()) : RecordInstantiator.orStandard(bean.getBeanClass(), standard);
         }
     }
 }
