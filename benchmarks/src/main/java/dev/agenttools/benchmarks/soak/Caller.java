@@ -1,9 +1,9 @@
 package dev.agenttools.benchmarks.soak;
 
-import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
@@ -98,14 +98,19 @@ final class Caller extends Thread {
         List<ToolResult> results = registry.callAll(batch, ToolExecutionContext.empty());
         ledger.check(results.size() == batch.size(), "a batch has one result per call", errands);
         boolean behindLateWrite = false;
-for (int i = 0; i < size; i++) {
- Errand errand = errands.get(i);
- ToolResult result = results.get(i);
- boolean writes = registry.find(errand.tool()).filter(tool -> !tool.readOnly()).isPresent();
- new Errand(errand.tool(), errand.job(), writes && behindLateWrite).judge(result, false, ledger);
- behindLateWrite |= writes && result.error().filter(error -> error.code() == ToolErrorCode.TIMEOUT_ERROR).isPresent();
- settle(errand);
-}
+        for (int i = 0; i < size; i++) {
+            Errand errand = errands.get(i);
+            ToolResult result = results.get(i);
+            boolean writes = registry.find(errand.tool())
+                    .filter(tool -> !tool.readOnly())
+                    .isPresent();
+            new Errand(errand.tool(), errand.job(), writes && behindLateWrite).judge(result, false, ledger);
+            behindLateWrite |= writes
+                    && result.error()
+                            .filter(error -> error.code() == ToolErrorCode.TIMEOUT_ERROR)
+                            .isPresent();
+            settle(errand);
+        }
     }
 
     private void asynchronous() throws Exception {

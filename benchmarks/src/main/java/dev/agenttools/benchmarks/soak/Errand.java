@@ -54,7 +54,7 @@ record Errand(String tool, Job job, boolean mayBeSkipped) {
             case TIMEOUT_ERROR -> late;
             case CANCELLED -> disturbed;
             case SKIPPED -> mayBeSkipped;
-case UNKNOWN_TOOL -> tool.startsWith("registered");
+            case UNKNOWN_TOOL -> tool.startsWith("registered");
             case EXECUTION_ERROR ->
                 behaviour == Behaviour.REFUSE
                         ? content.contains(job.label())

@@ -53,9 +53,7 @@ public final class Soak {
                 var attempts = tool.capacity();
                 List<Integer> left = List.of(attempts.running(), attempts.waiting(), attempts.abandoned());
                 ledger.check(
-                        left.equals(List.of(0, 0, 0)),
-                        "every slot is given back",
-                        List.of(tool.definition(), left));
+                        left.equals(List.of(0, 0, 0)), "every slot is given back", List.of(tool.definition(), left));
             }
             System.out.println("Seed " + seed + ", outcomes " + ledger.outcomes());
             Expect.that(ledger.outcomes().containsKey("success"), "some calls succeed");

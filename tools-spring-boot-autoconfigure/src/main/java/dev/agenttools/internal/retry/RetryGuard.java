@@ -90,7 +90,7 @@ public final class RetryGuard implements Guard {
 
     /** How long the failure asks us to wait before the next attempt, or null if there should be none. */
     private @Nullable Duration leastPause(Throwable failure, Attempt attempt) {
-        if (attempt.hasReturned() || attempt.call().isCancelled()) {
+        if (attempt.hasReturned()) {
             return null;
         }
         if (attempt.isStopped()) {

@@ -72,7 +72,9 @@ final class InitializingInstantiator extends StdValueInstantiator {
                     && standard.canCreateFromObjectWith()
                     && !bean.getBeanClass().isRecord()
                     && !KotlinDetector.isKotlinType(bean.getBeanClass());
-            return applies ? new InitializingInstantiator((StdValueInstantiator) standard, bean.get()) : RecordInstantiator.orStandard(bean.getBeanClass(), standard);
+            return applies
+                    ? new InitializingInstantiator((StdValueInstantiator) standard, bean.get())
+                    : RecordInstantiator.orStandard(bean.getBeanClass(), standard);
         }
     }
 }
