@@ -8,20 +8,7 @@ full=${1:-}
 root=$(pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-repository=$work/repository
-mkdir -p "$repository/dev"
-
-if [ "$full" != --full ]; then
-    # Other people's artifacts are borrowed from the user's repository, which never gets ours.
-    for group in "$HOME"/.m2/repository/* "$HOME"/.m2/repository/dev/*; do
-        name=${group#"$HOME"/.m2/repository/}
-        case $name in dev | dev/agenttools) ;; *) [ ! -e "$group" ] || ln -s "$group" "$repository/$name" ;; esac
-    done
-fi
-
-maven() {
-    "$work/clone/mvnw" --batch-mode --quiet -Dmaven.repo.local="$repository" "$@"
-}
+source .ci/checks/outside/maven.sh
 
 # add_spring_ai DIRECTORY MARKER: puts Spring AI's starter at the marker in the POM, with no model switched on.
 add_spring_ai() {
@@ -74,7 +61,6 @@ application() {
     rm -rf "$dir"
 }
 
-git clone --quiet "file://$root" "$work/clone"
 (cd "$work/clone" && maven -Dquick -DskipTests -Prelease -pl '!sample-app' install)
 for kind in sources javadoc; do
     test -s "$repository/dev/agenttools/tools-spring-boot-autoconfigure/0.1.0/tools-spring-boot-autoconfigure-0.1.0-$kind.jar"

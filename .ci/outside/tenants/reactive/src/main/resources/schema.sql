@@ -1,0 +1,3 @@
+drop table if exists note;
+
+create table note (text text not null);
