@@ -16,11 +16,11 @@ final class AdjacentValues {
             "(?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be";
 
     /** In some languages an adjective or a pronoun comes between the name and the verb. */
-    private static final String OTHER = "ist|lautet|(?:\\p{L}{2,12} ){0,2}(?:est|es|é|è|là|adalah)|—|to|->?";
+    private static final String OTHER = "ist|lautet|är|er|(?:\\p{L}{2,12} ){0,2}(?:est|es|é|è|là|adalah)|—|to|->?";
 
     /** What leads from the name to the value in a sentence. A group is set if the verb is English or has a colon. */
     private static final Pattern VERB = Pattern.compile(PURPOSE
-            + "(?: (?:(" + ENGLISH + ")|" + OTHER + ")(?= |:)|(?=: ))(?:( ?:)\\s+| +)"
+            + "(?: (?:((?i)" + ENGLISH + ")|" + OTHER + ")(?= |:)|(?=: ))(?:( ?:)\\s+| +)"
             + "|(?: ?[是为為は는은]|(?=：))([:：])? *");
 
     /** A sentence that gives the value first: "x is your new password". */

@@ -21,7 +21,10 @@ final class CommandPasswords implements Rule {
     private static final List<Option> OPTIONS = List.of(
             option("-p", "", "mysql mysqldump mysqladmin mysqlimport mariadb mariadb-dump 7z 7za rar unrar"),
             option("-p", GAP + "?", "sshpass mongo mongosh mongodump mongorestore mongoexport mongoimport cqlsh"),
-            option("-p", GAP + "?", "cypher-shell rabbitmqadmin docker_login podman_login buildah_login skopeo_login"),
+            option(
+                    "-p",
+                    GAP + "?",
+                    "useradd cypher-shell rabbitmqadmin docker_login podman_login buildah_login skopeo_login"),
             option("-p", GAP + "?", "nerdctl_login oras_login registry_login az_login acr_login oc_login cf_login"),
             option("-P", GAP + "?", "sqlcmd bcp osql isql tsql zip unzip mosquitto_pub mosquitto_sub ipmitool"),
             option("-a", GAP, "redis-cli redis-benchmark valkey-cli"),

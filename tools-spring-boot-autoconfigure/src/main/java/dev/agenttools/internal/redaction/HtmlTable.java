@@ -56,7 +56,8 @@ final class HtmlTable extends Table {
     private static List<String> cellsOf(Text text, int start, int end) {
         return CELL.splitAsStream(text.unescaped(start, end))
                 .skip(1)
-                .map(cell -> cell.replaceAll("<[^<>]*>", "").strip())
+                .map(cell ->
+                        cell.replaceAll("<[^<>]*>", "").replace("&nbsp;", " ").strip())
                 .toList();
     }
 

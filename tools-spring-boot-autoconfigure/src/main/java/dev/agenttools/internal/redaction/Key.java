@@ -17,6 +17,8 @@ record Key(Text text, int start, int end, String name, Kind kind, String quote) 
 
     private static final int LONGEST_LINE = 512;
 
+    private static final String NO_BREAK = "&nbsp;";
+
     private static final Pattern END_OF_COLOUR = Pattern.compile("\\d{1,3}m|K(?=[A-Z]{2})");
 
     /** The secret's name that one of {@link SecretNames#keywords} is a part of, or null if it is in another word. */
@@ -33,17 +35,18 @@ record Key(Text text, int start, int end, String name, Kind kind, String quote) 
             start = colour == null ? start : colour.end();
         }
         String name = text.unescaped(start, end);
-        boolean qualified = text.at(start - 1) == ' ' && SecretNames.takesQualifier(name);
-        Kind kind = qualified ? names.kindAfter(wordsBefore(text, start), name) : names.kindOf(name);
+        int blank = text.has(start - NO_BREAK.length(), NO_BREAK) ? start - NO_BREAK.length() : start - 1;
+        boolean qualified = (blank < start - 1 || text.at(blank) == ' ') && SecretNames.takesQualifier(name);
+        Kind kind = qualified ? names.kindAfter(wordsBefore(text, blank), name) : names.kindOf(name);
         String quote = Text.isQuote(text.read(end)) ? text.slice(end, text.next(end)) : "";
         return kind == null ? null : new Key(text, start, end, name, kind, quote);
     }
 
     /** The word before a blank, and one more if it is as short as in "mot de passe". */
-    private static String wordsBefore(Text text, int start) {
-        int first = text.startOfName(start - 1);
-        boolean particle = start - first == 3 && text.at(first - 1) == ' ';
-        return text.unescaped(particle ? text.startOfName(first - 1) : first, start);
+    private static String wordsBefore(Text text, int blank) {
+        int first = text.startOfName(blank);
+        boolean particle = blank - first == 2 && text.at(first - 1) == ' ';
+        return text.unescaped(particle ? text.startOfName(first - 1) : first, blank) + " ";
     }
 
     Key withKind(Kind other) {

@@ -54,7 +54,10 @@ abstract class Table implements Extent {
                 return null;
             }
             Kind kind = valid ? names.kindOf(name) : null;
-            columns.add(kind == null ? null : new SecretName(name, kind));
+            // A table that starts with "Secret" lists secrets by their names.
+            boolean listed = name.equalsIgnoreCase("secret")
+                    && columns.size() == (header.get(0).isEmpty() ? 1 : 0);
+            columns.add(kind == null ? null : new SecretName(name, listed ? Kind.SECRET : kind));
             secret |= kind != null;
         }
         return secret ? columns : null;

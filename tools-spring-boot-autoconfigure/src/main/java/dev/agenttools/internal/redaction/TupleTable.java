@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** Rows in brackets after a list of column names: JSON as columns and rows, and SQL's {@code INSERT}. */
 final class TupleTable extends Table {
 
+    /** The start of an object that only wraps a row or a cell, as cloud databases write them. */
+    private static final String WRAPPER = "\\{(?:\\s|\\\\+[rn])*+\\\\*+\"\\w+\\\\*+\": ?";
+
+    private static final Pattern NEXT_WRAPPED_ROW = Pattern.compile("},(?:\\s|\\\\+[rn])*+" + WRAPPER);
+
     private static final String ROWS_KEY =
-            "(?i:rows?|data|values|records|results?|data_array)[\"']?\\s*[:=]\\s*\\[\\s*";
+            "(?i:rows?|data|values|records|results?|data_array)[\"']?\\s*[:=]\\s*\\[\\s*(?:" + WRAPPER + ")?";
 
     /** What stands between the header and the first row. */
     private static final Pattern ROWS = Pattern.compile(
@@ -27,24 +32,24 @@ final class TupleTable extends Table {
                     + "|[\"'`\\[]?(.*?)[\"'`\\]]?)\\s*");
 
     /** What leads to the string in {@code 'x'}, {@code N'x'} and {@code crypt('x')}. */
-    private static final Pattern BEFORE_STRING = Pattern.compile("(?:\\w+ ?\\(){0,3}\\w{0,8}(?=\\\\*[\"'])");
+    private static final Pattern BEFORE_STRING =
+            Pattern.compile("(?:" + WRAPPER + "|(?:\\w+ ?\\(){0,3}\\w{0,8})(?=\\\\*[\"'])");
 
     private static final Pattern NUMBER = Pattern.compile("\\d+\\s*");
 
     /** The quote, as it is spelled, that keeps a row valid when a mask replaces a number. */
     private final String quote;
 
-    /** What leads from a row to the rows of the next statement, in a dump. */
-    private final @Nullable Pattern moreRows;
+    /** What else than a comma may lead to the next row, such as the next statement of a dump. */
+    private final Pattern moreRows;
 
     private int column = -1;
 
     private TupleTable(List<@Nullable SecretName> columns, int level, boolean certain, String quote) {
-        this(columns, level, certain, quote, null);
+        this(columns, level, certain, quote, NEXT_WRAPPED_ROW);
     }
 
-    TupleTable(
-            List<@Nullable SecretName> columns, int level, boolean certain, String quote, @Nullable Pattern moreRows) {
+    TupleTable(List<@Nullable SecretName> columns, int level, boolean certain, String quote, Pattern moreRows) {
         super(columns, level, certain);
         this.quote = quote;
         this.moreRows = moreRows;
@@ -150,7 +155,7 @@ final class TupleTable extends Table {
         if (column >= 0 && Text.isOneOf(text.at(mark), ")]")) {
             column = -1;
             int after = text.skipSpace(mark + 1);
-            Matcher more = moreRows == null ? null : text.match(moreRows, after, 2 * Text.NEAR);
+            Matcher more = text.match(moreRows, after, 2 * Text.NEAR);
             return more != null ? more.end() : text.at(after) == ',' ? after + 1 : mark + 1;
         }
         if (!Text.isOneOf(text.at(mark), column < 0 ? "([" : ",")) {
