@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
  *     and must not be changed.
  * @param context who the call is for
  * @param callId the id of the {@link ToolCall}, or empty
+ * @param reason why the call needs confirmation, in a sentence for whoever is asked
  */
 public record ConfirmationRequest(
         String toolName,
         String description,
         Map<String, @Nullable Object> arguments,
         ToolExecutionContext context,
-        String callId) {
+        String callId,
+        String reason) {
 
     /** Leaves out the arguments, which do not belong in a log. */
     @Override

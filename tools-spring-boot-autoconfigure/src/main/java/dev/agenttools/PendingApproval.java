@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param conversationId the conversation in which the call was first made
  * @param requestedAt when the call was first made
  * @param expiresAt the moment from which it can no longer be decided
+ * @param reason why the call needs approval, in a sentence for the approver
  */
 public record PendingApproval(
         String id,
@@ -28,7 +29,8 @@ public record PendingApproval(
         @Nullable String userId,
         @Nullable String conversationId,
         Instant requestedAt,
-        Instant expiresAt) {
+        Instant expiresAt,
+        String reason) {
 
     /** The most characters of {@link #arguments()}. */
     public static final int LONGEST_ARGUMENTS = 8_000;

@@ -3,6 +3,7 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.ConfirmationHandler;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolInterceptor;
+import dev.agenttools.internal.approval.ApprovalRequests;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.approval.Approvals;
 import dev.agenttools.internal.approval.Confirmations;
@@ -10,15 +11,20 @@ import dev.agenttools.internal.approval.LocalApprovalStore;
 import dev.agenttools.internal.cache.ResultCache;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Guard;
+import dev.agenttools.internal.engine.StoreAccess;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.interceptor.InterceptorGuard;
+import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.ratelimit.LocalRateLimitStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
 import dev.agenttools.internal.ratelimit.RateLimits;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.Guards;
+import dev.agenttools.internal.registry.ToolCatalog;
+import dev.agenttools.internal.support.Encryption;
 import dev.agenttools.internal.transaction.CommitListener;
 import dev.agenttools.internal.transaction.JoinedTransactionGuard;
 import java.time.Clock;
@@ -31,9 +37,11 @@ import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.event.ContextRefreshedEvent;
 import org.springframework.transaction.PlatformTransactionManager;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -42,13 +50,40 @@ import org.springframework.util.function.SingletonSupplier;
 final class GuardsConfiguration {
 
     @Bean
-    Approvals toolApprovals(
+    ApprovalRequests agentToolsApprovalRequests(
             ObjectProvider<ApprovalStore> store,
             ToolConfig config,
+            ToolCatalog catalog,
             ObjectProvider<Clock> clocks,
-            Redactor redactor,
+            CallObserver observer,
             FailureLog log) {
-        return new Approvals(once(store), config.approvals(), clock(clocks), redactor, log);
+        return new ApprovalRequests(
+                new StoreAccess<>("approvals", once(store), log),
+                Encryption.of(config.encryptionKey()).orElse(null),
+                catalog::get,
+                clock(clocks),
+                observer::publish);
+    }
+
+    @Bean
+    Approvals toolApprovals(
+            ApprovalRequests requests, Callers callers, Redactor redactor, ObjectProvider<OutputWriter> outputs) {
+        return new Approvals(
+                requests,
+                callers::resolve,
+                redactor,
+                error -> outputs.getObject().redact(error));
+    }
+
+    @Bean
+    ApplicationListener<ContextRefreshedEvent> agentToolsApprovalExpiry(
+            ApprovalRequests requests, ToolCatalog catalog, ObjectProvider<ConfirmationHandler> handler) {
+        return refreshed -> {
+            if (handler.getIfAvailable() == null
+                    && catalog.all().stream().anyMatch(tool -> tool.settings().mayNeedConfirmation())) {
+                requests.watchSharedStore();
+            }
+        };
     }
 
     @Bean
@@ -63,7 +98,8 @@ final class GuardsConfiguration {
             AttemptRunner runner,
             FailureLog log,
             Classifiers classifiers,
-            Approvals approvals,
+            ApprovalRequests requests,
+            Redactor redactor,
             ResultCache results,
             ListableBeanFactory beans,
             ObjectProvider<ConfirmationHandler> handler,
@@ -72,7 +108,7 @@ final class GuardsConfiguration {
         return new Guards(
                 runner,
                 SingletonSupplier.of(() -> interceptors(beans))::obtain,
-                new Confirmations(handler::getIfAvailable, approvals, runner, log),
+                new Confirmations(handler::getIfAvailable, requests, config.approvals(), redactor, runner, log),
                 results,
                 new RateLimits(config, once(rateLimits), log),
                 classifiers,

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ConfirmationHandler;
 import dev.agenttools.PendingApproval;
+import dev.agenttools.ToolApprovalEvent;
 import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolCache;
 import dev.agenttools.ToolCallEvent;
@@ -50,6 +51,20 @@ class GuardsDocTests {
             content(tools(context).call("refund", LARGE, CLERK));
             assertThat(context.getBean(Audit.class).lines)
                     .containsExactly("alice refund confirmation_required -", "alice refund success supervisor");
+        });
+    }
+
+    @Test
+    void approverLowersTheAmountAndAListenerHearsOfIt() {
+        runner(Shop.class, Notices.class).run(context -> {
+            ToolApprovals approvals = context.getBean(ToolApprovals.class);
+            failure(tools(context).call("refund", LARGE, CLERK), CONFIRMATION_REQUIRED);
+            PendingApproval request = approvals.pending().get(0);
+            approvals.approveWithChanges(request.id(), "{\"amount\": 50}", "supervisor");
+            assertThat(content(tools(context).call("refund", LARGE, CLERK)))
+                    .startsWith("[The approver changed this call. These values stand in place of yours: ")
+                    .contains("{\"amount\":50}]\nRefunded 50 of ");
+            assertThat(context.getBean(Notices.class).lines).containsExactly("REQUESTED refund", "APPROVED refund");
         });
     }
 
@@ -131,6 +146,15 @@ class GuardsDocTests {
                 }
                 return invocation.proceed();
             };
+        }
+    }
+
+    static class Notices {
+        final List<String> lines = new ArrayList<>();
+
+        @EventListener
+        void onApproval(ToolApprovalEvent event) {
+            lines.add(event.type() + " " + event.request().toolName());
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.agenttools.internal.approval;
 
-import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
@@ -12,13 +11,9 @@ import dev.agenttools.internal.engine.Chain;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.Workers;
-import dev.agenttools.internal.support.Keys;
 import java.time.Duration;
-import java.time.Instant;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import org.jspecify.annotations.Nullable;
 
 /** Lets a call of one tool run by using up its approval, and otherwise files a request for one. */
 final class ApprovalConfirmer implements Confirmer {
@@ -26,50 +21,54 @@ final class ApprovalConfirmer implements Confirmer {
     /** A call that is out of time still waits this long, so that a healthy store has the approval for its repeat. */
     private static final Duration LEAST_TO_GIVE_BACK = Duration.ofMillis(100);
 
-    private final Approvals approvals;
+    private final Claims claims;
+    private final ApprovalRequests requests;
+    private final Edits edits;
     private final Workers workers;
-    private final String fingerprint;
 
-    // The lock keeps a slower first call from wiping the request of a faster one.
-    private final Lock forgetting = new ReentrantLock();
-    private volatile @Nullable Instant replacedAt;
-
-    /**
-     * Creates the confirmer of one tool.
-     *
-     * @param replacedAt when it took the name from another tool in this instance, which may have left approvals
-     */
-    ApprovalConfirmer(ToolDefinition tool, @Nullable Instant replacedAt, Approvals approvals, Workers workers) {
-        this.approvals = approvals;
+    ApprovalConfirmer(Claims claims, ApprovalRequests requests, Edits edits, Workers workers) {
+        this.claims = claims;
+        this.requests = requests;
+        this.edits = edits;
         this.workers = workers;
-        this.replacedAt = replacedAt;
-        // A shared store outlives the application, whose next version may mean something else by the same name.
-        this.fingerprint = Keys.of(tool.name(), tool.toolset(), tool.description(), tool.inputSchema());
     }
 
     @Override
-    public Outcome confirm(Call call, Chain chain) {
+    public Outcome confirm(Call call, String reason, Chain chain) {
+        History.Confirmation edited = call.attachment(History.Confirmation.class);
+        if (edited != null) {
+            return requests.use(call, Objects.requireNonNull(edited.approvalId()))
+                    .map(approved -> run(call, chain, approved))
+                    .orElseGet(() -> Confirmer.denied(call, "Another call has used its approval, or that has ended."));
+        }
         String owner = call.context().owner().orElse(null);
         if (owner == null) {
             return Confirmer.denied(
                     call, "It needs an approval, and there is no user or conversation to approve it for.");
         }
-        forgetPredecessor(call);
-        Entry entry = approvals
-                .claim(call, Keys.of(fingerprint, owner, call.arguments().identity()), Keys.of(owner))
+        Entry entry = requests.claim(call, claims.of(call, owner, reason, requests.secrets(), requests.now()))
                 .orElseThrow(() -> tooMany(call));
         Decision decision = entry.decision();
-        String id = entry.request().id();
         if (decision == null) {
             return new Outcome.Suspended(
-                    required(call, entry), History.EMPTY.with(new History.Confirmation(id, null, null, null)));
+                    required(call, entry), History.EMPTY.with(new History.Confirmation(entry.id(), null, null, null)));
         }
         if (!decision.approved()) {
-            return Confirmer.deniedBy(call, id, decision.decidedBy(), decision.reason());
+            return Confirmer.deniedBy(call, entry.id(), decision.decidedBy(), decision.reason());
         }
-        Outcome outcome = Confirmer.proceed(call, chain, id, decision.decidedBy());
+        return decision.changes() == null
+                ? run(call, chain, entry)
+                : edits.handBack(call, entry.id(), decision.changes());
+    }
+
+    private Outcome run(Call call, Chain chain, Entry approved) {
+        Outcome outcome = Confirmer.proceed(
+                call,
+                chain,
+                approved.id(),
+                Objects.requireNonNull(approved.decision()).decidedBy());
         if (outcome.failure() != null && outcome.history().attempts() == 0) {
-            giveBack(call, entry);
+            giveBack(call, approved);
         }
         return outcome;
     }
@@ -77,23 +76,8 @@ final class ApprovalConfirmer implements Confirmer {
     /** A worker does this, so that the store has its whole timeout while the caller keeps to its own. */
     private void giveBack(Call call, Entry approved) {
         CompletableFuture<Void> restored =
-                CompletableFuture.runAsync(() -> approvals.restore(approved), workers::executeOrRun);
+                CompletableFuture.runAsync(() -> requests.restore(approved), workers::executeOrRun);
         call.await(restored, call.nextDeadline().orAtLeast(LEAST_TO_GIVE_BACK));
-    }
-
-    private void forgetPredecessor(Call call) {
-        if (replacedAt != null) {
-            forgetting.lock();
-            try {
-                Instant until = replacedAt;
-                if (until != null) {
-                    approvals.forget(call, until);
-                    replacedAt = null;
-                }
-            } finally {
-                forgetting.unlock();
-            }
-        }
     }
 
     private static ToolException required(Call call, Entry entry) {
@@ -103,8 +87,8 @@ final class ApprovalConfirmer implements Confirmer {
                 : "It was called by tool " + parent.call().toolName() + ", whose earlier steps stand. Tell the user, "
                         + "and once it is approved, check what is already done before you repeat your call.";
         String message = "Tool " + call.toolName() + " did not run, because this call needs approval. " + next;
-        return new ToolException(new ToolError(ToolErrorCode.CONFIRMATION_REQUIRED, message)
-                .with("approval_id", entry.request().id()));
+        return new ToolException(
+                new ToolError(ToolErrorCode.CONFIRMATION_REQUIRED, message).with("approval_id", entry.id()));
     }
 
     private static ToolException tooMany(Call call) {

@@ -2,136 +2,166 @@ package dev.agenttools.internal.approval;
 
 import dev.agenttools.PendingApproval;
 import dev.agenttools.ToolApprovals;
-import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.approval.ApprovalStore.Decision;
 import dev.agenttools.internal.approval.ApprovalStore.Entry;
 import dev.agenttools.internal.engine.Attempt;
-import dev.agenttools.internal.engine.Call;
-import dev.agenttools.internal.engine.StoreAccess;
-import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.security.SpringSecurity;
-import java.time.Clock;
+import dev.agenttools.internal.support.Keys;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 
-/** Writes requests and decisions for the store: dated, redacted and bounded. */
+/** The approver's side: lists requests, checks who approves and what they change, and writes decisions. */
 public final class Approvals implements ToolApprovals {
 
-    private final StoreAccess<ApprovalStore> store;
-    private final ToolConfig.Approvals config;
-    private final Supplier<Clock> clock;
+    private final ApprovalRequests requests;
+    private final UnaryOperator<ToolExecutionContext> callers;
     private final Redactor redactor;
+    private final UnaryOperator<ToolError> errorRedaction;
+    private final Edits edits;
 
+    /**
+     * Creates the bean.
+     *
+     * @param callers completes a context as a call would
+     */
     public Approvals(
-            Supplier<ApprovalStore> store,
-            ToolConfig.Approvals config,
-            Supplier<Clock> clock,
+            ApprovalRequests requests,
+            UnaryOperator<ToolExecutionContext> callers,
             Redactor redactor,
-            FailureLog log) {
-        this.store = new StoreAccess<>("approvals", store, log);
-        this.config = config;
-        this.clock = clock;
+            UnaryOperator<ToolError> errorRedaction) {
+        this.requests = requests;
+        this.callers = callers;
         this.redactor = redactor;
+        this.errorRedaction = errorRedaction;
+        this.edits = new Edits(requests, redactor);
     }
 
     @Override
     public List<PendingApproval> pending() {
-        return store.use(approvals -> approvals.pending(now()));
+        return pending(null, null);
+    }
+
+    @Override
+    public List<PendingApproval> pendingFor(ToolExecutionContext owner) {
+        return callers.apply(owner)
+                .owner()
+                .map(name -> pending(Keys.of(name), null))
+                .orElse(List.of());
+    }
+
+    @Override
+    public List<PendingApproval> pendingInTenant(String tenantId) {
+        Assert.hasText(tenantId, "'tenantId' must name a tenant");
+        return pending(null, tenantId);
     }
 
     @Override
     public boolean approve(String id) {
-        return approve(id, currentUser());
+        return approve(id, ToolExecutionContext.empty());
     }
 
     @Override
     public boolean approve(String id, String decidedBy) {
-        Assert.state(Attempt.current() == null, "A tool cannot approve, since a model could then approve itself");
-        return decide(id, true, decidedBy, "");
+        return approve(id, named(decidedBy));
+    }
+
+    @Override
+    public boolean approve(String id, ToolExecutionContext approver) {
+        return approve(id, null, SpringSecurity.complete(approver));
+    }
+
+    @Override
+    public boolean approveWithChanges(String id, String changesJson, String decidedBy) {
+        return approveWithChanges(id, changesJson, named(decidedBy));
+    }
+
+    @Override
+    public boolean approveWithChanges(String id, String changesJson, ToolExecutionContext approver) {
+        return approve(id, Objects.requireNonNullElse(changesJson, ""), SpringSecurity.complete(approver));
     }
 
     @Override
     public boolean deny(String id, String reason) {
-        return deny(id, reason, currentUser());
+        return deny(id, reason, nameOf(SpringSecurity.complete(ToolExecutionContext.empty())));
     }
 
     @Override
     public boolean deny(String id, String reason, String decidedBy) {
-        return decide(id, false, decidedBy, redactor.redact(Objects.requireNonNullElse(reason, "")));
+        String name = nameOf(named(decidedBy));
+        String told = bounded(redactor.redact(Objects.requireNonNullElse(reason, "")));
+        return find(id).filter(entry -> decide(entry, false, name, told, null)).isPresent();
     }
 
-    Optional<Entry> claim(Call call, String key, String owner) {
-        ToolExecutionContext context = call.context();
-        ArgumentSummary arguments = ArgumentSummary.of(call.arguments().canonicalJson(), redactor);
-        Instant now = now();
-        PendingApproval request = new PendingApproval(
-                UUID.randomUUID().toString(),
-                call.toolName(),
-                call.tool().definition().description(),
-                arguments.json(),
-                arguments.abridged(),
-                context.tenantId(),
-                context.userId(),
-                context.conversationId(),
-                now,
-                expiry(now));
-        Entry entry = new Entry(key, owner, request, null);
-        return store.useFor(
-                call, approvals -> approvals.claim(entry, config.maxPending(), config.maxPendingPerOwner()));
+    private boolean approve(String id, @Nullable String changesJson, ToolExecutionContext approver) {
+        Assert.state(Attempt.current() == null, "A tool cannot approve, since a model could then approve itself");
+        Entry entry = find(id).orElse(null);
+        if (entry == null) {
+            return false;
+        }
+        // Both rules hold, so that neither an older request nor an older instance gets round a stricter one.
+        Tool tool = requests.toolOf(entry);
+        if (tool != null) {
+            ApproverRule.of(tool).check(entry.request(), approver);
+        }
+        if (entry.terms() != null) {
+            entry.terms().approver().check(entry.request(), approver);
+        }
+        return decide(entry, true, nameOf(approver), "", changesJson == null ? null : check(entry, tool, changesJson));
     }
 
-    /** Gives an approval back. If that fails it is lost, and the call keeps the failure that it has. */
-    void restore(Entry approved) {
+    private @Nullable String check(Entry entry, @Nullable Tool tool, String changesJson) {
+        if (tool == null) {
+            throw new ToolException(new ToolError(
+                    ToolErrorCode.UNKNOWN_TOOL,
+                    "This instance has no tool " + entry.request().toolName() + ", so it cannot check the changes."));
+        }
         try {
-            store.store().get().restore(approved, now());
-        } catch (RuntimeException ex) {
-            store.log().warn("An approval that was not used could not be given back", ex);
+            return edits.check(entry, tool, changesJson);
+        } catch (ToolException ex) {
+            // A complaint can quote a value that is hidden from the approver.
+            throw new ToolException(errorRedaction.apply(ex.error()));
         }
     }
 
-    void forget(Call call, Instant until) {
-        store.useFor(call, approvals -> {
-            approvals.forget(call.toolName(), until);
-            return true;
-        });
+    /** A decision lasts as long as its request did. */
+    private boolean decide(Entry entry, boolean approved, String name, String reason, @Nullable String changes) {
+        Duration ttl =
+                Duration.between(entry.request().requestedAt(), entry.request().expiresAt());
+        return requests.decide(
+                entry,
+                new Decision(approved, name, reason, changes, requests.now().plus(ttl)));
     }
 
-    Duration ttl() {
-        return config.ttl();
+    private Optional<Entry> find(String id) {
+        return requests.findPending(id.strip().toLowerCase(Locale.ROOT));
     }
 
-    private boolean decide(String id, boolean approved, String decidedBy, String reason) {
+    private List<PendingApproval> pending(@Nullable String owner, @Nullable String tenant) {
+        return requests.pending(owner, tenant).stream().map(Entry::request).toList();
+    }
+
+    private static ToolExecutionContext named(String decidedBy) {
         Assert.hasText(decidedBy, "'decidedBy' must name who decided");
-        String cleanId = id.strip().toLowerCase(Locale.ROOT);
-        Instant now = now();
-        Decision decision = new Decision(approved, bounded(decidedBy), bounded(reason), expiry(now));
-        return store.use(approvals -> approvals.decide(cleanId, decision, now));
+        return ToolExecutionContext.builder().userId(decidedBy).build();
     }
 
-    Instant now() {
-        return Instant.ofEpochMilli(clock.get().millis());
-    }
-
-    private Instant expiry(Instant now) {
-        return now.plus(config.ttl()).truncatedTo(ChronoUnit.MILLIS);
+    private static String nameOf(ToolExecutionContext decider) {
+        return bounded(Objects.requireNonNullElse(decider.userId(), "application"));
     }
 
     private static String bounded(String text) {
         return ArgumentSummary.head(text, Decision.LONGEST_TEXT);
-    }
-
-    private static String currentUser() {
-        return Objects.requireNonNullElse(
-                SpringSecurity.complete(ToolExecutionContext.empty()).userId(), "application");
     }
 }

@@ -1,6 +1,8 @@
 package dev.agenttools.internal.approval;
 
 import dev.agenttools.PendingApproval;
+import dev.agenttools.internal.binding.CanonicalForm;
+import dev.agenttools.internal.engine.BoundArguments;
 import dev.agenttools.internal.redaction.Redactor;
 import java.util.HexFormat;
 import java.util.regex.Matcher;
@@ -18,7 +20,10 @@ import tools.jackson.databind.node.StringNode;
  * A call's arguments as an approver is shown them. Where they are too long, the longest values are shortened and not
  * the text as a whole, so that padding in one value cannot push another out of sight.
  */
-record ArgumentSummary(String json, boolean abridged) {
+record ArgumentSummary(String json, boolean abridged, boolean hasSecret) {
+
+    /** A regular expression for what stands in place of the part that is left out. */
+    static final String MARK = "\\[\\.{3} \\d+ more \\w+ \\.{3}]";
 
     private static final int LONGEST = PendingApproval.LONGEST_ARGUMENTS;
 
@@ -33,11 +38,32 @@ record ArgumentSummary(String json, boolean abridged) {
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
 
-    static ArgumentSummary of(String canonical, Redactor redactor) {
-        String redacted = redactor.redact(canonical);
+    static ArgumentSummary of(BoundArguments arguments, Redactor redactor) {
+        String redacted = redactor.redact(arguments.canonicalJson(CanonicalForm.MASKED));
+        return of(redacted, !redacted.equals(arguments.canonicalJson()));
+    }
+
+    /** Those of the approved arguments whose values differ from what was asked. One that was removed is null. */
+    static ArgumentSummary ofChanged(BoundArguments asked, BoundArguments approved, Redactor redactor) {
+        JsonNode before = MAPPER.readTree(asked.canonicalJson());
+        JsonNode after = MAPPER.readTree(approved.canonicalJson());
+        ObjectNode changed =
+                MAPPER.readTree(approved.canonicalJson(CanonicalForm.MASKED)).asObject();
+        before.forEachEntry((name, value) -> {
+            if (!after.has(name)) {
+                changed.putNull(name);
+            } else if (value.equals(after.get(name))) {
+                changed.remove(name);
+            }
+        });
+        String redacted = redactor.redact(changed.toString());
+        return of(redacted, redacted.contains(Redactor.MASK));
+    }
+
+    private static ArgumentSummary of(String redacted, boolean hasSecret) {
         String whole = redacted.length() <= LONGEST ? visible(redacted) : redacted;
         if (whole.length() <= LONGEST) {
-            return new ArgumentSummary(whole, !redacted.equals(canonical));
+            return new ArgumentSummary(whole, hasSecret, hasSecret);
         }
         JsonNode tree = treeOf(redacted);
         // A search by halves, since each try that keeps too much copies nearly the whole tree.
@@ -54,7 +80,7 @@ record ArgumentSummary(String json, boolean abridged) {
                 low = middle + 1;
             }
         }
-        return new ArgumentSummary(visible(best), true);
+        return new ArgumentSummary(visible(best), true, hasSecret);
     }
 
     /** The text's first characters, without half of a pair. */

@@ -5,37 +5,49 @@ import dev.agenttools.internal.engine.Chain;
 import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
-import java.util.function.Predicate;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Hands the calls that need confirmation to a {@link Confirmer}, and lets the others pass. */
 final class ConfirmationGuard implements Guard {
 
-    private final Predicate<Call> needed;
+    private final Function<Call, Optional<String>> reason;
     private final Supplier<Confirmer> confirmer;
 
-    ConfirmationGuard(Predicate<Call> needed, Supplier<Confirmer> confirmer) {
-        this.needed = needed;
+    /**
+     * Creates the guard.
+     *
+     * @param reason why a call needs confirmation, in words for the approver; empty if it needs none
+     */
+    ConfirmationGuard(Function<Call, Optional<String>> reason, Supplier<Confirmer> confirmer) {
+        this.reason = reason;
         this.confirmer = confirmer;
     }
 
     @Override
     public boolean concerns(Call call) {
-        return needed.test(call);
+        return reasonOf(call).isPresent();
     }
 
     @Override
     public Outcome intercept(Call call, Chain chain) {
-        if (!needed.test(call)) {
+        Optional<String> why = reasonOf(call);
+        if (why.isEmpty()) {
             return chain.proceed(call);
         }
         Outcome outcome;
         try {
-            outcome = confirmer.get().confirm(call, chain);
+            outcome = confirmer.get().confirm(call, why.get(), chain);
         } catch (Throwable failure) {
             outcome = Outcome.failed(failure);
         }
         History history = outcome.history();
         return history.confirmation() != null ? outcome : outcome.with(history.with(History.Confirmation.UNANSWERED));
+    }
+
+    /** An edited call has to use its approval even if the new values need none, or each repeat would run. */
+    private Optional<String> reasonOf(Call call) {
+        return call.attachment(History.Confirmation.class) != null ? Optional.of("") : reason.apply(call);
     }
 }

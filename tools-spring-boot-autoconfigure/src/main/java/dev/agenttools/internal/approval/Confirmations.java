@@ -1,15 +1,18 @@
 package dev.agenttools.internal.approval;
 
 import dev.agenttools.ConfirmationHandler;
+import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.Slots;
 import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.settings.EffectiveSettings;
-import java.time.Instant;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
@@ -18,18 +21,23 @@ import org.springframework.util.function.SingletonSupplier;
 public final class Confirmations {
 
     private final Supplier<@Nullable ConfirmationHandler> handler;
-    private final Approvals approvals;
+    private final ApprovalRequests requests;
+    private final ToolConfig.Approvals limits;
+    private final Redactor redactor;
     private final AttemptRunner runner;
     private final FailureLog log;
-    private final Set<String> namesSeen = ConcurrentHashMap.newKeySet();
 
     public Confirmations(
             Supplier<@Nullable ConfirmationHandler> handler,
-            Approvals approvals,
+            ApprovalRequests requests,
+            ToolConfig.Approvals limits,
+            Redactor redactor,
             AttemptRunner runner,
             FailureLog log) {
         this.handler = handler;
-        this.approvals = approvals;
+        this.requests = requests;
+        this.limits = limits;
+        this.redactor = redactor;
         this.runner = runner;
         this.log = log;
     }
@@ -48,15 +56,22 @@ public final class Confirmations {
         Condition condition = text == null
                 ? null
                 : new Condition(text, settings.originOf("confirm-when").place(), names.get());
-        Instant replacedAt = namesSeen.add(tool.name()) ? null : approvals.now();
+        Duration ttl = Objects.requireNonNull(settings.values().approvals().ttl());
         SingletonSupplier<Confirmer> confirmer = SingletonSupplier.of(() -> {
             ConfirmationHandler bean = handler.get();
             return bean != null
-                    ? new HandlerConfirmer(bean, approvals.ttl(), new Slots(settings.maxConcurrent()), runner, log)
-                    : new ApprovalConfirmer(tool, replacedAt, approvals, runner.workers());
+                    ? new HandlerConfirmer(bean, ttl, new Slots(settings.maxConcurrent()), runner, log)
+                    : new ApprovalConfirmer(
+                            new Claims(tool, ttl, limits, redactor),
+                            requests,
+                            new Edits(requests, redactor),
+                            runner.workers());
         });
-        boolean always = Boolean.TRUE.equals(settings.values().requiresConfirmation());
-        return new ConfirmationGuard(
-                condition == null || always ? call -> true : condition::mayHold, confirmer::obtain);
+        if (condition == null || Boolean.TRUE.equals(settings.values().requiresConfirmation())) {
+            return new ConfirmationGuard(
+                    call -> Optional.of("Every call of this tool needs confirmation."), confirmer::obtain);
+        }
+        Optional<String> reason = Optional.of("This tool needs confirmation when " + text);
+        return new ConfirmationGuard(call -> condition.mayHold(call) ? reason : Optional.empty(), confirmer::obtain);
     }
 }

@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
 sealed interface Confirmer permits ApprovalConfirmer, HandlerConfirmer {
 
     /** Lets the call go on if it is confirmed, and notes in its history by whom. */
-    Outcome confirm(Call call, Chain chain) throws Throwable;
+    Outcome confirm(Call call, String reason, Chain chain) throws Throwable;
 
     /** Runs the rest of the way for a call that was confirmed. */
     static Outcome proceed(Call call, Chain chain, @Nullable String approvalId, String approver) {
-        History.Confirmation given = new History.Confirmation(approvalId, approver, null, null);
+        History.Confirmation edited = call.attachment(History.Confirmation.class);
+        History.Confirmation given =
+                new History.Confirmation(approvalId, approver, null, edited == null ? null : edited.edit());
         // The journal records the approver before the tool starts, so that a crash does not lose the name.
         Outcome outcome = chain.proceed(call.withAttachment(given));
         return outcome.with(outcome.history().with(given));

@@ -27,13 +27,14 @@ record HandlerConfirmer(
     private static final String NAME = "confirmation-handler";
 
     @Override
-    public Outcome confirm(Call call, Chain chain) {
+    public Outcome confirm(Call call, String reason, Chain chain) {
         ConfirmationRequest request = new ConfirmationRequest(
                 call.toolName(),
                 call.tool().definition().description(),
                 call.arguments().byName(),
                 call.context(),
-                call.id());
+                call.id(),
+                reason);
         Deadline deadline = Deadline.after(patience).orEarlier(call.deadline());
         Outcome answer = runner.step(call.withInline(false), deadline, slots, step -> handler.confirm(request));
         if (answer instanceof Outcome.Completed given) {

@@ -9,6 +9,9 @@ public enum CanonicalForm {
     /** As {@link #EXACT}, but numbers compare by their value, so that 150 and 150.00 give the same text. */
     BY_MEANING,
 
+    /** As {@link #EXACT}, but with {@code @Secret} fields masked. */
+    MASKED,
+
     /** For people: without class names, with {@code @Secret} fields masked, and with a note for a huge argument. */
     ABRIDGED
 }

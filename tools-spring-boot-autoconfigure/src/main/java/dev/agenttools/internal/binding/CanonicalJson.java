@@ -289,7 +289,8 @@ final class CanonicalJson {
     }
 
     static @Nullable Object valueOf(Field field, Object bean, CanonicalForm form) {
-        return form == CanonicalForm.ABRIDGED && field.isAnnotationPresent(Secret.class)
+        return (form == CanonicalForm.ABRIDGED || form == CanonicalForm.MASKED)
+                        && field.isAnnotationPresent(Secret.class)
                 ? Redactor.MASK
                 : Fields.read(field, bean);
     }

@@ -16,33 +16,32 @@ public final class BoundArguments {
     private final ArgumentBinder binder;
     private final @Nullable Object[] values;
     private final @Nullable String json;
-    private final Source source;
+    private final @Nullable String sent;
     private final String injected;
     private final AtomicBoolean handedOut = new AtomicBoolean();
     private @Nullable String canonical;
 
     private BoundArguments(
-            ArgumentBinder binder, @Nullable Object[] values, @Nullable String json, Source source, String injected) {
+            ArgumentBinder binder,
+            @Nullable Object[] values,
+            @Nullable String json,
+            @Nullable String sent,
+            String injected) {
         this.injected = injected;
         this.binder = binder;
         this.values = values;
         this.json = json;
-        this.source = source;
+        this.sent = sent;
     }
 
     /** Binds a model's text, or throws the refusal. */
     public static BoundArguments bind(ArgumentBinder binder, String json) {
-        return new BoundArguments(binder, binder.bind(json), json, new Source(json, null), "");
-    }
-
-    /** Binds the text that an approver has made of a model's, or throws the refusal. */
-    public static BoundArguments bindEdited(ArgumentBinder binder, String json, String approvalId) {
-        return new BoundArguments(binder, binder.bind(json), json, new Source(json, approvalId), "");
+        return new BoundArguments(binder, binder.bind(json), json, json, "");
     }
 
     /** The values that a Java caller passed. */
     public static BoundArguments of(ArgumentBinder binder, @Nullable Object[] values) {
-        return new BoundArguments(binder, values, null, new Source(null, null), "");
+        return new BoundArguments(binder, values, null, null, "");
     }
 
     public static boolean isLarge(String json) {
@@ -51,15 +50,16 @@ public final class BoundArguments {
 
     /** Whether they were bound from text, as opposed to passed by a Java caller. */
     public boolean isFromModel() {
-        return source.text() != null;
+        return sent != null;
     }
 
     public boolean isLarge() {
-        return source.text() != null && isLarge(source.text());
+        return sent != null && isLarge(sent);
     }
 
-    public Source source() {
-        return source;
+    /** The text that was bound, or null for a Java caller's values. */
+    public @Nullable String sent() {
+        return sent;
     }
 
     /**
@@ -68,12 +68,12 @@ public final class BoundArguments {
      * @param changed whether other advice may have changed them, so that the model's text no longer stands for them
      */
     public BoundArguments asAdvised(@Nullable Object[] advised, boolean changed) {
-        return new BoundArguments(binder, advised, changed ? null : json, source, injected);
+        return new BoundArguments(binder, advised, changed ? null : json, sent, injected);
     }
 
     /** These arguments, with a text that identifies the values which were injected and so are not in the JSON. */
     public BoundArguments withInjected(String identity) {
-        return new BoundArguments(binder, values, json, source, identity);
+        return new BoundArguments(binder, values, json, sent, identity);
     }
 
     /** The text by which the cache and approvals recognize the same call. */
@@ -124,12 +124,4 @@ public final class BoundArguments {
         }
         return fresh;
     }
-
-    /**
-     * Where the values came from.
-     *
-     * @param text what was bound, or null for a Java caller's values
-     * @param approvalId the approval whose changes the text holds, if it holds any
-     */
-    public record Source(@Nullable String text, @Nullable String approvalId) {}
 }

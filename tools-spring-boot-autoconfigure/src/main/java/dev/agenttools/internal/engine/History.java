@@ -48,6 +48,10 @@ public record History(
         return confirmation == null ? null : confirmation.approvedBy();
     }
 
+    public @Nullable Edit edit() {
+        return confirmation == null ? null : confirmation.edit();
+    }
+
     public boolean isCacheHit() {
         return cacheEntry != null && cacheEntry.hit();
     }

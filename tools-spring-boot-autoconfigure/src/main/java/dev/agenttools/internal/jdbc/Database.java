@@ -39,6 +39,9 @@ final class Database implements AutoCloseable {
     /** Whether the pool has given no connection since it last kept an operation waiting. */
     private volatile boolean poolExhausted;
 
+    /** Whether statements may be prepared on the server. */
+    private volatile boolean mayPrepare;
+
     Database(DataSource dataSource, Duration timeout) {
         this.pool = DataSourcePostProcessor.unwrap(withoutTransactionProxies(dataSource));
         // A subclass or a wrapper gets no spare connection, since a copy of its settings might connect elsewhere.
@@ -86,7 +89,7 @@ final class Database implements AutoCloseable {
     /** Tries work without anyone waiting for it. It is dropped if the threads are far behind. */
     void runLater(Work<?> work) {
         if (threads.getQueue().size() < MAX_BACKGROUND_QUEUE) {
-            Operation<?> operation = new Operation<>(work, timeout);
+            Operation<?> operation = new Operation<>(work, timeout, mayPrepare);
             threads.execute(() -> runOnPool(operation));
         }
     }
@@ -94,6 +97,11 @@ final class Database implements AutoCloseable {
     /** Runs work at start-up, when the pool may be cold but no caller holds its connections. */
     <T> T runAtStartup(Work<T> work, Duration atLeast) {
         return run(work, timeout.compareTo(atLeast) > 0 ? timeout : atLeast, null);
+    }
+
+    /** Finds out whether a pooler is in the way. Until then, one is assumed. */
+    void detectPooler() {
+        mayPrepare = runAtStartup(PreparedStatements::areSafe, Duration.ofSeconds(10));
     }
 
     /** Runs work that counts the rows it removed, until it finds none. */
@@ -105,7 +113,7 @@ final class Database implements AutoCloseable {
     }
 
     private <T> T run(Work<T> work, Duration limit, @Nullable SpareConnection fallback) {
-        Operation<T> operation = new Operation<>(work, limit);
+        Operation<T> operation = new Operation<>(work, limit, mayPrepare);
         Runnable pooled = () -> runOnPool(operation);
         Runnable onSpare = null;
         // A call that was cancelled still has to put back its approval, or discard its draft.

@@ -1,53 +1,93 @@
 package dev.agenttools.internal.jdbc;
 
-import dev.agenttools.PendingApproval;
+import dev.agenttools.internal.approval.ApprovalState;
 import dev.agenttools.internal.approval.ApprovalStore;
+import dev.agenttools.internal.support.Keys;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.dao.ConcurrencyFailureException;
 
-/** Keeps approvals in a table. Each change holds one lock for all instances, which also makes the bounds exact. */
+/**
+ * Keeps approvals in a table. Only one owner's claims wait for each other, which makes that owner's bound exact. Every
+ * other race is settled by a conditional statement.
+ */
 final class JdbcApprovalStore implements ApprovalStore {
 
     private static final Pattern POSSIBLE_ID = Pattern.compile("\\p{Print}{1,64}");
+    private static final int EXPIRED_PER_BATCH = 100;
 
     private final Database database;
-    private final Lock localLock = new ReentrantLock(true);
+    private final PendingCount pendingCount = new PendingCount();
+    private final List<Lock> ownerLocks =
+            Stream.<Lock>generate(() -> new ReentrantLock(true)).limit(256).toList();
 
     JdbcApprovalStore(Database database) {
         this.database = database;
     }
 
     @Override
-    public Optional<Entry> claim(Entry request, int maxPending, int maxPendingPerOwner) {
-        Instant now = request.request().requestedAt();
-        return change(tx -> {
-            Optional<Entry> known = find(tx, request.key(), now);
+    public boolean isShared() {
+        return true;
+    }
+
+    @Override
+    public Optional<Entry> claim(Claim claim) {
+        Entry request = claim.request();
+        return withOwnerLock(request.owner(), tx -> {
+            List<Entry> found = ApprovalRows.select(tx, "call_digest IN (:keys)", "keys", claim.keys());
+            Optional<Entry> known = found.stream()
+                    .filter(claim::isServedBy)
+                    .min(Comparator.comparing(entry -> claim.keys().indexOf(entry.key())));
             if (known.isPresent()) {
-                if (known.map(Entry::decision).filter(Decision::approved).isPresent()) {
-                    remove(tx, request.key());
-                }
-                return known;
+                return known.map(
+                        entry -> entry.isApprovedUnchanged() ? end(tx, entry, ApprovalState.USED, claim.now()) : entry);
             }
-            boolean belowLimits = tx.sql("""
-                            SELECT COUNT(*) < ? AND COUNT(*) FILTER (WHERE owner_digest = ?) < ?
-                            FROM agent_tools_approval WHERE decision IS NULL AND expires_millis > ?
-                            """)
-                    .params(maxPending, request.owner(), maxPendingPerOwner, now.toEpochMilli())
-                    .query(Boolean.class)
-                    .single();
-            return belowLimits ? Optional.of(put(tx, request)) : Optional.<Entry>empty();
+            if (!pendingCount.hasRoom(tx, claim)) {
+                return Optional.<Entry>empty();
+            }
+            found.stream().filter(entry -> entry.key().equals(request.key())).forEach(entry -> setAside(tx, entry));
+            ApprovalRows.insert(tx, request);
+            if (claim.arguments() != null) {
+                tx.sql("INSERT INTO agent_tools_approval_arguments (id, content) VALUES (?, ?)")
+                        .params(request.id(), claim.arguments())
+                        .update();
+            }
+            return Optional.of(request);
         });
     }
 
     @Override
-    public void restore(Entry approved, Instant now) {
-        change(tx -> find(tx, approved.key(), now)
-                .filter(newer -> newer.decision() != null)
-                .orElseGet(() -> put(tx, approved)));
+    public Optional<Entry> end(String id, ApprovalState state, Instant now) {
+        return database.run(tx -> byId(tx, id)
+                .filter(entry -> entry.isLiveAt(now) && entry.mayEndAs(state))
+                .map(entry -> end(tx, entry, state, now)));
+    }
+
+    @Override
+    public Optional<Entry> restore(Entry approved, Instant now) {
+        return withOwnerLock(approved.owner(), tx -> {
+            Optional<Entry> newer = ApprovalRows.select(tx, "call_digest = :key", "key", approved.key()).stream()
+                    .findFirst();
+            Optional<Entry> live = newer.filter(entry -> entry.isLiveAt(now));
+            if (live.isPresent() && live.get().decision() != null) {
+                return Optional.<Entry>empty();
+            }
+            live.ifPresentOrElse(
+                    entry -> end(tx, entry, ApprovalState.VOID, now),
+                    () -> newer.ifPresent(entry -> setAside(tx, entry)));
+            tx.sql("DELETE FROM agent_tools_approval_end WHERE id = ?")
+                    .param(approved.id())
+                    .update();
+            ApprovalRows.insert(tx, approved);
+            return live;
+        });
     }
 
     @Override
@@ -55,7 +95,7 @@ final class JdbcApprovalStore implements ApprovalStore {
         if (!POSSIBLE_ID.matcher(id).matches()) {
             return false;
         }
-        int decided = change(tx -> tx.sql("""
+        int decided = database.run(tx -> tx.sql("""
                         UPDATE agent_tools_approval SET decision = ?, expires_millis = ?
                         WHERE id = ? AND decision IS NULL AND expires_millis > ?
                         """)
@@ -65,65 +105,85 @@ final class JdbcApprovalStore implements ApprovalStore {
     }
 
     @Override
-    public List<PendingApproval> pending(Instant now) {
-        return database.run(tx -> tx.sql("""
-                        SELECT * FROM agent_tools_approval WHERE decision IS NULL AND expires_millis > ?
-                        ORDER BY requested_millis, arrival
-                        """)
-                .param(now.toEpochMilli())
-                .query((row, number) -> ApprovalRows.request(row))
-                .list());
+    public List<Entry> expire(Instant now) {
+        // All instances go in one order, so that they cannot deadlock.
+        String due =
+                "expires_millis <= :now ORDER BY expires_millis, id FETCH FIRST " + EXPIRED_PER_BATCH + " ROWS ONLY";
+        return database.run(tx -> ApprovalRows.select(tx, due, "now", now.toEpochMilli()).stream()
+                .filter(entry -> ApprovalRows.remove(tx, entry, entry.stateOnceExpired(), now))
+                .toList());
     }
 
     @Override
-    public void forget(String toolName, Instant until) {
-        change(tx -> tx.sql("DELETE FROM agent_tools_approval WHERE tool_name = ? AND requested_millis <= ?")
-                .params(toolName, until.toEpochMilli())
-                .update());
+    public Optional<Entry> find(String id, Instant now) {
+        return database.run(tx -> byId(tx, id)).filter(entry -> entry.isLiveAt(now));
     }
 
-    /** Removes the entries that have expired. */
+    @Override
+    public ApprovalState endOf(String id, Instant now) {
+        if (!POSSIBLE_ID.matcher(id).matches()) {
+            return ApprovalState.EXPIRED;
+        }
+        return database.run(tx -> byId(tx, id)
+                .map(entry -> entry.isLiveAt(now) ? entry.state() : entry.stateOnceExpired())
+                .or(() -> tx.sql("SELECT state FROM agent_tools_approval_end WHERE id = ?")
+                        .param(id)
+                        .query(String.class)
+                        .optional()
+                        .map(ApprovalState::valueOf))
+                .orElse(ApprovalState.EXPIRED));
+    }
+
+    @Override
+    public Optional<String> argumentsOf(String id) {
+        return database.run(tx -> tx.sql("SELECT content FROM agent_tools_approval_arguments WHERE id = ?")
+                .param(id)
+                .query(String.class)
+                .optional());
+    }
+
+    @Override
+    public List<Entry> pending(@Nullable String owner, @Nullable String tenant, Instant now) {
+        return database.run(tx -> ApprovalRows.pending(tx, owner, tenant, now));
+    }
+
+    /** Forgets what became of entries that ended long ago. */
     void sweep(Instant now) {
+        long until = now.minus(REMEMBERED).toEpochMilli();
         database.drain(tx -> {
-            tx.lockApprovals();
-            return tx.deleteUpTo("agent_tools_approval", "call_digest", "expires_millis", now.toEpochMilli());
+            tx.lockSweep();
+            return tx.deleteUpTo("agent_tools_approval_end", "id", "ended_millis", until);
         });
     }
 
-    private <T> T change(Database.Work<T> work) {
-        return database.runLocked(localLock, tx -> {
-            tx.lockApprovals();
+    private <T> T withOwnerLock(String owner, Database.Work<T> work) {
+        return database.runLocked(ownerLocks.get(Math.floorMod(owner.hashCode(), ownerLocks.size())), tx -> {
+            tx.lockKey(owner);
             return work.run(tx);
         });
     }
 
-    private static Optional<Entry> find(Transaction tx, String key, Instant now) {
-        return tx.sql("SELECT * FROM agent_tools_approval WHERE call_digest = ? AND expires_millis > ?")
-                .params(key, now.toEpochMilli())
-                .query((row, number) -> ApprovalRows.entry(row))
-                .optional();
+    private static Optional<Entry> byId(Transaction tx, String id) {
+        return POSSIBLE_ID.matcher(id).matches()
+                ? ApprovalRows.select(tx, "id = :id", "id", id).stream().findFirst()
+                : Optional.empty();
     }
 
-    private static Entry put(Transaction tx, Entry entry) {
-        remove(tx, entry.key());
-        PendingApproval request = entry.request();
-        Decision decision = entry.decision();
-        tx.sql("""
-                        INSERT INTO agent_tools_approval (call_digest, owner_digest, id, tool_name,
-                            requested_millis, expires_millis, request, decision)
-                        VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-                        """)
-                .params(entry.key(), entry.owner(), request.id(), request.toolName())
-                .params(request.requestedAt().toEpochMilli(), entry.expiresAt().toEpochMilli())
-                .param(ApprovalRows.json(request))
-                .param(decision == null ? null : ApprovalRows.json(decision))
-                .update();
+    private static Entry end(Transaction tx, Entry entry, ApprovalState state, Instant now) {
+        if (entry.terms() == null) {
+            // An instance of version 1 relies on this lock alone, and would use the approval a second time.
+            tx.lockApprovalsOfVersion1();
+        }
+        if (!ApprovalRows.remove(tx, entry, state, now)) {
+            throw new ConcurrencyFailureException("The approval has changed since it was read");
+        }
         return entry;
     }
 
-    private static void remove(Transaction tx, String key) {
-        tx.sql("DELETE FROM agent_tools_approval WHERE call_digest = ?")
-                .param(key)
+    /** Frees the key of an entry that has expired, and leaves the entry for {@link #expire} to report. */
+    private static void setAside(Transaction tx, Entry expired) {
+        tx.sql("UPDATE agent_tools_approval SET call_digest = ? WHERE id = ?")
+                .params(Keys.of(expired.id()), expired.id())
                 .update();
     }
 }

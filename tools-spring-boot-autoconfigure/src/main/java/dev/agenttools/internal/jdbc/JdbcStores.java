@@ -15,7 +15,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.springframework.core.NestedExceptionUtils;
 
-/** The three stores on one database, and the sweep of expired approvals and full buckets. */
+/** The three stores on one database, and the sweep of ended approvals and full buckets. */
 public final class JdbcStores implements AutoCloseable {
 
     /** The setting that turns these stores on, which most start-up errors name. */
@@ -49,6 +49,7 @@ public final class JdbcStores implements AutoCloseable {
         this.database = new Database(dataSource, settings.timeout());
         try {
             Schema.prepare(database, settings.initializeSchema());
+            database.detectPooler();
         } catch (RuntimeException ex) {
             database.close();
             throw ex;

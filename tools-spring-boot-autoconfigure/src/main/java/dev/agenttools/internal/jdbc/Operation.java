@@ -19,8 +19,10 @@ final class Operation<T> {
     private final long created = System.nanoTime();
     private final Database.Work<T> work;
     private final Duration timeout;
+    private final boolean mayPrepare;
 
-    Operation(Database.Work<T> work, Duration timeout) {
+    Operation(Database.Work<T> work, Duration timeout, boolean mayPrepare) {
+        this.mayPrepare = mayPrepare;
         this.work = work;
         this.timeout = timeout;
     }
@@ -71,7 +73,8 @@ final class Operation<T> {
     private T run(Connection connection) throws SQLException {
         requireCaller();
         Dialect dialect = Dialect.of(connection);
-        try (Dialect.Reset settings = dialect.begin(connection, TimeUnit.NANOSECONDS.toMillis(nanosLeft()));
+        try (Dialect.Reset statements = mayPrepare ? () -> {} : PreparedStatements.suspend(connection);
+                Dialect.Reset settings = dialect.begin(connection, TimeUnit.NANOSECONDS.toMillis(nanosLeft()));
                 Dialect.Reset uncommitted = connection::rollback) {
             T value = work.run(new Transaction(connection, dialect));
             requireCaller();

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.jdbc;
 
 import java.sql.Connection;
+import java.util.HexFormat;
 import java.util.List;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.jdbc.datasource.SingleConnectionDataSource;
@@ -33,8 +34,23 @@ record Transaction(Connection connection, Dialect dialect) {
         return keys.size();
     }
 
-    /** Keeps every other instance from changing approvals until this transaction ends. */
-    void lockApprovals() {
+    /** Makes the transactions with this digest take turns. It is held by no session, so it works behind a pooler. */
+    void lockKey(String digest) {
+        String name = digest.substring(0, 16);
+        if (dialect == Dialect.POSTGRESQL) {
+            sql("SELECT pg_advisory_xact_lock(?)")
+                    .param(HexFormat.fromHexDigitsToLong(name))
+                    .query()
+                    .listOfRows();
+        } else {
+            // H2 has no advisory locks, but keeps a row's key until the transaction that has written it ends.
+            sql("INSERT INTO agent_tools_lock (name) VALUES (?)").param(name).update();
+            sql("DELETE FROM agent_tools_lock WHERE name = ?").param(name).update();
+        }
+    }
+
+    /** Keeps instances of version 1 from changing approvals until this transaction ends. */
+    void lockApprovalsOfVersion1() {
         lock("approvals");
     }
 

@@ -48,6 +48,9 @@ final class Failures {
         if (template != null && error.code() == ToolErrorCode.EXECUTION_ERROR) {
             error = new ToolError(error.code(), template.replace("{error}", error.message()), error.details());
         }
+        if (history.edit() != null) {
+            error = error.with("notice", history.edit().notice());
+        }
         return history.effect().addTo(services.outputs().redact(error));
     }
 

@@ -6,6 +6,7 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.approval.Edits;
 import dev.agenttools.internal.engine.Batch;
 import dev.agenttools.internal.engine.BoundArguments;
 import dev.agenttools.internal.engine.Call;
@@ -54,7 +55,7 @@ final class ModelCall implements Batch.Member {
         this.context = context;
         this.order = order;
         this.nearestNames = nearestNames;
-        this.renderer = new ResultRenderer(services, tool);
+        this.renderer = new ResultRenderer(services, tool, "");
     }
 
     @Override
@@ -113,7 +114,14 @@ final class ModelCall implements Batch.Member {
         if (refusal != null) {
             return Outcome.refused(refusal);
         }
-        return renderer.render(call, tool.invoker().invoke(call.withRenderer(renderer), bind(call)));
+        Outcome outcome = tool.invoker().invoke(call.withRenderer(renderer), bind(call));
+        History.Confirmation confirmation = outcome.history().confirmation();
+        if (confirmation == null || confirmation.edit() == null) {
+            return renderer.render(call, outcome);
+        }
+        ResultRenderer noting =
+                new ResultRenderer(services, tool, confirmation.edit().notice());
+        return noting.render(call, Edits.makeAgain(call.withRenderer(noting), confirmation));
     }
 
     private BoundArguments bind(Call call) throws Throwable {

@@ -14,6 +14,9 @@ import dev.agenttools.internal.output.Output;
 import dev.agenttools.internal.output.OutputLimits;
 import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.support.Responses;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,15 +36,24 @@ final class ResultRenderer implements Call.Renderer {
     private final boolean isVoid;
     private final boolean readOnly;
     private final OutputLimits limits;
+    private final String heading;
 
-    ResultRenderer(Services services, Tool tool) {
+    /**
+     * Creates the renderer of one call.
+     *
+     * @param notice redacted text that goes before a value and counts towards its limits, or empty
+     */
+    ResultRenderer(Services services, Tool tool, String notice) {
         ToolSettings.Output output = tool.settings().values().output();
+        int bytes = (int) Objects.requireNonNull(output.limit()).toBytes();
+        int lines = Objects.requireNonNullElse(output.maxLines(), Integer.MAX_VALUE);
+        this.heading = notice.isEmpty() ? "" : headingOf(notice, bytes - OutputLimits.SMALLEST, lines);
         this.services = services;
         this.isVoid = tool.invoker().isVoid();
         this.readOnly = tool.settings().readOnly();
         this.limits = new OutputLimits(
-                (int) Objects.requireNonNull(output.limit()).toBytes(),
-                Objects.requireNonNullElse(output.maxLines(), Integer.MAX_VALUE),
+                bytes - heading.getBytes(StandardCharsets.UTF_8).length,
+                heading.endsWith("\n") ? lines - 1 : lines,
                 Objects.requireNonNull(output.direction()),
                 services.redactor()
                         .keeping(Objects.requireNonNull(
@@ -125,8 +137,20 @@ final class ResultRenderer implements Call.Renderer {
 
     private Rendered write(@Nullable Object value, ToolExecutionContext context) throws Exception {
         Output output = services.outputs().write(isVoid ? OutputWriter.VOID : value, limits, context);
+        if (!heading.isEmpty()) {
+            output = new Output(heading + output.content(), output.artifactId());
+        }
         Object plain = value instanceof Optional<?> optional ? optional.orElse(null) : value;
         return new Rendered(output, OutputWriter.isStreamed(plain) || OutputWriter.VOID.equals(plain) ? null : plain);
+    }
+
+    /** The notice in brackets, or as much of it as fits. */
+    private static String headingOf(String notice, int bytes, int lines) {
+        String end = lines > 1 ? "]\n" : "] ";
+        CharBuffer text = CharBuffer.wrap(notice);
+        int room = Math.min(Math.max(0, bytes - "[...]\n".length()), 3 * notice.length());
+        StandardCharsets.UTF_8.newEncoder().encode(text, ByteBuffer.allocate(room), true);
+        return room == 0 ? "" : "[" + notice.substring(0, text.position()) + (text.hasRemaining() ? "..." : "") + end;
     }
 
     /** A value and its text. */

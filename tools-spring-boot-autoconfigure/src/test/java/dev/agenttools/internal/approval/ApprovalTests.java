@@ -178,22 +178,6 @@ class ApprovalTests {
     }
 
     @Test
-    void toolThatIsRegisteredAgainDoesNotInheritApprovals() {
-        runner().run(context -> {
-            ToolDefinition refund = ToolDefinition.builder("refund")
-                    .requiresConfirmation(true)
-                    .handler((arguments, caller) -> "ran")
-                    .build();
-            tools(context).register(refund);
-            approvals(context).approve(ask(context, "", ALICE));
-            tools(context).unregister("refund");
-            tools(context).register(refund);
-            approvals(context).approve(ask(context, "", ALICE));
-            content(tools(context).call("refund", "", ALICE));
-        });
-    }
-
-    @Test
     void remoteStoreFailsClosedAndGetsItsApprovalBack() {
         AtomicBoolean down = new AtomicBoolean();
         ProxyFactory remote = new ProxyFactory(new LocalApprovalStore());

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.contentOf;
 import static org.awaitility.Awaitility.await;
 
-import dev.agenttools.PendingApproval;
 import dev.agenttools.internal.approval.ApprovalStore.Decision;
+import dev.agenttools.internal.approval.ApprovalStore.Entry;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -82,9 +82,10 @@ class FailoverTests {
 
     private void approveEachOrderOnce() {
         Instant now = Instant.now();
-        for (PendingApproval request : stores.approvals().pending(now)) {
-            if (approvedOrders.add(request.arguments().replaceAll("\\D", ""))) {
-                stores.approvals().decide(request.id(), new Decision(true, "carol", "", now.plusSeconds(600)), now);
+        for (Entry pending : stores.approvals().pending(null, null, now)) {
+            if (approvedOrders.add(pending.request().arguments().replaceAll("\\D", ""))) {
+                stores.approvals()
+                        .decide(pending.id(), new Decision(true, "carol", "", null, now.plusSeconds(600)), now);
             }
         }
     }

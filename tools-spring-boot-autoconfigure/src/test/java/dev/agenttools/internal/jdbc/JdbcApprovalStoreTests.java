@@ -1,6 +1,7 @@
 package dev.agenttools.internal.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.when;
@@ -8,10 +9,14 @@ import static org.mockito.Mockito.when;
 import dev.agenttools.JdbcSettings;
 import dev.agenttools.JdbcSettings.InitializeSchema;
 import dev.agenttools.PendingApproval;
+import dev.agenttools.internal.approval.ApprovalState;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.approval.ApprovalStore.Decision;
 import dev.agenttools.internal.approval.ApprovalStore.Entry;
 import dev.agenttools.internal.approval.ApprovalStoreContract;
+import dev.agenttools.internal.support.Keys;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +25,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.dao.DataAccessException;
 
 class JdbcApprovalStoreTests extends ApprovalStoreContract {
 
@@ -37,31 +43,55 @@ class JdbcApprovalStoreTests extends ApprovalStoreContract {
     void anyTextComesBackUnchanged() {
         String odd = "a\0b \ud83d \ud83d\ude00 \\u0000 '; --";
         Entry entry = entry("id", odd + "x".repeat(100_000), NOW);
-        Decision denial = new Decision(false, odd, odd, NOW.plus(TTL));
+        Decision denial = new Decision(false, odd, odd, odd, NOW.plus(TTL));
 
-        store().claim(entry, 1, 1);
+        store().claim(claimOf(entry, 1, 1));
+        assertThat(store().pending(null, entry.request().tenantId(), NOW)).containsExactly(entry);
         store().decide("id", denial, NOW);
 
-        assertThat(store().claim(entry, 1, 1)).contains(new Entry("id", "owner", entry.request(), denial));
+        assertThat(store().claim(claimOf(entry, 1, 1))).contains(entry.with(denial));
     }
 
     @Test
     void requestsOfOneMillisecondAreListedAsTheyCame() {
         List<String> ids = List.of("m", "z", "a");
-        ids.forEach(id -> store().claim(entry(id, "", NOW), 9, 9));
+        ids.forEach(id -> store().claim(claimOf(entry(id, "", NOW), 9, 9)));
 
-        assertThat(store().pending(NOW)).map(PendingApproval::id).isEqualTo(ids);
+        assertThat(store().pending(null, null, NOW)).map(Entry::id).isEqualTo(ids);
     }
 
     @Test
-    void sweepRemovesTheExpiredEntriesAlone() {
-        store().claim(entry("old", "", NOW.minus(TTL)), 9, 9);
-        store().claim(entry("new", "", NOW), 9, 9);
+    void sweepForgetsWhatEndedLongAgo() {
+        Instant then = NOW.minus(ApprovalStore.REMEMBERED);
+        store().claim(claimOf(entry("old", "", then), 9, 9));
+        store().end("old", ApprovalState.VOID, then);
+        store().claim(claimOf(entry("new", "", NOW), 9, 9));
+        store().end("new", ApprovalState.VOID, NOW);
 
         database.instance().sweep();
 
-        assertThat(database.count("agent_tools_approval")).isOne();
-        assertThat(store().pending(NOW)).hasSize(1);
+        assertThat(database.count("agent_tools_approval_end")).isOne();
+        assertThat(store().endOf("new", NOW)).isEqualTo(ApprovalState.VOID);
+    }
+
+    @Test
+    void onlyAnApprovalOfVersionOneWaitsForThatVersionsLock() throws Exception {
+        Decision yes = new Decision(true, "carol", "", null, NOW.plus(TTL));
+        Entry current = entry("current", "", NOW);
+        Entry old = new Entry("old", current.owner(), entry("old", "", NOW).request(), null, yes);
+        ApprovalStore store =
+                database.stores(database.pool(2), Duration.ofSeconds(2)).approvals();
+        store.restore(old, NOW);
+        try (Connection other = database.pool(1).getConnection();
+                Statement statement = other.createStatement()) {
+            other.setAutoCommit(false);
+            statement.execute("SELECT name FROM agent_tools_lock WHERE name = 'approvals' FOR UPDATE");
+
+            store.claim(claimOf(current, 9, 9));
+            store.decide("current", yes, NOW);
+            assertThat(store.claim(claimOf(current, 9, 9))).contains(current.with(yes));
+            assertThatExceptionOfType(DataAccessException.class).isThrownBy(() -> store.claim(claimOf(old, 9, 9)));
+        }
     }
 
     @Test
@@ -78,8 +108,9 @@ class JdbcApprovalStoreTests extends ApprovalStoreContract {
     static Entry entry(String id, String text, Instant at) {
         return new Entry(
                 id,
-                "owner",
-                new PendingApproval(id, "refund", text, text, false, text, text, text, at, at.plus(TTL)),
+                Keys.of("owner"),
+                new PendingApproval(id, "refund", text, text, false, text, text, text, at, at.plus(TTL), text),
+                TERMS,
                 null);
     }
 }

@@ -58,6 +58,26 @@ class LoadTests {
     }
 
     @Test
+    void sweepOfVeryManyArtifactsFitsTheHeap() {
+        JdbcArtifactStore artifacts = (JdbcArtifactStore) database.instance().artifacts();
+        int count = Integer.getInteger("load.artifacts", 20_000);
+        database.execute("""
+                INSERT INTO agent_tools_artifact SELECT md5(n::text), 'ready', 0, md5(''), n, 10, 1
+                FROM generate_series(1, %d) n;
+                INSERT INTO agent_tools_artifact_chunk SELECT id, 0, '0123456789' FROM agent_tools_artifact
+                """.formatted(count));
+
+        timed("Sweep " + count + " artifacts", () -> {
+            artifacts.sweep(Instant.ofEpochMilli(count / 2), 1_000);
+            return true;
+        });
+
+        assertThat(database.count("agent_tools_artifact WHERE created_millis > " + (count - 100)))
+                .isEqualTo(100);
+        assertThat(database.count("agent_tools_artifact_chunk")).isEqualTo(100);
+    }
+
+    @Test
     void everyCallUnderLoadIsServed() {
         database.application(SharedTools.class)
                 .withPropertyValues("agent.tools.overrides.quote.rate-limit=1000000/1h")
@@ -69,13 +89,14 @@ class LoadTests {
                             n -> content(tools.call("quote", "{}", user("u" + n % 1_000))));
                     rate("Rate-limited calls, one owner", n -> content(tools.call("quote", "{}", ALICE)));
                     rate("Calls asked, approved and run", n -> {
-                        ToolResult asked = tools.call("refund", order(n), ALICE);
+                        ToolExecutionContext owner = user("u" + n % 1_000);
+                        ToolResult asked = tools.call("refund", order(n), owner);
                         failure(asked, CONFIRMATION_REQUIRED);
                         approvals.approve(JsonMapper.shared()
                                 .readTree(asked.content())
                                 .required("approval_id")
                                 .stringValue());
-                        content(tools.call("refund", order(n), ALICE));
+                        content(tools.call("refund", order(n), owner));
                     });
                     rate(
                             "Calls with an artifact of 32 KB",
@@ -102,9 +123,9 @@ class LoadTests {
         return calls.get() * 1e9 / (System.nanoTime() - start);
     }
 
-    private static ToolResult timed(String step, Supplier<ToolResult> call) {
+    private static <T> T timed(String step, Supplier<T> call) {
         long start = System.nanoTime();
-        ToolResult result = call.get();
+        T result = call.get();
         System.out.printf("%-36s %6.2f s%n", step, (System.nanoTime() - start) / 1e9);
         return result;
     }

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.jdbc;
 
 import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
+import static dev.agenttools.internal.approval.ApprovalStoreContract.claimOf;
 import static dev.agenttools.internal.jdbc.SharedTools.order;
 import static dev.agenttools.internal.jdbc.SharedTools.range;
 import static dev.agenttools.support.Fixtures.content;
@@ -96,18 +97,19 @@ class OutageTests {
         ApprovalStore healthy = database.instance().approvals();
         JdbcApprovalStore cutOff = new JdbcApprovalStore(database.closeLater(new Database(pool, TIMEOUT)));
         Entry request = JdbcApprovalStoreTests.entry("id", "", NOW);
-        healthy.claim(request, 1, 1);
-        await().ignoreExceptions().until(() -> cutOff.pending(NOW).size() == 1);
+        healthy.claim(claimOf(request, 1, 1));
+        await().ignoreExceptions().until(() -> cutOff.pending(null, null, NOW).size() == 1);
 
         relay.hangAt("COMMIT\0");
         assertThatExceptionOfType(DataAccessException.class)
-                .isThrownBy(() -> cutOff.decide("id", new Decision(true, "carol", "", NOW.plusSeconds(60)), NOW));
+                .isThrownBy(() -> cutOff.decide("id", new Decision(true, "carol", "", null, NOW.plusSeconds(60)), NOW));
 
-        assertThat(healthy.claim(request, 1, 1).orElseThrow().decision()).isNull();
+        assertThat(healthy.claim(claimOf(request, 1, 1)).orElseThrow().decision())
+                .isNull();
         relay.recover();
         await().atMost(Duration.ofSeconds(60))
                 .ignoreExceptions()
-                .until(() -> cutOff.pending(NOW).size() == 1);
+                .until(() -> cutOff.pending(null, null, NOW).size() == 1);
     }
 
     @Test
@@ -120,10 +122,11 @@ class OutageTests {
 
             Together.run(
                     8,
-                    () -> assertThatExceptionOfType(DataAccessException.class).isThrownBy(() -> store.pending(NOW)));
+                    () -> assertThatExceptionOfType(DataAccessException.class)
+                            .isThrownBy(() -> store.pending(null, null, NOW)));
 
             await().until(() -> database.count("pg_locks WHERE NOT granted") == 0);
         }
-        assertThat(store.pending(NOW)).isEmpty();
+        assertThat(store.pending(null, null, NOW)).isEmpty();
     }
 }

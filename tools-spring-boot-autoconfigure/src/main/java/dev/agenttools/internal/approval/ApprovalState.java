@@ -1,0 +1,17 @@
+package dev.agenttools.internal.approval;
+
+/** Where a request for approval stands. The names are stored. */
+public enum ApprovalState {
+    /** It waits for a decision. */
+    PENDING,
+    /** Its call will run when it is made again. */
+    APPROVED,
+    /** It was denied, also if the denial has since expired. */
+    DENIED,
+    /** It was approved, and a call has taken the approval. */
+    USED,
+    /** It was not decided or not used in time, or nothing is known of it any more. */
+    EXPIRED,
+    /** It was withdrawn, or the tool's arguments have changed. */
+    VOID
+}
