@@ -7,7 +7,7 @@ import dev.agenttools.internal.artifact.Artifacts;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.springai.AdoptedBeans;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
-import dev.agenttools.internal.springai.ChatModelPostProcessor;
+
 import dev.agenttools.internal.springai.HistoryBudget;
 import dev.agenttools.internal.springai.SpringAiConvention;
 import dev.agenttools.internal.springai.ToolCallingManagerPostProcessor;
@@ -44,11 +44,7 @@ public final class SpringAiToolsAutoConfiguration {
                 beans, convention, isOn(environment, "spring.ai.tools.resolution.fallback.enabled"));
     }
 
-    @Bean
-    static ChatModelPostProcessor agentToolsChatModelPostProcessor(
-            ConfigurableListableBeanFactory beans, SpringAiConvention convention) {
-        return new ChatModelPostProcessor(new AdoptedBeans(beans, convention.adopts()));
-    }
+    
 
     @Bean
     @ConditionalOnBean(Artifacts.class)

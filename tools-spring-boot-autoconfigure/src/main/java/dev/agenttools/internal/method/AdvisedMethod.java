@@ -1,5 +1,6 @@
 package dev.agenttools.internal.method;
 
+import java.util.List;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.binding.MethodBinder;
 import dev.agenttools.internal.engine.Futures;
@@ -28,7 +29,8 @@ final class AdvisedMethod {
     private final int[] contextSlots;
     private final Map<Integer, Function<ToolExecutionContext, Object>> injectors;
     private final AuthenticatedParameters authenticated;
-    private final Returns returns;
+    private final List<Runnable> directCallChecks;
+private final Returns returns;
     private final Class<?> valueType;
     private final boolean isVoid;
 
@@ -42,6 +44,7 @@ final class AdvisedMethod {
                 .filter(i -> parameters[i] == ToolExecutionContext.class)
                 .toArray();
         this.injectors = declared.declaration().injectors();
+this.directCallChecks = declared.declaration().directCallChecks();
         ResolvableType returned = ResolvableType.forMethodReturnType(declared.method(), declared.type());
         if (Futures.isDeferred(returned.toClass())) {
             this.returns = Futures.isMono(returned.toClass()) ? Returns.MONO : Returns.FUTURE;
@@ -87,7 +90,9 @@ final class AdvisedMethod {
         return isVoid;
     }
 
-    /** The context that a Java caller passed, if the method takes one. */
+    void checkDirectCall() { directCallChecks.forEach(Runnable::run); }
+
+/** The context that a Java caller passed, if the method takes one. */
     @Nullable
     ToolExecutionContext contextIn(@Nullable Object[] arguments) {
         return contextSlots.length == 0 ? null : (ToolExecutionContext) arguments[contextSlots[0]];

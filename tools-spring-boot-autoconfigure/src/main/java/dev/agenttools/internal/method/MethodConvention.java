@@ -24,4 +24,7 @@ public interface MethodConvention {
     /** What fills a parameter of this type, or null if the type is not the framework's own. */
     @Nullable
     Function<ToolExecutionContext, Object> injector(Class<?> parameterType);
+
+/** What each direct call of a method must pass, or null. It throws if the framework itself is the caller. */
+@Nullable Runnable directCallCheck(Method method);
 }

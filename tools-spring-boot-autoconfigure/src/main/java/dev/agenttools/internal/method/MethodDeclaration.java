@@ -1,5 +1,6 @@
 package dev.agenttools.internal.method;
 
+import java.util.Objects;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
@@ -57,7 +58,11 @@ record MethodDeclaration(Method method, @Nullable AgentTool own, List<MethodConv
         return Map.copyOf(injectors);
     }
 
-    private static boolean marks(MethodConvention convention, Method method) {
+    List<Runnable> directCallChecks() {
+ return conventions.stream().map(convention -> convention.directCallCheck(method)).filter(Objects::nonNull).toList();
+}
+
+private static boolean marks(MethodConvention convention, Method method) {
         Class<? extends Annotation> annotation = convention.annotation();
         return annotation != null && AnnotatedElementUtils.hasAnnotation(method, annotation);
     }

@@ -64,7 +64,8 @@ final class ToolAdvice implements MethodInterceptor {
     }
 
     private @Nullable Object direct(AdvisedMethod method, ProxyMethodInvocation invocation) throws Throwable {
-        SecurityVerdict verdict = (SecurityVerdict) invocation.getUserAttribute(SecuredCallAdvisor.VERDICT);
+        method.checkDirectCall();
+SecurityVerdict verdict = (SecurityVerdict) invocation.getUserAttribute(SecuredCallAdvisor.VERDICT);
         return switch (method.returns()) {
             case VALUE -> begin(method, invocation, verdict).value(route(method, invocation, value -> value));
             case FUTURE -> begin(method, invocation, verdict).future(route(method, invocation, value -> value));

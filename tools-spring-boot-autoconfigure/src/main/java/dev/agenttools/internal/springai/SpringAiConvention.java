@@ -1,5 +1,6 @@
 package dev.agenttools.internal.springai;
 
+import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
@@ -68,6 +69,11 @@ public record SpringAiConvention(boolean adopts) implements MethodConvention, Ar
     }
 
     @Override
+public @Nullable Runnable directCallCheck(Method method) {
+ return AnnotatedElementUtils.hasAnnotation(method, Tool.class) ? () -> BypassCheck.run(method) : null;
+}
+
+@Override
     public boolean injects(Class<?> parameterType) {
         return parameterType == ToolContext.class;
     }
