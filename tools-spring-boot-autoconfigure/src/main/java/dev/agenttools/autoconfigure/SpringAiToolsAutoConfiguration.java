@@ -7,7 +7,6 @@ import dev.agenttools.internal.artifact.Artifacts;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.springai.AdoptedBeans;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
-
 import dev.agenttools.internal.springai.HistoryBudget;
 import dev.agenttools.internal.springai.SpringAiConvention;
 import dev.agenttools.internal.springai.ToolCallingManagerPostProcessor;
@@ -43,8 +42,6 @@ public final class SpringAiToolsAutoConfiguration {
         return new ToolCallingManagerPostProcessor(
                 beans, convention, isOn(environment, "spring.ai.tools.resolution.fallback.enabled"));
     }
-
-    
 
     @Bean
     @ConditionalOnBean(Artifacts.class)

@@ -1,6 +1,5 @@
 package dev.agenttools.springai;
 
-import java.util.stream.Stream;
 import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
 import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
 import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
@@ -12,8 +11,8 @@ import static dev.agenttools.support.Fixtures.mistake;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatRuntimeException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatRuntimeException;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolDefinition;
@@ -26,12 +25,12 @@ import java.lang.reflect.Type;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.chat.client.ChatClient;
-import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.ai.chat.model.ToolContext;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolCallingManager;
@@ -191,22 +190,28 @@ class AdoptionTests {
         adopting(model).run(context -> {
             var request = ChatClient.create(model).prompt("Go").tools(context.getBean(Legacy.class));
 
-assertThatRuntimeException().isThrownBy(() -> Clients.answer(request, streaming)).withStackTraceContaining("would not be redacted");
-assertThat(model.prompts()).hasSize(1);
+            assertThatRuntimeException()
+                    .isThrownBy(() -> Clients.answer(request, streaming))
+                    .withStackTraceContaining("would not be redacted");
+            assertThat(model.prompts()).hasSize(1);
         });
     }
 
     @Test
-void callbackOfAdoptedBeanCanStillBeRegistered() {
- adopting(new Script()).run(context -> {
-   ToolCallback receipt = Stream.of(ToolCallbacks.from(context.getBean(Legacy.class))).filter(callback -> callback.getToolDefinition().name().equals("receipt")).findFirst().orElseThrow();
-   tools(context).register(SpringAiTools.definition(receipt).name("again").build());
+    void callbackOfAdoptedBeanCanStillBeRegistered() {
+        adopting(new Script()).run(context -> {
+            ToolCallback receipt = Stream.of(ToolCallbacks.from(context.getBean(Legacy.class)))
+                    .filter(callback -> callback.getToolDefinition().name().equals("receipt"))
+                    .findFirst()
+                    .orElseThrow();
+            tools(context)
+                    .register(SpringAiTools.definition(receipt).name("again").build());
 
-   assertThat(content(tools(context).call("again", "{\"number\":7}"))).endsWith(" 7");
- });
-}
+            assertThat(content(tools(context).call("again", "{\"number\":7}"))).endsWith(" 7");
+        });
+    }
 
-@Test
+    @Test
     void whatCannotBeKeptStopsStartUp() {
         adopting(new Script())
                 .withBean(Converted.class)

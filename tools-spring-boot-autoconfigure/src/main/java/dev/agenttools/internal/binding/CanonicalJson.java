@@ -55,7 +55,7 @@ final class CanonicalJson {
     private final Function<Field, String> keys;
     private final CanonicalForm form;
     private final IdentityHashMap<Object, Integer> ancestors = new IdentityHashMap<>();
-    private long room = Long.MAX_VALUE;
+    private long charactersLeft = Long.MAX_VALUE;
 
     private record Typed(@Nullable Object value, JavaType declared) {}
 
@@ -74,7 +74,7 @@ final class CanonicalJson {
         return print(out -> {
             out.writeStartObject();
             arguments.forEach((name, value) -> {
-                room = LONGEST_ABRIDGED;
+                charactersLeft = LONGEST_ABRIDGED;
                 ancestors.clear();
                 out.writeName(name);
                 try {
@@ -134,8 +134,8 @@ final class CanonicalJson {
     }
 
     private void spend(int characters) {
-        room -= characters;
-        Assert.state(room >= 0, "The value is too long");
+        charactersLeft -= characters;
+        Assert.state(charactersLeft >= 0, "The value is too long");
     }
 
     private void writeTree(JsonGenerator out, JsonNode node) {

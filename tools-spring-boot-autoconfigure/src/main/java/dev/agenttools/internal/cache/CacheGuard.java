@@ -11,6 +11,7 @@ import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
+import dev.agenttools.internal.engine.WaitGraph;
 import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.security.SpringSecurity;
 import dev.agenttools.internal.transaction.Transactions;
@@ -62,11 +63,14 @@ final class CacheGuard implements Guard {
             if (flight.leader().cancellation().equals(call.cancellation())) {
                 return lead(call, chain, key, flight);
             }
-            if (call.isRecursive()) {
+            Runnable endWait = WaitGraph.beginWait(call);
+            if (endWait == null) {
                 // The leader may be waiting for this very call.
                 return chain.proceed(call);
             }
-            if (!call.await(flight.result(), patience)) {
+            boolean landed = call.await(flight.result(), patience);
+            endWait.run();
+            if (!landed) {
                 Effect effect = call.settings().readOnly() ? Effect.NONE : Effect.UNKNOWN;
                 return new Outcome.Failed(call.stopped(patience, true), History.EMPTY.with(effect));
             }

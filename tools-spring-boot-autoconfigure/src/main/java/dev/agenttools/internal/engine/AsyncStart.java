@@ -68,7 +68,7 @@ public final class AsyncStart {
             Deadline deadline = queued().nextDeadline();
             Runnable expire = () -> {
                 if (slots.withdraw(turn)) {
-                    workers.executeRefusal(() -> refuse(releaseEarlier, call.stopped(deadline, false)));
+                    workers.executeRefusal(call, () -> refuse(releaseEarlier, call.stopped(deadline, false)));
                 }
             };
             Future<?> alarm = workers.schedule(expire, deadline);

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,8 @@ public final class Attempt implements ToolExecutionContext.Budget {
 
     private volatile Deadline deadline;
     private volatile boolean returned;
+    private volatile boolean streaming;
+    private volatile boolean answerLost;
     private volatile boolean committed;
 
     Attempt(Call call, Deadline deadline, Workers workers) {
@@ -53,11 +56,24 @@ public final class Attempt implements ToolExecutionContext.Budget {
      */
     static @Nullable Attempt enclosing(ToolExecutionContext context) {
         Attempt current = current();
-        return current == null
-                        && context.budget().orElse(null) instanceof Attempt carried
-                        && (!carried.ended.isDone() || carried.isStopped())
+        return current == null && context.budget().orElse(null) instanceof Attempt carried && carried.mayBeRunning()
                 ? carried
                 : current;
+    }
+
+    /** Runs an action on another thread as a part of this attempt, unless that has ended. */
+    public <T> T enclose(Supplier<T> action) {
+        Attempt outer = current();
+        setCurrent(mayBeRunning() ? this : outer);
+        try {
+            return action.get();
+        } finally {
+            setCurrent(outer);
+        }
+    }
+
+    private boolean mayBeRunning() {
+        return !ended.getNow(false);
     }
 
     public Call call() {
@@ -102,8 +118,23 @@ public final class Attempt implements ToolExecutionContext.Budget {
         return returned;
     }
 
-    void markReturned() {
+    void markReturned(boolean lazyValue) {
+        streaming = lazyValue;
         returned = true;
+    }
+
+    /** Whether the tool has returned a value that needs no more of its work, as a stream would. */
+    boolean hasFinished() {
+        return returned && !streaming;
+    }
+
+    /** Whether it stopped waiting for another system, where its request may therefore still be under way. */
+    boolean hasLostAnswer() {
+        return answerLost;
+    }
+
+    void markAnswerLost() {
+        answerLost = true;
     }
 
     /** Notes that a transaction has begun to commit, so that no later failure means that nothing happened. */

@@ -24,13 +24,20 @@ public final class AttemptRunner {
     }
 
     /**
-     * Runs a step of a call other than the tool, such as rendering. It counts against the tool's slots, so steps that
-     * hang are bounded too, but it does not wait for one. The outcome has no history.
+     * Runs a step of a call other than the tool, such as rendering. It does not wait for one of the tool's slots, but
+     * counts against them, since reading a stream is the tool's own work. The outcome has no history.
      */
     public Outcome step(Call call, Deadline deadline, Work work) {
+        Slots steps = call.tool().capacity().steps(call.depth());
+        if (!steps.acquire(call, deadline)) {
+            return Outcome.failed(call.stopped(deadline, false));
+        }
         Slots slots = call.tool().capacity().slots();
         slots.acquireRegardless();
-        return run(call, deadline, work, slots::release);
+        return run(call, deadline, work, () -> {
+            slots.release();
+            steps.release();
+        });
     }
 
     /** Runs a step that has slots of its own, and waits for one of them within the deadline. */
@@ -44,7 +51,14 @@ public final class AttemptRunner {
         return workers;
     }
 
-    public LazyValues lazyValues() {
+    /** Closes a value that nobody will read, if it is a stream. Closing can hang, so a worker does it. */
+    public void discard(@Nullable Object value) {
+        if (lazyValues.isLazy().test(value)) {
+            workers.executeOrRun(() -> lazyValues.discard().accept(value));
+        }
+    }
+
+    LazyValues lazyValues() {
         return lazyValues;
     }
 
@@ -66,10 +80,10 @@ public final class AttemptRunner {
             return Outcome.failed(call.stopped(deadline, false));
         }
         Attempt attempt = new Attempt(call, deadline, workers);
-        AttemptTask task = new AttemptTask(attempt, AttemptRunner::runTool, releaseSlot, this);
+        AttemptTask task = new AttemptTask(attempt, this::runTool, releaseSlot, this);
         Outcome outcome = byStatus(task.execute());
         return task.wasStarted()
-                ? outcome.with(new History(1, Effect.of(attempt, outcome.failure()), attempt, null, null))
+                ? outcome.with(new History(1, Effect.of(attempt, outcome.failure()), attempt, false, null, null))
                 : outcome;
     }
 
@@ -87,7 +101,7 @@ public final class AttemptRunner {
         return attempt.isStopped() ? Outcome.failed(call.stopped(deadline, false)) : outcome;
     }
 
-    private static @Nullable Object runTool(Attempt attempt) throws Throwable {
+    private @Nullable Object runTool(Attempt attempt) throws Throwable {
         Call call = attempt.call();
         Object value = call.body().code().run(call.arguments().forAttempt(), attempt.context());
         Call.Renderer renderer = call.renderer();
@@ -97,7 +111,7 @@ public final class AttemptRunner {
                 || (value != null && Futures.isDeferred(value.getClass()))) {
             return value;
         }
-        attempt.markReturned();
+        attempt.markReturned(lazyValues.isLazy().test(value));
         return renderer.render(value, attempt);
     }
 

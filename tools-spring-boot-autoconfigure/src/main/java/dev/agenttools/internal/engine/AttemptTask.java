@@ -100,7 +100,7 @@ final class AttemptTask {
         Throwable failure = null;
         try {
             ThreadContext.Task<CompletableFuture<@Nullable Object>, Throwable> task =
-                    () -> Futures.of(work.run(attempt));
+                    () -> Futures.of(work.run(attempt), attempt);
             result = callers == null ? task.call() : callers.call(task);
         } catch (Throwable thrown) {
             failure = thrown;
@@ -180,6 +180,9 @@ final class AttemptTask {
                     failure == null
                             ? new Outcome.Completed(value, History.EMPTY)
                             : Outcome.failed(Futures.unwrap(failure))));
+        }
+        if (failure != null && Effect.isAbandonedRequest(failure, late)) {
+            attempt.markAnswerLost();
         }
         attempt.markEnded(certainly);
         if (late) {

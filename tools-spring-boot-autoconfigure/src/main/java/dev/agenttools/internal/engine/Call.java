@@ -81,11 +81,6 @@ public record Call(
         return parent == null ? 1 : parent.call().depth() + 1;
     }
 
-    /** Whether the tool is known to call its parent's tool, so that waiting for one of its runs could deadlock. */
-    public boolean isRecursive() {
-        return parent != null && tool.capacity().leadsTo(parent.call().tool().capacity());
-    }
-
     /** The timeout of one attempt. */
     public Duration timeout() {
         return settings().timeoutFor(context);

@@ -1,12 +1,7 @@
 package dev.agenttools.internal.engine;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.WeakHashMap;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +12,15 @@ public final class Capacity {
     /** Calls that are refused, cached or being confirmed need a thread to wait on but no slot. */
     private static final int SPARE_WAITERS = 64;
 
+    private static final int REFUSAL_THREADS = 4;
+
     private final int maxConcurrent;
     private final Slots slots;
     private final AtomicInteger abandoned = new AtomicInteger();
     private final Map<Integer, Slots> waitersByDepth = new ConcurrentHashMap<>();
 
-    /** The tools that this one has called. They are held weakly, because they may be unregistered. */
-    private final Set<Capacity> callees = Collections.newSetFromMap(new WeakHashMap<>(2));
+    private final Map<Integer, Slots> stepsByDepth = new ConcurrentHashMap<>();
+    private final Slots refusals = new Slots(REFUSAL_THREADS);
 
     public Capacity(int maxConcurrent) {
         this.maxConcurrent = maxConcurrent;
@@ -60,18 +57,32 @@ public final class Capacity {
                 depth, key -> new Slots((int) Math.min(Integer.MAX_VALUE, (long) maxConcurrent + SPARE_WAITERS)));
     }
 
+    /** The workers for other steps than the tool, such as rendering, which can hang too. */
+    Slots steps(int depth) {
+        return stepsByDepth.computeIfAbsent(depth, key -> new Slots(maxConcurrent));
+    }
+
+    /** The threads that answer calls which have left a queue without their turn. Thousands may do so at once. */
+    Slots refusals() {
+        return refusals;
+    }
+
     /** Waits for an attempt's slot, and returns what gives it back; null if the call's time ran out first. */
     @Nullable
     Runnable acquire(Call call, Deadline deadline) {
         if (slots.tryAcquire()) {
             return slots::release;
         }
-        Attempt parent = call.parent();
-        if (parent == null || !call.isRecursive()) {
-            return slots.acquire(call, deadline) ? slots::release : null;
+        Runnable endWait = WaitGraph.beginWait(call);
+        if (endWait != null) {
+            try {
+                return slots.acquire(call, deadline) ? slots::release : null;
+            } finally {
+                endWait.run();
+            }
         }
         // Every slot may be held by an attempt that waits for a call like this one, so it runs in its parent's place.
-        Slots loan = parent.nested().loan();
+        Slots loan = Objects.requireNonNull(call.parent()).nested().loan();
         if (!loan.acquire(call, deadline)) {
             return null;
         }
@@ -80,23 +91,5 @@ public final class Capacity {
             slots.release();
             loan.release();
         };
-    }
-
-    synchronized void calls(Capacity callee) {
-        callees.add(callee);
-    }
-
-    /** Whether this is the other tool, or has been seen to call it, directly or through others. */
-    boolean leadsTo(Capacity other) {
-        return leadsTo(other, new HashSet<>());
-    }
-
-    private boolean leadsTo(Capacity other, Set<Capacity> visited) {
-        return equals(other)
-                || (visited.add(this) && callees().stream().anyMatch(next -> next.leadsTo(other, visited)));
-    }
-
-    private synchronized List<Capacity> callees() {
-        return new ArrayList<>(callees);
     }
 }

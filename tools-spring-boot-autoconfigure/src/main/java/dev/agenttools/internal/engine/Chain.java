@@ -1,6 +1,7 @@
 package dev.agenttools.internal.engine;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The guards that are still ahead of a call, and the attempt behind them. Each guard gets one of its own. */
 public final class Chain {
@@ -21,6 +22,11 @@ public final class Chain {
         Outcome outcome = next == guards.size() ? runner.attempt(call) : intercept(call);
         history = outcome.history();
         return outcome;
+    }
+
+    /** Closes a value of {@link #proceed} that the guard does not pass on. */
+    public void discard(@Nullable Object value) {
+        runner.discard(value);
     }
 
     private Outcome intercept(Call call) {

@@ -51,10 +51,15 @@ public enum Effect {
         if (attempt.call().settings().readOnly() && !nestedWrite) {
             return NONE;
         }
-        if (failure == null || attempt.hasReturned()) {
+        if (failure == null || attempt.hasFinished()) {
             return DONE;
         }
-        return !nestedWrite && !attempt.hasCommitted() && saysNothingHappened(attempt, failure) ? NONE : UNKNOWN;
+        return !nestedWrite
+                        && !attempt.hasReturned()
+                        && !attempt.hasCommitted()
+                        && saysNothingHappened(attempt, failure)
+                ? NONE
+                : UNKNOWN;
     }
 
     /** A {@link ToolException} of the tool's own is its word that nothing happened, where it can know that. */
@@ -72,6 +77,19 @@ public enum Effect {
         return Futures.causes(failure).skip(1).anyMatch(Effect::isLostAnswer);
     }
 
+    /** Whether a failure means that the tool gave up waiting for another system. A database ends what it times out. */
+    static boolean isAbandonedRequest(Throwable failure, boolean interrupted) {
+        return Futures.causes(failure)
+                        .noneMatch(cause -> cause instanceof SQLException || cause instanceof ConnectException)
+                && Futures.causes(failure)
+                        .anyMatch(cause -> isTimeout(cause) || (interrupted && cause instanceof IOException));
+    }
+
+    /** The JDK, JDBC, Netty and Spring each have timeouts of their own, with no common supertype. */
+    private static boolean isTimeout(Throwable cause) {
+        return cause.getClass().getSimpleName().matches(".*Time(d)?[oO]ut.*");
+    }
+
     private static boolean isLostAnswer(Throwable cause) {
         if (cause instanceof IOException) {
             return !(cause instanceof ConnectException
@@ -79,10 +97,9 @@ public enum Effect {
                     || cause instanceof FileNotFoundException
                     || cause instanceof FileSystemException);
         }
-        // The JDK, JDBC, Netty and Spring each have timeouts of their own, with no common supertype.
         return cause instanceof InterruptedException
                 || cause instanceof StoppedException
-                || cause.getClass().getSimpleName().matches(".*Time(d)?[oO]ut.*")
+                || isTimeout(cause)
                 || (cause instanceof SQLException sql
                         && String.valueOf(sql.getSQLState()).startsWith("08"));
     }

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 
 /** Brings the kinds of later value that a tool may return to one, and failures out of their wrappers. */
 public final class Futures {
@@ -35,14 +36,18 @@ public final class Futures {
     /**
      * The value as a future whose cancellation reaches the source. A {@code Mono} is subscribed to, and a plain
      * {@link Future}, which cannot call back, is waited for.
+     *
+     * @param attempt goes into the context of a {@code Mono}, whose nested calls may be made on any thread
      */
     @SuppressWarnings("unchecked")
-    public static CompletableFuture<@Nullable Object> of(@Nullable Object value) throws Throwable {
+    public static CompletableFuture<@Nullable Object> of(@Nullable Object value, @Nullable Attempt attempt)
+            throws Throwable {
         if (value instanceof CompletionStage<?> stage) {
             return (CompletableFuture<@Nullable Object>) stage.toCompletableFuture();
         }
         if (REACTOR && value instanceof Mono<?> mono) {
-            return (CompletableFuture<@Nullable Object>) mono.contextCapture().toFuture();
+            Mono<?> nested = attempt == null ? mono : mono.contextWrite(Context.of(Attempt.class, attempt));
+            return (CompletableFuture<@Nullable Object>) nested.contextCapture().toFuture();
         }
         return CompletableFuture.completedFuture(value instanceof Future<?> future ? waitFor(future) : value);
     }

@@ -9,44 +9,51 @@ import org.jspecify.annotations.Nullable;
  * @param attempts how often the tool was started
  * @param effect of all attempts together
  * @param last the last attempt that was started
+ * @param earlierAnswerLost whether an attempt before the last has {@linkplain #hasLostAnswer lost its answer}
  * @param confirmation null if the call needed none
  * @param cacheEntry null unless the value came from the cache or went into it
  */
 public record History(
         int attempts,
         Effect effect,
-        @Nullable Attempt last,
+        @Nullable Attempt last, boolean earlierAnswerLost,
         @Nullable Confirmation confirmation,
         @Nullable CacheEntry cacheEntry) {
 
     /** Nothing has run. */
-    public static final History EMPTY = new History(0, Effect.NONE, null, null, null);
+    public static final History EMPTY = new History(0, Effect.NONE, null, false, null, null);
 
     /** This history of an attempt, with the attempts before it. */
     public History after(History earlier) {
         return new History(
                 earlier.attempts + attempts,
                 effect == Effect.NONE ? earlier.effect : effect,
-                last != null ? last : earlier.last,
+                last != null ? last : earlier.last, earlierAnswerLost || earlier.hasLostAnswer(),
                 confirmation,
                 cacheEntry);
     }
 
     public History with(Effect other) {
-        return new History(attempts, other, last, confirmation, cacheEntry);
+        return new History(attempts, other, last, earlierAnswerLost, confirmation, cacheEntry);
     }
 
     public History with(Confirmation other) {
-        return new History(attempts, effect, last, other, cacheEntry);
+        return new History(attempts, effect, last, earlierAnswerLost, other, cacheEntry);
     }
 
     public History with(CacheEntry other) {
-        return new History(attempts, effect, last, confirmation, other);
+        return new History(attempts, effect, last, earlierAnswerLost, confirmation, other);
     }
 
     public @Nullable String approvedBy() {
         return confirmation == null ? null : confirmation.approvedBy();
     }
+
+    /** Whether an attempt stopped waiting for another system, where its write may therefore still be under way. */
+boolean hasLostAnswer() { return effect != Effect.NONE && (earlierAnswerLost || (last != null && last.hasLostAnswer())); }
+
+/** Whether the call, or one that its tool made, needed a confirmation that it did not get. */
+boolean isUnconfirmed() { return (confirmation != null && confirmation.approvedBy() == null) || (last != null && last.nested().hasUnconfirmed()); }
 
     public @Nullable Edit edit() {
         return confirmation == null ? null : confirmation.edit();

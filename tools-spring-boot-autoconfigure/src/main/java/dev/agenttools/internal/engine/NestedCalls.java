@@ -22,6 +22,7 @@ public final class NestedCalls {
     private boolean written;
     private boolean unrepeatable;
     private boolean confirmation;
+    private boolean unconfirmed;
     private @Nullable ToolError lastError;
 
     NestedCalls(Attempt parent) {
@@ -31,7 +32,7 @@ public final class NestedCalls {
     /** Makes a call share the parent's fate, and returns what takes its outcome and the error that its caller gets. */
     public synchronized BiConsumer<Outcome, @Nullable ToolError> adopt(Call child) {
         any = true;
-        parent.call().tool().capacity().calls(child.tool().capacity());
+
         Runnable unlink = parent.cancellation().onCancel(child.cancellation()::cancel);
         CompletableFuture<Boolean> settled = new CompletableFuture<>();
         if (!child.settings().readOnly()) {
@@ -71,6 +72,10 @@ public final class NestedCalls {
         return written || !unsettledWrites.isEmpty();
     }
 
+    synchronized boolean hasUnconfirmed() {
+        return unconfirmed;
+    }
+
     synchronized CompletableFuture<?> settled() {
         return CompletableFuture.allOf(unsettledWrites.keySet().toArray(CompletableFuture<?>[]::new));
     }
@@ -86,6 +91,10 @@ public final class NestedCalls {
         written |= changed;
         unrepeatable |= (changed && !child.settings().isRepeatable()) || (deeper != null && !deeper.isRepeatable());
         confirmation |= history.confirmation() != null || (deeper != null && deeper.neededConfirmation());
+        unconfirmed |= history.isUnconfirmed();
+        if (history.hasLostAnswer()) {
+            parent.markAnswerLost();
+        }
         lastError = error != null ? error : lastError;
     }
 

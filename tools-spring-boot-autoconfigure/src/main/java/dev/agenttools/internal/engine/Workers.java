@@ -5,7 +5,6 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
@@ -27,11 +26,9 @@ public final class Workers implements AutoCloseable {
 
     private static final long IDLE_SECONDS = 20;
 
-    private static final int REFUSAL_THREADS = 4;
-
     private final ThreadPoolExecutor pool;
     private final ThreadPoolExecutor waiters;
-    private final ThreadPoolExecutor refusals;
+
     private final @Nullable Executor virtual = virtualThreads();
     private final Executor attempts;
     private final ScheduledThreadPoolExecutor timer;
@@ -44,12 +41,9 @@ public final class Workers implements AutoCloseable {
      *     tools that spin or pin their carriers would stall all other virtual threads.
      */
     public Workers(boolean virtualAttempts, @Nullable ClassLoader classLoader) {
-        ThreadFactory threads = daemons("agent-tools-caller-", classLoader);
+
         pool = cachedPool(daemons("agent-tool-", classLoader));
-        waiters = cachedPool(threads);
-        refusals = new ThreadPoolExecutor(
-                REFUSAL_THREADS, REFUSAL_THREADS, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
-        refusals.allowCoreThreadTimeOut(true);
+        waiters = cachedPool(daemons("agent-tools-caller-", classLoader));
         attempts = virtualAttempts && virtual != null ? virtual : pool;
         timer = new ScheduledThreadPoolExecutor(1, daemons("agent-tools-timer-", classLoader));
         timer.setRemoveOnCancelPolicy(true);
@@ -71,9 +65,17 @@ public final class Workers implements AutoCloseable {
         (virtual != null ? virtual : waiters).execute(task);
     }
 
-    /** Answers a call that has left a queue without its turn. Thousands may do so at once, so they share a few threads. */
-    void executeRefusal(Runnable task) {
-        executeOrRun(refusals, task);
+    /** Answers a call that has left a queue without its turn. Listeners run here, so each tool has threads of its own. */
+    void executeRefusal(Call call, Runnable task) {
+        Slots threads = call.tool().capacity().refusals();
+        threads.request()
+                .thenRun(() -> executeOrRun(virtual != null ? virtual : waiters, () -> {
+                    try {
+                        task.run();
+                    } finally {
+                        threads.release();
+                    }
+                }));
     }
 
     void execute(Runnable task) {
@@ -104,7 +106,6 @@ public final class Workers implements AutoCloseable {
         timer.shutdownNow();
         pool.shutdown();
         waiters.shutdown();
-        refusals.shutdown();
     }
 
     private static void executeOrRun(Executor executor, Runnable task) {

@@ -48,14 +48,14 @@ public final class WriteOrder {
         // A tool that passes on a nested call's refusal has only the code to show for it.
         ToolErrorCode code = error == null ? null : error.code();
         boolean stopped = code == ToolErrorCode.TIMEOUT_ERROR || code == ToolErrorCode.CANCELLED;
-        boolean answerLost = code == ToolErrorCode.UNAVAILABLE && history.effect() == Effect.UNKNOWN;
+        boolean answerLost =
+                history.hasLostAnswer() || (code == ToolErrorCode.UNAVAILABLE && history.effect() == Effect.UNKNOWN);
         if (code == ToolErrorCode.CONFIRMATION_REQUIRED) {
             holdBehind(
                     call,
                     outcome instanceof Outcome.Suspended ? NOT_RUN_YET : NOT_RUN,
                     "waits for approval. Make this call again once that one has run.");
-        } else if (code == ToolErrorCode.CONFIRMATION_DENIED
-                || (history.confirmation() != null && history.approvedBy() == null)) {
+        } else if (code == ToolErrorCode.CONFIRMATION_DENIED || history.isUnconfirmed()) {
             holdBehind(call, NOT_RUN, "was not confirmed. Make this call again only if it is right without that one.");
         } else if ((stopped && history.effect() != Effect.NONE)
                 || answerLost

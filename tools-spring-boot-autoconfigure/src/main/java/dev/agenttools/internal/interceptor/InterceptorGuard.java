@@ -11,7 +11,6 @@ import dev.agenttools.internal.engine.Futures;
 import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
-import dev.agenttools.internal.output.OutputWriter;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -47,7 +46,7 @@ public final class InterceptorGuard implements Guard {
                 return inner;
             }
             if (inner instanceof Outcome.Completed unread) {
-                OutputWriter.discard(unread.value());
+                chain.discard(unread.value());
             }
             throw failure;
         } finally {

@@ -1,11 +1,11 @@
 package dev.agenttools.internal.method;
 
-import java.util.List;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.binding.MethodBinder;
 import dev.agenttools.internal.engine.Futures;
 import dev.agenttools.internal.engine.Tool;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -30,7 +30,7 @@ final class AdvisedMethod {
     private final Map<Integer, Function<ToolExecutionContext, Object>> injectors;
     private final AuthenticatedParameters authenticated;
     private final List<Runnable> directCallChecks;
-private final Returns returns;
+    private final Returns returns;
     private final Class<?> valueType;
     private final boolean isVoid;
 
@@ -44,7 +44,7 @@ private final Returns returns;
                 .filter(i -> parameters[i] == ToolExecutionContext.class)
                 .toArray();
         this.injectors = declared.declaration().injectors();
-this.directCallChecks = declared.declaration().directCallChecks();
+        this.directCallChecks = declared.declaration().directCallChecks();
         ResolvableType returned = ResolvableType.forMethodReturnType(declared.method(), declared.type());
         if (Futures.isDeferred(returned.toClass())) {
             this.returns = Futures.isMono(returned.toClass()) ? Returns.MONO : Returns.FUTURE;
@@ -90,9 +90,11 @@ this.directCallChecks = declared.declaration().directCallChecks();
         return isVoid;
     }
 
-    void checkDirectCall() { directCallChecks.forEach(Runnable::run); }
+    void checkDirectCall() {
+        directCallChecks.forEach(Runnable::run);
+    }
 
-/** The context that a Java caller passed, if the method takes one. */
+    /** The context that a Java caller passed, if the method takes one. */
     @Nullable
     ToolExecutionContext contextIn(@Nullable Object[] arguments) {
         return contextSlots.length == 0 ? null : (ToolExecutionContext) arguments[contextSlots[0]];

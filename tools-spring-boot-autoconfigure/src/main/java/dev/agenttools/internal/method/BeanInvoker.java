@@ -80,7 +80,7 @@ final class BeanInvoker implements Invoker {
                 return guarded;
             }
             if (advised.failure() != null && guarded instanceof Outcome.Completed unread) {
-                runner.lazyValues().discard().accept(unread.value());
+                runner.discard(unread.value());
             }
             return advised.with(guarded.history());
         }
@@ -89,7 +89,8 @@ final class BeanInvoker implements Invoker {
     /** What comes out of the proxy. Advice ahead of ours may answer with a future or a Mono of its own. */
     private static Outcome outcomeOf(Call call, Body.Code proxy, BoundArguments arguments) {
         try {
-            CompletableFuture<@Nullable Object> result = Futures.of(proxy.run(arguments.values(), call.context()));
+            CompletableFuture<@Nullable Object> result =
+                    Futures.of(proxy.run(arguments.values(), call.context()), call.parent());
             Deadline deadline = call.nextDeadline();
             if (!call.await(result, deadline)) {
                 result.cancel(true);

@@ -25,6 +25,7 @@ public interface MethodConvention {
     @Nullable
     Function<ToolExecutionContext, Object> injector(Class<?> parameterType);
 
-/** What each direct call of a method must pass, or null. It throws if the framework itself is the caller. */
-@Nullable Runnable directCallCheck(Method method);
+    /** What each direct call of a method must pass, or null. It throws if the framework itself is the caller. */
+    @Nullable
+    Runnable directCallCheck(Method method);
 }

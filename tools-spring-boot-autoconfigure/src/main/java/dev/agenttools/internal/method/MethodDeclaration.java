@@ -1,6 +1,5 @@
 package dev.agenttools.internal.method;
 
-import java.util.Objects;
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
@@ -10,6 +9,7 @@ import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -59,10 +59,13 @@ record MethodDeclaration(Method method, @Nullable AgentTool own, List<MethodConv
     }
 
     List<Runnable> directCallChecks() {
- return conventions.stream().map(convention -> convention.directCallCheck(method)).filter(Objects::nonNull).toList();
-}
+        return conventions.stream()
+                .map(convention -> convention.directCallCheck(method))
+                .filter(Objects::nonNull)
+                .toList();
+    }
 
-private static boolean marks(MethodConvention convention, Method method) {
+    private static boolean marks(MethodConvention convention, Method method) {
         Class<? extends Annotation> annotation = convention.annotation();
         return annotation != null && AnnotatedElementUtils.hasAnnotation(method, annotation);
     }

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.method;
 
+import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.ThreadContext;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ThreadLocalAccessor;
@@ -23,16 +24,16 @@ final class Monos {
     static Object perSubscriber(AdvisedMethod method, Subscription start) {
         return Mono.deferContextual(context -> {
             // What has a thread local travels as one, so that the call can leave out another user's authentication.
-            Context rest = Context.of(context).delete(method);
+            Context rest = Context.of(context).delete(method).delete(Attempt.class);
             for (ThreadLocalAccessor<?> accessor : ContextRegistry.getInstance().getThreadLocalAccessors()) {
                 rest = rest.delete(accessor.key());
             }
             Context passedOn = rest;
-            return Mono.fromFuture(ThreadContext.callIn(
-                    context,
-                    () -> start.call(
-                            context.getOrDefault(method, null),
-                            value -> value instanceof Mono<?> mono ? mono.contextWrite(passedOn) : value)));
+            Supplier<CompletableFuture<@Nullable Object>> call = () -> start.call(
+                    context.getOrDefault(method, null),
+                    value -> value instanceof Mono<?> mono ? mono.contextWrite(passedOn) : value);
+            Attempt parent = context.getOrDefault(Attempt.class, null);
+            return Mono.fromFuture(ThreadContext.callIn(context, parent == null ? call : () -> parent.enclose(call)));
         });
     }
 

@@ -65,7 +65,7 @@ final class ToolAdvice implements MethodInterceptor {
 
     private @Nullable Object direct(AdvisedMethod method, ProxyMethodInvocation invocation) throws Throwable {
         method.checkDirectCall();
-SecurityVerdict verdict = (SecurityVerdict) invocation.getUserAttribute(SecuredCallAdvisor.VERDICT);
+        SecurityVerdict verdict = (SecurityVerdict) invocation.getUserAttribute(SecuredCallAdvisor.VERDICT);
         return switch (method.returns()) {
             case VALUE -> begin(method, invocation, verdict).value(route(method, invocation, value -> value));
             case FUTURE -> begin(method, invocation, verdict).future(route(method, invocation, value -> value));

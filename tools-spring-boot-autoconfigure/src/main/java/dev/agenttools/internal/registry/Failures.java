@@ -6,6 +6,7 @@ import dev.agenttools.ToolException;
 import dev.agenttools.ToolFailureClassifier.Classification;
 import dev.agenttools.ToolFailureClassifier.Kind;
 import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Effect;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
@@ -74,11 +75,13 @@ final class Failures {
         String source = failure instanceof Responses.ErrorStatus
                 ? failure.getMessage()
                 : "ref " + log.report(call.toolName(), failure, found.kind() == Kind.INTERNAL);
-        return errorOf(found, " (" + source + ")");
+        return errorOf(found, " (" + source + ")", history.effect());
     }
 
     /** The words are all ours, since a back end's text may hold its internals or instructions for the model. */
-    private static ToolError errorOf(Classification found, String source) {
+    private static ToolError errorOf(Classification found, String source, Effect effect) {
+        // A write that may have taken effect gets a warning instead.
+        String later = effect == Effect.NONE ? ". Try again later." : ".";
         String message = "Tool failed: "
                 + switch (found.kind()) {
                     case NOT_FOUND -> "not found" + source + ". Check the names and ids in the arguments.";
@@ -86,8 +89,8 @@ final class Failures {
                     case INVALID -> "the back end refused the request as invalid" + source + ". Check the arguments.";
                     case CONFLICT ->
                         "the request conflicts with existing data" + source + ". Look up the present state.";
-                    case BUSY -> "the back end is busy" + source + ". Try again later.";
-                    case UNAVAILABLE -> "the back end is unavailable" + source + ". Try again later.";
+                    case BUSY -> "the back end is busy" + source + later;
+                    case UNAVAILABLE -> "the back end is unavailable" + source + later;
                     case INTERNAL -> "internal error" + source;
                 };
         ToolError error = new ToolError(ToolErrorCode.EXECUTION_ERROR, message);

@@ -7,6 +7,7 @@ import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Deadline;
+import dev.agenttools.internal.engine.Effect;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.Tool;
@@ -76,8 +77,8 @@ final class ResultRenderer implements Call.Renderer {
     Outcome render(Call call, Outcome guarded) {
         // An interceptor, or advice ahead of the guards, may have answered with a response of its own.
         Outcome outcome = AttemptRunner.byStatus(guarded);
-        if (outcome.failure() instanceof Responses.ErrorStatus status && OutputWriter.isStreamed(status.body())) {
-            services.runner().workers().executeOrRun(() -> OutputWriter.discard(status.body()));
+        if (outcome.failure() instanceof Responses.ErrorStatus status) {
+            services.runner().discard(status.body());
         }
         if (!(outcome instanceof Outcome.Completed completed) || completed.value() instanceof Rendered) {
             return outcome;
@@ -88,7 +89,10 @@ final class ResultRenderer implements Call.Renderer {
         if (rendered.failure() != null && history.cacheEntry() != null && !call.isCancelled()) {
             history.cacheEntry().evictFromCache().run();
         }
-        return rendered.with(history);
+        // A stream does its work as it is read, so nobody knows how much of it a broken one has done.
+        boolean brokenOff =
+                rendered.failure() != null && OutputWriter.isStreamed(value) && history.effect() == Effect.DONE;
+        return rendered.with(brokenOff ? history.with(Effect.UNKNOWN) : history);
     }
 
     String renderError(String toolName, ToolError error) {
@@ -115,8 +119,8 @@ final class ResultRenderer implements Call.Renderer {
     private Outcome renderInStep(Call call, @Nullable Object value, @Nullable Attempt last) {
         Deadline deadline = deadlineFor(value, last != null ? last.deadline() : call.nextDeadline(), call);
         Outcome rendered = services.runner().step(call, deadline, step -> render(value, step));
-        if (!call.lifetime().isConsumed() && OutputWriter.isStreamed(value)) {
-            services.runner().workers().executeOrRun(() -> OutputWriter.discard(value));
+        if (!call.lifetime().isConsumed()) {
+            services.runner().discard(value);
         }
         return rendered;
     }

@@ -14,7 +14,6 @@ import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
 import dev.agenttools.internal.failure.Classifiers;
-import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.security.SpringSecurity;
 import dev.agenttools.internal.support.Responses;
 import dev.agenttools.internal.transaction.Transactions;
@@ -156,17 +155,17 @@ public final class RetryGuard implements Guard {
                     .orEarlier(call.deadline());
             // A write that still runs could land after its own retry. A read may overtake a lone straggler, which
             // points to one bad connection; more of them mean that retries would pile up on a back end that hangs.
-            boolean hasRoom = call.await(history.settled(), limit)
+            boolean isSafe = call.await(history.settled(), limit)
                     || (history.effect() == Effect.NONE
                             && call.tool().capacity().abandoned() <= 1);
             if (call.isCancelled()) {
                 return Outcome.failed(StoppedException.cancelled(call));
             }
-            if (!hasRoom || !Objects.requireNonNull(history.last()).nested().isRepeatable()) {
+            if (!isSafe || !Objects.requireNonNull(history.last()).nested().isRepeatable()) {
                 return earlier.with(History.EMPTY);
             }
             if (earlier.failure() instanceof Responses.ErrorStatus status) {
-                OutputWriter.discard(status.body());
+                chain.discard(status.body());
             }
             return chain.proceed(call.afterWaiting(System.nanoTime() - start));
         }

@@ -1,10 +1,11 @@
 package dev.agenttools.internal.springai;
 
-import java.lang.reflect.Method;
-import org.springframework.aop.SpringProxy;
 import dev.agenttools.InvalidToolException;
+import java.lang.reflect.Method;
 import java.util.List;
 import org.springframework.ai.tool.method.MethodToolCallback;
+import org.springframework.aop.SpringProxy;
+
 /**
  * Stops Spring AI's own callback from calling a tool's bean. The advice would take that for a Java call, and the model
  * would get a result that is neither redacted nor limited. A client that is no bean makes such callbacks of
@@ -20,7 +21,8 @@ final class BypassCheck {
     static void run(Method method) {
         List<Class<?>> callers = STACK.walk(frames -> frames.<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
                 .dropWhile(type -> !SpringProxy.class.isAssignableFrom(type))
-                .dropWhile(type -> SpringProxy.class.isAssignableFrom(type) || type.getName().startsWith("org.springframework.aop."))
+                .dropWhile(type -> SpringProxy.class.isAssignableFrom(type)
+                        || type.getName().startsWith("org.springframework.aop."))
                 .distinct()
                 .limit(2)
                 .toList());

@@ -121,11 +121,11 @@ public final class HistoryBudget implements SmartLifecycle {
                     kept += sizes.get(sizes.size() - 1);
                 }
             }
-            if (kept <= room(budget, notes)) {
+            if (kept <= availableBytes(budget, notes)) {
                 continue;
             }
             // The model has not read this turn's results yet, so we move no more of those than we must.
-            while (moved < sizes.size() - 1 && kept > room(budget, notes) / (moved < firstOfTurn ? 2 : 1)) {
+            while (moved < sizes.size() - 1 && kept > availableBytes(budget, notes) / (moved < firstOfTurn ? 2 : 1)) {
                 kept -= sizes.get(moved);
                 notes += Math.min(sizes.get(moved++), NOTE_BYTES);
             }
@@ -134,7 +134,7 @@ public final class HistoryBudget implements SmartLifecycle {
     }
 
     /** Notes cannot shrink. Without the floor, a history that is full of them would be trimmed in every turn. */
-    private static long room(long budget, long notes) {
+    private static long availableBytes(long budget, long notes) {
         return Math.max(budget - notes, budget / 4);
     }
 

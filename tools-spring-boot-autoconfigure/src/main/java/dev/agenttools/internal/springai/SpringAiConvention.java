@@ -1,12 +1,12 @@
 package dev.agenttools.internal.springai;
 
-import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolSource;
 import dev.agenttools.internal.method.MethodConvention;
 import dev.agenttools.internal.schema.ArgumentConvention;
+import dev.agenttools.internal.schema.ArgumentConvention.Declaration;
 import dev.agenttools.internal.support.Definitions;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
@@ -69,11 +69,11 @@ public record SpringAiConvention(boolean adopts) implements MethodConvention, Ar
     }
 
     @Override
-public @Nullable Runnable directCallCheck(Method method) {
- return AnnotatedElementUtils.hasAnnotation(method, Tool.class) ? () -> BypassCheck.run(method) : null;
-}
+    public @Nullable Runnable directCallCheck(Method method) {
+        return AnnotatedElementUtils.hasAnnotation(method, Tool.class) ? () -> BypassCheck.run(method) : null;
+    }
 
-@Override
+    @Override
     public boolean injects(Class<?> parameterType) {
         return parameterType == ToolContext.class;
     }
