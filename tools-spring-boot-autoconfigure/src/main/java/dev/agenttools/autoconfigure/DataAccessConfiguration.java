@@ -2,6 +2,7 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.internal.jpa.HibernateTenants;
 import dev.agenttools.internal.jpa.SessionGuard;
+import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.sql.DataSourcePostProcessor;
 import dev.agenttools.internal.sql.PoolMetadataPostProcessor;
 import jakarta.persistence.EntityManagerFactory;
@@ -12,10 +13,10 @@ import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnBooleanProperty;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Lazy;
-import org.springframework.core.env.Environment;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.orm.jpa.EntityManagerHolder;
 
@@ -57,11 +58,12 @@ final class DataAccessConfiguration {
         @Lazy
         @Nullable
         SessionGuard sessionGuard(
-                ObjectProvider<EntityManagerFactory> factories, HibernateTenants tenants, Environment environment) {
+                ObjectProvider<EntityManagerFactory> factories, Callers callers, ApplicationContext context) {
+            boolean openInView = context.getEnvironment().getProperty("spring.jpa.open-in-view", Boolean.class, true)
+                    && context.containsBean("servletContext");
             EntityManagerFactory factory = factories.getIfUnique();
             return factory != null && SessionGuard.supports(factory)
-                    ? new SessionGuard(
-                            factory, environment.getProperty("spring.jpa.open-in-view", Boolean.class, true), tenants)
+                    ? new SessionGuard(factory, openInView, callers::threadTenant)
                     : null;
         }
     }

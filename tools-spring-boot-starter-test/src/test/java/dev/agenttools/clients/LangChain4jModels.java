@@ -1,7 +1,8 @@
 package dev.agenttools.clients;
 
-import static dev.agenttools.format.ToolFormat.GEMINI;
 import static dev.agenttools.format.ToolFormat.ANTHROPIC;
+import static dev.agenttools.format.ToolFormat.GEMINI;
+
 import dev.langchain4j.model.anthropic.AnthropicChatModel;
 import dev.langchain4j.model.anthropic.AnthropicStreamingChatModel;
 import dev.langchain4j.model.chat.ChatModel;

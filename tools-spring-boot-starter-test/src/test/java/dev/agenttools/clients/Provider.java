@@ -1,7 +1,5 @@
 package dev.agenttools.clients;
 
-import static dev.agenttools.format.ToolFormat.GEMINI;
-import static dev.agenttools.format.ToolFormat.ANTHROPIC;
 import dev.agenttools.ToolCall;
 import dev.agenttools.format.ToolFormat;
 import java.util.ArrayList;

@@ -52,7 +52,7 @@ public final class Attempt implements ToolExecutionContext.Budget {
 
     /**
      * The attempt that a new call is nested in. A tool can take its context along to a thread of its own. That context
-     * binds nobody once the attempt has ended, unless it was stopped: work that is left of it must start no more calls.
+     * binds nobody once the attempt is known to have ended.
      */
     static @Nullable Attempt enclosing(ToolExecutionContext context) {
         Attempt current = current();

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 public record History(
         int attempts,
         Effect effect,
-        @Nullable Attempt last, boolean earlierAnswerLost,
+        @Nullable Attempt last,
+        boolean earlierAnswerLost,
         @Nullable Confirmation confirmation,
         @Nullable CacheEntry cacheEntry) {
 
@@ -28,7 +29,8 @@ public record History(
         return new History(
                 earlier.attempts + attempts,
                 effect == Effect.NONE ? earlier.effect : effect,
-                last != null ? last : earlier.last, earlierAnswerLost || earlier.hasLostAnswer(),
+                last != null ? last : earlier.last,
+                earlierAnswerLost || earlier.hasLostAnswer(),
                 confirmation,
                 cacheEntry);
     }
@@ -50,10 +52,15 @@ public record History(
     }
 
     /** Whether an attempt stopped waiting for another system, where its write may therefore still be under way. */
-boolean hasLostAnswer() { return effect != Effect.NONE && (earlierAnswerLost || (last != null && last.hasLostAnswer())); }
+    boolean hasLostAnswer() {
+        return effect != Effect.NONE && (earlierAnswerLost || (last != null && last.hasLostAnswer()));
+    }
 
-/** Whether the call, or one that its tool made, needed a confirmation that it did not get. */
-boolean isUnconfirmed() { return (confirmation != null && confirmation.approvedBy() == null) || (last != null && last.nested().hasUnconfirmed()); }
+    /** Whether the call, or one that its tool made, needed a confirmation that it did not get. */
+    boolean isUnconfirmed() {
+        return (confirmation != null && confirmation.approvedBy() == null)
+                || (last != null && last.nested().hasUnconfirmed());
+    }
 
     public @Nullable Edit edit() {
         return confirmation == null ? null : confirmation.edit();

@@ -60,7 +60,7 @@ public final class InterceptorGuard implements Guard {
     }
 
     private @Nullable Object checked(Call call, @Nullable Object value) {
-        Class<?> expected = call.body().valueType();
+        Class<?> expected = call.body().valueType().toClass();
         if (expected == void.class || expected == Void.class) {
             return null;
         }

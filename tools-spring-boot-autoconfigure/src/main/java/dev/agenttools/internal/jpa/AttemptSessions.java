@@ -1,6 +1,7 @@
 package dev.agenttools.internal.jpa;
 
 import dev.agenttools.internal.engine.Body;
+import dev.agenttools.internal.sql.IdleConnection;
 import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.lang.reflect.InvocationHandler;
@@ -9,6 +10,7 @@ import java.lang.reflect.Proxy;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.hibernate.Session;
 import org.jspecify.annotations.Nullable;
@@ -24,12 +26,14 @@ import org.springframework.transaction.support.TransactionSynchronizationManager
 final class AttemptSessions implements InvocationHandler {
 
     private final EntityManagerFactory factory;
-    private final Supplier<@Nullable Object> tenant;
-    private final Map<@Nullable Object, EntityManager> byTenant = new LinkedHashMap<>(2);
-    private final EntityManagerHolder holder = new Holder();
+    private final Supplier<@Nullable String> tenant;
+    private final Consumer<Session> prepare;
+    private final Map<@Nullable String, EntityManager> byTenant = new LinkedHashMap<>(2);
+    private final Holder holder = new Holder();
     private @Nullable EntityManager current;
 
-    AttemptSessions(EntityManagerFactory factory, Supplier<@Nullable Object> tenant) {
+    AttemptSessions(EntityManagerFactory factory, Supplier<@Nullable String> tenant, Consumer<Session> prepare) {
+        this.prepare = prepare;
         this.factory = factory;
         this.tenant = tenant;
     }
@@ -70,16 +74,35 @@ final class AttemptSessions implements InvocationHandler {
     public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
             throws Throwable {
         if (current == null || !holder.isSynchronizedWithTransaction()) {
-            current = byTenant.computeIfAbsent(tenant.get(), unused -> factory.createEntityManager());
+            // The next connection may have to come from another database, such as the primary after a replica. But
+            // Spring
+            // has just prepared this one if it asks for the transaction.
+            if (!method.getName().equals("getTransaction")) {
+                holder.releaseIfIdle();
+            }
+            current = byTenant.computeIfAbsent(tenant.get(), unused -> open());
         }
         return AopUtils.invokeJoinpointUsingReflection(current, method, arguments == null ? new Object[0] : arguments);
     }
 
-    private final class Holder extends EntityManagerHolder {
+    private EntityManager open() {
+        EntityManager manager = factory.createEntityManager();
+        prepare.accept(manager.unwrap(Session.class));
+        return manager;
+    }
+
+    private final class Holder extends EntityManagerHolder implements IdleConnection {
 
         Holder() {
             super((EntityManager) Proxy.newProxyInstance(
                     Session.class.getClassLoader(), new Class<?>[] {Session.class}, AttemptSessions.this));
+        }
+
+        @Override
+        public void releaseIfIdle() {
+            if (current != null) {
+                Sessions.releaseConnection(current.unwrap(Session.class));
+            }
         }
 
         @Nullable

@@ -1,35 +1,52 @@
 package dev.agenttools.internal.jpa;
 
 import dev.agenttools.ToolExecutionContext;
+import jakarta.persistence.metamodel.EntityType;
+import jakarta.persistence.metamodel.Metamodel;
+import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.BaseStream;
-import org.hibernate.Session;
+import java.util.stream.Collectors;
 import org.hibernate.collection.spi.PersistentCollection;
-import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.proxy.HibernateProxy;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.BeanUtils;
+import org.springframework.core.ResolvableType;
 import org.springframework.util.ReflectionUtils;
 
-/** Finds out whether a value depends on a session, through an entity or a lazy collection anywhere in it. */
+/** Finds the entities in a tool's arguments, and in the type of its result. */
 final class Entities {
 
-    /** A larger value is assumed to have one, which is the safe side for every caller of this class. */
+    /** Larger arguments are assumed to have one, which is the safe side. */
     private static final int MOST_OBJECTS = 10_000;
 
-    private Entities() {}
+    private final Set<Class<?>> types;
+    private final Map<ResolvableType, Boolean> declared = new ConcurrentHashMap<>();
 
-    static boolean reach(@Nullable Object value, Session session) {
+    Entities(Metamodel metamodel) {
+        this.types =
+                metamodel.getEntities().stream().map(EntityType::getJavaType).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Whether an entity is the type itself, or among its type arguments and fields at any depth. */
+    boolean areDeclaredBy(ResolvableType type) {
+        return declared.computeIfAbsent(type, root -> declares(root, new HashSet<>()));
+    }
+
+    boolean areIn(@Nullable Object[] arguments) {
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> left = new ArrayDeque<>();
         Consumer<@Nullable Object> add = part -> {
@@ -37,27 +54,33 @@ final class Entities {
                 left.add(part);
             }
         };
-        add.accept(value);
+        add.accept(arguments);
         while (!left.isEmpty()) {
             Object next = left.remove();
-            if (seen.size() > MOST_OBJECTS || next instanceof BaseStream<?, ?> || belongsTo(session, next)) {
+            if (seen.size() > MOST_OBJECTS
+                    || types.contains(next.getClass())
+                    || next instanceof HibernateProxy
+                    || next instanceof PersistentCollection) {
                 return true;
             }
-            if (!(next instanceof HibernateProxy || next instanceof PersistentCollection)) {
-                forEachPart(next, add);
-            }
+            forEachPart(next, add);
         }
         return false;
     }
 
-    private static boolean belongsTo(Session session, Object value) {
-        SharedSessionContractImplementor inner = session.unwrap(SharedSessionContractImplementor.class);
-        if (value instanceof HibernateProxy proxy) {
-            return inner.equals(proxy.getHibernateLazyInitializer().getSession());
+    private boolean declares(ResolvableType type, Set<String> seen) {
+        Class<?> raw = type.toClass();
+        if (types.contains(raw) || !seen.add(type.toString()) || seen.size() > MOST_OBJECTS) {
+            return types.contains(raw);
         }
-        return value instanceof PersistentCollection<?> collection
-                ? inner.getPersistenceContext().containsCollection(collection)
-                : inner.getPersistenceContext().isEntryFor(value);
+        List<ResolvableType> parts = new ArrayList<>(List.of(type.getGenerics()));
+        if (type.isArray()) {
+            parts.add(type.getComponentType());
+        } else if (!raw.getName().startsWith("java.")) {
+            ReflectionUtils.doWithFields(
+                    raw, field -> parts.add(ResolvableType.forField(field)), Entities::holdsObject);
+        }
+        return parts.stream().anyMatch(part -> declares(part, seen));
     }
 
     private static void forEachPart(Object value, Consumer<@Nullable Object> action) {
@@ -71,13 +94,14 @@ final class Entities {
         } else if (value instanceof Optional<?> optional) {
             optional.ifPresent(action);
         } else if (!(value instanceof ToolExecutionContext)) {
-            // The fields of the JDK's other types are closed to us, and hold no entities.
             ReflectionUtils.doWithFields(
                     value.getClass(),
                     field -> action.accept(field.get(value)),
-                    field -> !Modifier.isStatic(field.getModifiers())
-                            && !field.getType().isPrimitive()
-                            && field.trySetAccessible());
+                    field -> holdsObject(field) && field.trySetAccessible());
         }
+    }
+
+    private static boolean holdsObject(Field field) {
+        return !Modifier.isStatic(field.getModifiers()) && !field.getType().isPrimitive();
     }
 }

@@ -1,11 +1,14 @@
 package dev.agenttools.internal.jpa;
 
 import dev.agenttools.internal.engine.ThreadContext;
+import dev.agenttools.internal.sql.DataSourcePostProcessor;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import org.hibernate.cfg.MultiTenancySettings;
 import org.hibernate.context.spi.CurrentTenantIdentifierResolver;
+import org.hibernate.engine.jdbc.connections.spi.MultiTenantConnectionProvider;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.DisposableBean;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -40,6 +43,7 @@ public final class HibernateTenants implements BeanPostProcessor, Supplier<@Null
                 resolvers.add(carried);
                 removals.add(ThreadContext.carry(carried));
             }
+            watchConnections(factory.getJpaPropertyMap());
         }
         return bean;
     }
@@ -59,6 +63,18 @@ public final class HibernateTenants implements BeanPostProcessor, Supplier<@Null
     @Override
     public void destroy() {
         removals.forEach(Runnable::run);
+    }
+
+    /** With a database for each tenant, the pools are inside this provider and are no beans. */
+    private void watchConnections(Map<String, Object> settings) {
+        String setting = MultiTenancySettings.MULTI_TENANT_CONNECTION_PROVIDER;
+        Object provider = settings.containsKey(setting)
+                ? settings.get(setting)
+                : beans.getBeanProvider(MultiTenantConnectionProvider.class).getIfUnique();
+        if (provider instanceof MultiTenantConnectionProvider<?>
+                && beans.getBeanNamesForType(DataSourcePostProcessor.class).length > 0) {
+            settings.put(setting, DataSourcePostProcessor.watch(provider));
+        }
     }
 
     /** Hibernate takes an instance, a class or its name, and otherwise looks for a bean. */

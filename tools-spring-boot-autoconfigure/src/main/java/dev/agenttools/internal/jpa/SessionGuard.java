@@ -8,9 +8,11 @@ import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.ThreadContext;
 import dev.agenttools.internal.transaction.Transactions;
 import jakarta.persistence.EntityManagerFactory;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.hibernate.Session;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
 import org.springframework.orm.jpa.EntityManagerFactoryInfo;
 
 /**
@@ -21,7 +23,8 @@ public final class SessionGuard implements Guard, AutoCloseable {
 
     private final EntityManagerFactory factory;
     private final boolean openInView;
-    private final Supplier<@Nullable Object> tenant;
+    private final Supplier<@Nullable String> tenant;
+    private final Entities entities;
     private final CallerSessions callers;
     private final Runnable stopCarrying;
 
@@ -30,10 +33,11 @@ public final class SessionGuard implements Guard, AutoCloseable {
      *
      * @param openInView whether a model's call gets a session even if its caller has none
      */
-    public SessionGuard(EntityManagerFactory factory, boolean openInView, Supplier<@Nullable Object> tenant) {
+    public SessionGuard(EntityManagerFactory factory, boolean openInView, Supplier<@Nullable String> tenant) {
         this.factory = factory;
         this.openInView = openInView;
         this.tenant = tenant;
+        this.entities = new Entities(factory.getMetamodel());
         this.callers = new CallerSessions(factory);
         this.stopCarrying = ThreadContext.carry(callers);
     }
@@ -47,38 +51,21 @@ public final class SessionGuard implements Guard, AutoCloseable {
     @Override
     public Outcome intercept(Call call, Chain chain) {
         boolean direct = !call.arguments().isFromModel();
-        if (Transactions.isActive()) {
+        if (Transactions.isActive() || (!callers.hasOne() && (direct || !openInView))) {
             return chain.proceed(call);
         }
         Session bound = callers.bound();
-        if (bound != null && (call.inline() || (direct && needsCallersSession(call, bound)))) {
-            // On the caller's own thread, the attempt has ended before the caller goes on.
-            return chain.proceed(call.withInline(true));
-        }
-        if (!callers.hasOne() && (direct || !openInView)) {
-            return chain.proceed(call);
-        }
-
-        AttemptSessions own = new AttemptSessions(factory, tenant);
-        Outcome outcome = chain.proceed(call.withBody(own.around(call.body())));
-        Attempt attempt = outcome.history().last();
-        if (attempt == null) {
-            return outcome;
-        }
-        if (!(outcome instanceof Outcome.Completed completed)) {
-            attempt.whenEnded(own::close);
-            return outcome;
-        }
-        for (Session session : own.opened()) {
-            Sessions.releaseConnection(session);
-            if (direct && bound != null && attempt.hasCommitted()) {
-                Sessions.refreshCopies(bound, session);
+        if (direct && callers.isBound()) {
+            // An entity can belong to one session only. On the caller's thread, the attempt ends before the caller goes
+            // on.
+            if (entities.areIn(call.arguments().values()) || (bound != null && bound.isDirty())) {
+                return once(chain.proceed(call.withInline(true)));
             }
-            if (!direct || !Entities.reach(completed.value(), session) || !callers.adopt(session)) {
-                call.lifetime().whenOver(session::close);
+            if (entities.areDeclaredBy(call.body().valueType())) {
+                return chain.proceed(call.withInline(true));
             }
         }
-        return outcome;
+        return call.inline() && callers.isBound() ? chain.proceed(call) : inOwnSession(call, chain, bound);
     }
 
     @Override
@@ -86,11 +73,40 @@ public final class SessionGuard implements Guard, AutoCloseable {
         stopCarrying.run();
     }
 
-    /** The caller has handed over its entities, or has changed some and may count on the tool's commit to save them. */
-    private static boolean needsCallersSession(Call call, Session callers) {
-        return callers.getStatistics().getEntityCount()
-                                + callers.getStatistics().getCollectionCount()
-                        > 0
-                && (Entities.reach(call.arguments().values(), callers) || callers.isDirty());
+    /** A rollback detaches the caller's entities, so a second attempt would change them and save nothing. */
+    private static Outcome once(Outcome outcome) {
+        Attempt attempt = outcome.history().last();
+        if (attempt != null && outcome.failure() != null) {
+            attempt.nested().forbidRepeat();
+        }
+        return outcome;
+    }
+
+    private Outcome inOwnSession(Call call, Chain chain, @Nullable Session bound) {
+        Consumer<Session> filters = callers.filters();
+        StaleCopies copies = new StaleCopies(bound);
+        AttemptSessions own = new AttemptSessions(factory, tenant, filters.andThen(copies::watch));
+        Outcome outcome = chain.proceed(call.withBody(own.around(call.body())));
+        Attempt attempt = outcome.history().last();
+        if (attempt == null) {
+            return outcome;
+        }
+        if (!attempt.isStopped()) {
+            copies.refresh();
+        }
+        if (!(outcome instanceof Outcome.Completed completed)) {
+            attempt.whenEnded(own::close);
+            return outcome;
+        }
+        Object value = completed.value();
+        boolean mayBeLazy =
+                !call.arguments().isFromModel() && value != null && !BeanUtils.isSimpleValueType(value.getClass());
+        for (Session session : own.opened()) {
+            Sessions.releaseConnection(session);
+            if (!mayBeLazy || session.getStatistics().getEntityCount() == 0 || !callers.adopt(session)) {
+                call.lifetime().whenOver(session::close);
+            }
+        }
+        return outcome;
     }
 }

@@ -1,9 +1,12 @@
 package dev.agenttools.internal.jpa;
 
-import jakarta.persistence.PersistenceException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.hibernate.Filter;
 import org.hibernate.Session;
-import org.hibernate.engine.spi.EntityKey;
-import org.hibernate.engine.spi.PersistenceContext;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.resource.jdbc.spi.LogicalConnectionImplementor;
 
@@ -26,21 +29,29 @@ final class Sessions {
         }
     }
 
-    /** Reloads the caller's copies of the entities that a tool's session has, and so may have written. */
-    static void refreshCopies(Session callers, Session tools) {
-        PersistenceContext copies =
-                callers.unwrap(SharedSessionContractImplementor.class).getPersistenceContext();
-        for (Object key : tools.getStatistics().getEntityKeys()) {
-            Object copy = copies.getEntity((EntityKey) key);
-            try {
-                if (copy != null) {
-                    callers.refresh(copy);
-                }
-            } catch (PersistenceException ex) {
-                // The tool's write stands whatever this read does. Detached, the copy is loaded anew when it is next
-                // asked for.
-                callers.detach(copy);
+    /** What enables the session's present filters in another. It does not touch this session again. */
+    static Consumer<Session> filtersOf(Session session) {
+        Map<String, Map<String, Object>> filters = new HashMap<>();
+        for (String name : session.getSessionFactory().getDefinedFilterNames()) {
+            Filter filter = session.getEnabledFilter(name);
+            if (filter != null) {
+                Map<String, Object> parameters = new HashMap<>();
+                filter.getFilterDefinition()
+                        .getParameterNames()
+                        .forEach(parameter -> parameters.put(parameter, filter.getParameterValue(parameter)));
+                parameters.values().removeIf(Objects::isNull);
+                filters.put(name, parameters);
             }
         }
+        return other -> filters.forEach((name, parameters) -> {
+            Filter filter = other.enableFilter(name);
+            parameters.forEach((parameter, value) -> {
+                if (value instanceof Collection<?> values) {
+                    filter.setParameterList(parameter, values);
+                } else {
+                    filter.setParameter(parameter, value);
+                }
+            });
+        });
     }
 }

@@ -31,7 +31,7 @@ final class AdvisedMethod {
     private final AuthenticatedParameters authenticated;
     private final List<Runnable> directCallChecks;
     private final Returns returns;
-    private final Class<?> valueType;
+    private final ResolvableType valueType;
     private final boolean isVoid;
 
     AdvisedMethod(ToolMethod declared, Tool tool, MethodBinder binder, BeanFactory beans) {
@@ -53,7 +53,7 @@ final class AdvisedMethod {
             this.returns = Returns.VALUE;
         }
         Class<?> value = returned.toClass();
-        this.valueType = value;
+        this.valueType = returned;
         this.isVoid =
                 value == void.class || value == Void.class || value.getName().equals("kotlin.Unit");
     }
@@ -82,7 +82,7 @@ final class AdvisedMethod {
         return returns;
     }
 
-    Class<?> valueType() {
+    ResolvableType valueType() {
         return valueType;
     }
 

@@ -7,12 +7,14 @@ import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.binding.MethodBinder;
 import dev.agenttools.internal.engine.BoundArguments;
+import dev.agenttools.internal.engine.Futures;
 import dev.agenttools.internal.security.AuthenticationValues;
 import dev.agenttools.internal.support.Keys;
 import java.security.Principal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,9 @@ final class AuthenticatedParameters {
         @Nullable
         Object valueFor(ToolExecutionContext context) {
             Object value = source.get();
+            if (value != null && Futures.isMono(type)) {
+                return Monos.of(CompletableFuture.completedFuture(value));
+            }
             String userId = context.userId();
             if (value == null && userId != null && type == Principal.class) {
                 return new NamedUser(userId);

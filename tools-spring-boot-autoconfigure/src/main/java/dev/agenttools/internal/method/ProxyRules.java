@@ -10,7 +10,9 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.BaseStream;
 import java.util.stream.Stream;
@@ -33,6 +35,9 @@ final class ProxyRules {
             "org.springframework.retry.annotation.Retryable");
     private static final List<String> TRANSACTIONAL =
             List.of("org.springframework.transaction.annotation.Transactional", "jakarta.transaction.Transactional");
+
+    private static final List<String> FOR_SERVLETS =
+            List.of("DeferredResult", "WebAsyncTask", "ResponseBodyEmitter", "StreamingResponseBody");
 
     private final boolean proxyTargetClass;
     private final ConfigurableListableBeanFactory beans;
@@ -73,6 +78,16 @@ final class ProxyRules {
                     method,
                     "The guards cannot hand back a " + returned.getSimpleName() + ".",
                     "Declare CompletableFuture, CompletionStage, Future or Mono as the return type.");
+        }
+        if (Callable.class.isAssignableFrom(returned)
+                || Stream.<Class<?>>iterate(returned, Objects::nonNull, Class::getSuperclass)
+                        .anyMatch(each -> FOR_SERVLETS.contains(each.getSimpleName())
+                                && each.getName().startsWith("org.springframework.web."))) {
+            throw new InvalidToolException(
+                    method,
+                    "Only Spring MVC can get the value of a " + returned.getSimpleName()
+                            + ", so a model would get none.",
+                    "Return the value itself, a CompletableFuture, a Mono or a Flux.");
         }
         if (KotlinDetector.isSuspendingFunction(method)) {
             throw new InvalidToolException(

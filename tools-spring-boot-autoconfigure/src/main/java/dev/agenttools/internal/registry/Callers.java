@@ -80,7 +80,7 @@ public final class Callers {
     }
 
     /** Hibernate's tenant, else the values of the registered thread locals that are named for one. */
-    private @Nullable String threadTenant() {
+    public @Nullable String threadTenant() {
         Object hibernates = hibernateTenant.get();
         if (hibernates != null) {
             return hibernates.toString();

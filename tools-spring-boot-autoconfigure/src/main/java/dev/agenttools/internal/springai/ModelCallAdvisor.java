@@ -90,8 +90,10 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
                 .conversationHistory(request.prompt().getInstructions())
                 .returnDirect(true)
                 .build();
-        return new ChatClientResponse(
-                new ChatResponse(ToolExecutionResult.buildGenerations(result)), request.context());
+        return ChatClientResponse.builder()
+                .chatResponse(new ChatResponse(ToolExecutionResult.buildGenerations(result)))
+                .context(request.context())
+                .build();
     }
 
     private static ChatClientRequest prepare(ChatClientRequest request, List<BoundToolbox> toolboxes) {

@@ -1,16 +1,18 @@
 package dev.agenttools.internal.sql;
 
-import java.lang.reflect.Modifier;
+import dev.agenttools.internal.engine.Attempt;
+import dev.agenttools.internal.support.BeanProxies;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
-import java.util.Arrays;
 import javax.sql.DataSource;
 import org.aopalliance.intercept.MethodInterceptor;
+import org.springframework.aop.Advisor;
 import org.springframework.aop.framework.AbstractAdvisingBeanPostProcessor;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopProxyUtils;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
-import org.springframework.util.ReflectionUtils;
+import org.springframework.transaction.support.TransactionSynchronizationManager;
 
 /**
  * Lets {@link Statements} see what is run on the application's data sources. A driver ignores interrupts, so a
@@ -22,14 +24,14 @@ public final class DataSourcePostProcessor extends AbstractAdvisingBeanPostProce
     public DataSourcePostProcessor() {
         // Applications inject their pools by class.
         setProxyTargetClass(true);
-        NameMatchMethodPointcutAdvisor connections =
-                new NameMatchMethodPointcutAdvisor((MethodInterceptor) invocation -> {
-                    Object result = invocation.proceed();
-                    return result instanceof Connection connection ? WatchedConnection.of(connection) : result;
-                });
-        connections.setMappedName("getConnection");
-        connections.setClassFilter(DataSource.class::isAssignableFrom);
-        advisor = connections;
+        advisor = connectionAdvisor();
+    }
+
+    /** Returns a proxy of another source of connections, such as Hibernate's for a database per tenant. */
+    public static Object watch(Object source) {
+        ProxyFactory proxy = new ProxyFactory(source);
+        proxy.addAdvisor(connectionAdvisor());
+        return proxy.getProxy(source.getClass().getClassLoader());
     }
 
     /** The data source behind our proxy, or the argument if it is none. */
@@ -44,16 +46,24 @@ public final class DataSourcePostProcessor extends AbstractAdvisingBeanPostProce
 
     @Override
     protected boolean isEligible(Class<?> type) {
-        return DataSource.class.isAssignableFrom(type) && (Proxy.isProxyClass(type) || canBeSubclassed(type));
+        return DataSource.class.isAssignableFrom(type)
+                && (Proxy.isProxyClass(type) || BeanProxies.isSubclassable(type));
     }
 
-    /** A final method would run on the proxy's own, empty fields. */
-    private static boolean canBeSubclassed(Class<?> type) {
-        return !Modifier.isFinal(type.getModifiers())
-                && !type.isSealed()
-                && Arrays.stream(type.getMethods())
-                        .noneMatch(method -> Modifier.isFinal(method.getModifiers())
-                                && !Modifier.isStatic(method.getModifiers())
-                                && !ReflectionUtils.isObjectMethod(method));
+    private static Advisor connectionAdvisor() {
+        NameMatchMethodPointcutAdvisor advisor = new NameMatchMethodPointcutAdvisor((MethodInterceptor) invocation -> {
+            if (Attempt.current() != null) {
+                for (Object resource :
+                        TransactionSynchronizationManager.getResourceMap().values()) {
+                    if (resource instanceof IdleConnection idle) {
+                        idle.releaseIfIdle();
+                    }
+                }
+            }
+            Object result = invocation.proceed();
+            return result instanceof Connection connection ? WatchedConnection.of(connection) : result;
+        });
+        advisor.setMappedNames("getConnection", "getReadOnlyConnection");
+        return advisor;
     }
 }

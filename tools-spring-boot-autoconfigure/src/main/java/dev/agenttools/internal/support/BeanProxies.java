@@ -23,9 +23,12 @@ public final class BeanProxies {
         return !Modifier.isFinal(type.getModifiers())
                 && !type.isSealed()
                 && !type.isHidden()
+                && Stream.of(type.getDeclaredConstructors())
+                        .anyMatch(constructor -> !Modifier.isPrivate(constructor.getModifiers()))
                 && Stream.of(type.getFields()).allMatch(field -> Modifier.isStatic(field.getModifiers()))
                 && Stream.of(type.getMethods())
-                        .filter(method -> method.getDeclaringClass() != Object.class)
+                        .filter(method ->
+                                method.getDeclaringClass() != Object.class && !Modifier.isStatic(method.getModifiers()))
                         .noneMatch(method -> Modifier.isFinal(method.getModifiers()));
     }
 }

@@ -5,6 +5,7 @@ import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.hang;
+import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -31,6 +32,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
@@ -154,9 +156,8 @@ class CallsThatMeetTests {
                             : tools(context).call("ledger", "").content());
             content(tools(context).call("ledger", ""));
 
-            List<CompletableFuture<ToolResult>> orders = Stream.generate(
-                            () -> tools(context).callAsync(new ToolCall("", "order", ""), ALICE))
-                    .limit(3)
+            List<CompletableFuture<ToolResult>> orders = IntStream.range(0, 3)
+                    .mapToObj(i -> tools(context).callAsync(new ToolCall("", "order", ""), ALICE))
                     .toList();
 
             Capacity ledger = context.getBean(ToolCatalog.class).get("ledger").capacity();

@@ -23,6 +23,7 @@ import jakarta.persistence.EntityManager;
 import jakarta.persistence.EntityManagerFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
@@ -43,6 +44,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.jdbc.core.ConnectionCallback;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.security.access.prepost.PostFilter;
 import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.config.annotation.method.configuration.EnableMethodSecurity;
@@ -51,6 +54,7 @@ import org.springframework.security.core.context.SecurityContextHolder;
 import org.springframework.security.core.userdetails.User;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
+import org.springframework.util.Assert;
 
 class SessionTests {
 
@@ -104,7 +108,10 @@ class SessionTests {
     void callerReadsLazyRelationsOfResultsWithOneConnection() {
         Shop.inRequest(context, manager -> {
             for (Invoice invoice : List.of(
-                    bean.invoice(1), bean.invoice(1), bean.laterInvoice(1).join())) {
+                    bean.invoice(1),
+                    (Invoice) bean.anything(1).getValue(),
+                    (Invoice) bean.anything(1).getValue(),
+                    bean.laterInvoice(1).join())) {
                 manager.createQuery("from Customer").getResultList();
                 assertThat(invoice.getCustomer().getTags()).containsExactly("vip");
                 assertThat(Shop.connectionsInUse(context)).isOne();
@@ -144,6 +151,57 @@ class SessionTests {
             return null;
         });
         assertThat(content(tools.call("invoice", ONE))).isEqualTo(INVOICE);
+    }
+
+    @Test
+    void callerCanChangeEntityThatToolReturned() {
+        Shop.inRequest(context, manager -> {
+            Invoice invoice = bean.invoice(1);
+            assertThat(manager.contains(invoice)).isTrue();
+            return null;
+        });
+    }
+
+    @Test
+    void callersCopiesFollowModelsWritesAndDeletions() {
+        content(tools.call("addInvoice", "{\"id\":9}"));
+        Shop.inRequest(context, manager -> {
+            Customer customer = manager.find(Customer.class, 1);
+            assertThat(manager.find(Invoice.class, 9)).isNotNull();
+
+            content(tools.call("rename", "{\"id\":1,\"name\":\"Adele\"}"));
+            content(tools.call("deleteInvoice", "{\"id\":9}"));
+
+            assertThat(customer.getName()).isEqualTo("Adele");
+            assertThat(manager.find(Invoice.class, 9)).isNull();
+            return content(tools.call("rename", "{\"id\":1,\"name\":\"Ada\"}"));
+        });
+    }
+
+    @Test
+    void toolThatWasGivenEntityIsNotRetriedOnItsDetachedCopy() {
+        Shop.inRequest(
+                context,
+                manager -> assertThatExceptionOfType(ToolException.class)
+                        .isThrownBy(() -> bean.failsWhileManaged(manager.find(Customer.class, 1))));
+    }
+
+    @Test
+    void callersFiltersHoldInTool() {
+        Shop.inRequest(context, manager -> {
+            manager.unwrap(Session.class).enableFilter("named").setParameter("name", "Nobody");
+            assertThat(bean.query()).isEqualTo("[]");
+            assertThat(content(tools.call("query", ""))).isEqualTo("[]");
+            assertThat(content(tools.callAsync(new ToolCall("c", "query", ""), NOBODY)
+                            .join()))
+                    .isEqualTo("[]");
+            return null;
+        });
+    }
+
+    @Test
+    void attemptHoldsOneConnectionAtATime() {
+        assertThat(content(tools.call("connectionsInUse", ""))).isEqualTo("1");
     }
 
     @Test
@@ -226,6 +284,9 @@ class SessionTests {
 
         @Autowired
         EntityManager manager;
+
+        @Autowired
+        JdbcTemplate jdbc;
 
         @Autowired
         ObjectProvider<Tools> self;
@@ -311,7 +372,37 @@ class SessionTests {
                             "south", () -> query() + " " + self.getObject().names(NOBODY));
         }
 
-        private String query() {
+        @AgentTool(readOnly = true)
+        public Map.Entry<String, Object> anything(long id) {
+            return Map.entry("invoice", manager.find(Invoice.class, id));
+        }
+
+        @AgentTool
+        @Transactional
+        public void addInvoice(long id) {
+            jdbc.update("insert into invoice (id) values ?", id);
+        }
+
+        @AgentTool
+        @Transactional
+        public void deleteInvoice(long id) {
+            manager.remove(manager.find(Invoice.class, id));
+        }
+
+        @AgentTool(idempotent = true)
+        @Transactional
+        public void failsWhileManaged(Customer customer) {
+            Assert.state(!manager.contains(customer), "Try again");
+        }
+
+        @AgentTool(readOnly = true)
+        public int connectionsInUse() {
+            query();
+            return jdbc.execute((ConnectionCallback<Integer>) connection -> Shop.connectionsInUse(context));
+        }
+
+        @AgentTool(readOnly = true)
+        public String query() {
             return manager.createQuery("select name from Customer")
                     .getResultList()
                     .toString();

@@ -15,22 +15,29 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.hibernate.annotations.Filter;
+import org.hibernate.annotations.FilterDef;
+import org.hibernate.annotations.ParamDef;
 import org.hibernate.annotations.TenantId;
 import org.hibernate.context.spi.CurrentTenantIdentifierResolver;
 import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.boot.ApplicationContextFactory;
 import org.springframework.boot.Banner;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
+import org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration;
 import org.springframework.boot.persistence.autoconfigure.EntityScan;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
+import org.springframework.boot.web.context.servlet.AnnotationConfigServletWebApplicationContext;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.mock.web.MockHttpServletRequest;
+import org.springframework.mock.web.MockServletContext;
 import org.springframework.orm.jpa.support.OpenEntityManagerInViewInterceptor;
 import org.springframework.web.context.request.ServletWebRequest;
 import org.springframework.web.context.request.WebRequest;
@@ -41,6 +48,7 @@ import org.springframework.web.context.request.WebRequest;
     AgentToolsAutoConfiguration.class,
     DataSourceAutoConfiguration.class,
     HibernateJpaAutoConfiguration.class,
+    JdbcTemplateAutoConfiguration.class,
     TransactionAutoConfiguration.class
 })
 @EntityScan(basePackageClasses = Shop.class)
@@ -52,7 +60,13 @@ class Shop {
     static ConfigurableApplicationContext start(Class<?>... beans) {
         return new SpringApplicationBuilder(Shop.class)
                 .sources(beans)
-                .web(WebApplicationType.NONE)
+                .web(WebApplicationType.SERVLET)
+                .contextFactory(ApplicationContextFactory.of(() -> {
+                    AnnotationConfigServletWebApplicationContext context =
+                            new AnnotationConfigServletWebApplicationContext();
+                    context.setServletContext(new MockServletContext());
+                    return context;
+                }))
                 .bannerMode(Banner.Mode.OFF)
                 .properties(
                         "spring.datasource.hikari.maximum-pool-size=2",
@@ -124,6 +138,8 @@ class Shop {
     }
 
     @Entity(name = "Customer")
+    @FilterDef(name = "named", parameters = @ParamDef(name = "name", type = String.class))
+    @Filter(name = "named", condition = "name = :name")
     public static class Customer {
         @Id
         private long id;

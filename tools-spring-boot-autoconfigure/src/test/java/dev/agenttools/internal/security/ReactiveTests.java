@@ -40,6 +40,7 @@ import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.reactive.EnableWebFluxSecurity;
 import org.springframework.security.config.web.server.ServerHttpSecurity;
+import org.springframework.security.core.annotation.AuthenticationPrincipal;
 import org.springframework.security.core.context.ReactiveSecurityContextHolder;
 import org.springframework.security.core.userdetails.MapReactiveUserDetailsService;
 import org.springframework.security.core.userdetails.User;
@@ -50,6 +51,7 @@ import org.springframework.transaction.annotation.EnableTransactionManagement;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.context.request.async.DeferredResult;
 import org.springframework.web.reactive.config.EnableWebFlux;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
@@ -69,6 +71,30 @@ class ReactiveTests {
                                 .contextWrite(ADA)
                                 .block())
                         .isEqualTo("ada ada"));
+    }
+
+    @Test
+    void principalCanBeDeclaredAsMono() {
+        Script model = new Script(Script.calls("principal", "{}"));
+        Clients.runner(model, Tools.class).run(context -> {
+            context
+                    .getBean(ChatClient.Builder.class)
+                    .build()
+                    .prompt("Go")
+                    .tools(SpringAiTools.callbacks(tools(context)))
+                    .stream()
+                    .content()
+                    .contextWrite(ADA)
+                    .blockLast();
+
+            assertThat(model.responses()).containsExactly("\"ada\"");
+        });
+    }
+
+    @Test
+    void resultThatOnlySpringMvcCanReadStopsStartUp() {
+        Fixtures.runner(Deferred.class)
+                .run(context -> assertThat(Fixtures.mistake(context)).contains("Only Spring MVC", "DeferredResult"));
     }
 
     @Test
@@ -153,7 +179,19 @@ class ReactiveTests {
                 .run(context -> assertThat(Fixtures.mistake(context)).contains("after its transaction is over"));
     }
 
+    static class Deferred {
+        @AgentTool
+        public DeferredResult<String> later() {
+            return new DeferredResult<>();
+        }
+    }
+
     static class Tools {
+        @AgentTool(readOnly = true)
+        public Mono<String> principal(@AuthenticationPrincipal Mono<String> principal) {
+            return principal;
+        }
+
         @AgentTool(readOnly = true, permissions = "ROLE_CLERK")
         public Mono<String> who(ToolExecutionContext context, Principal principal) {
             return Mono.delay(Duration.ofMillis(1))

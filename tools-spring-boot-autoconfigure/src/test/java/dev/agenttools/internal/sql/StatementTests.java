@@ -8,10 +8,12 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.support.Fixtures;
+import jakarta.persistence.EntityManagerFactory;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -19,11 +21,16 @@ import java.util.List;
 import javax.sql.DataSource;
 import org.awaitility.Awaitility;
 import org.h2.jdbc.JdbcConnection;
+import org.hibernate.Session;
+import org.hibernate.SessionFactory;
+import org.hibernate.engine.jdbc.connections.spi.AbstractDataSourceBasedMultiTenantConnectionProviderImpl;
+import org.hibernate.engine.jdbc.connections.spi.MultiTenantConnectionProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceTransactionManagerAutoConfiguration;
 import org.springframework.boot.jdbc.autoconfigure.JdbcTemplateAutoConfiguration;
@@ -32,6 +39,8 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.transaction.autoconfigure.TransactionAutoConfiguration;
 import org.springframework.dao.DataAccessException;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+import org.springframework.orm.jpa.persistenceunit.PersistenceManagedTypes;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionTemplate;
 
@@ -99,10 +108,63 @@ class StatementTests {
     }
 
     @Test
+    void dataSourceThatCannotBeSubclassedStillStarts() {
+        runner.withBean(DataSource.class, () -> new Unsubclassable())
+                .run(context ->
+                        assertThat(context.getBean(DataSource.class)).isExactlyInstanceOf(Unsubclassable.class));
+    }
+
+    @Test
+    void timeoutEndsStatementOfDatabasePerTenant() {
+        MultiTenantConnectionProvider<String> provider =
+                new AbstractDataSourceBasedMultiTenantConnectionProviderImpl<>() {
+                    @Override
+                    protected DataSource selectAnyDataSource() {
+                        return new DriverManagerDataSource("jdbc:h2:mem:");
+                    }
+
+                    @Override
+                    protected DataSource selectDataSource(String tenant) {
+                        return selectAnyDataSource();
+                    }
+                };
+        runner.withConfiguration(AutoConfigurations.of(HibernateJpaAutoConfiguration.class))
+                .withBean(PersistenceManagedTypes.class, PersistenceManagedTypes::of)
+                .withBean(MultiTenantConnectionProvider.class, () -> provider)
+                .run(context -> {
+                    SessionFactory sessions =
+                            context.getBean(EntityManagerFactory.class).unwrap(SessionFactory.class);
+                    tools(context)
+                            .register(ToolDefinition.builder("query")
+                                    .handler((arguments, call) -> {
+                                        try (Session session = sessions.withOptions()
+                                                .tenantIdentifier((Object) "north")
+                                                .openSession()) {
+                                            return session.createNativeQuery(ENDLESS, Long.class)
+                                                    .getSingleResult();
+                                        }
+                                    })
+                                    .build());
+
+                    failure(tools(context).call("query", ""), ToolErrorCode.TIMEOUT_ERROR);
+
+                    Awaitility.await()
+                            .until(() -> context.getBean(AttemptRunner.class).abandoned() == 0);
+                });
+    }
+
+    @Test
     void dataSourceIsLeftAloneOnRequest() {
         runner.withPropertyValues("agent.tools.jdbc.cancel-statements=false")
                 .run(context ->
                         assertThat(context.getBean(DataSource.class)).isExactlyInstanceOf(HikariDataSource.class));
+    }
+
+    @SuppressWarnings("checkstyle:FinalClass")
+    static class Unsubclassable extends DriverManagerDataSource {
+        private Unsubclassable() {
+            super("jdbc:h2:mem:");
+        }
     }
 
     static class Tools {
