@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.hibernate.Filter;
 import org.hibernate.Session;
+import org.hibernate.engine.spi.SessionFactoryImplementor;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
 import org.hibernate.resource.jdbc.spi.LogicalConnectionImplementor;
 
@@ -32,11 +33,12 @@ final class Sessions {
     /** What enables the session's present filters in another. It does not touch this session again. */
     static Consumer<Session> filtersOf(Session session) {
         Map<String, Map<String, Object>> filters = new HashMap<>();
-        for (String name : session.getSessionFactory().getDefinedFilterNames()) {
+        SessionFactoryImplementor factory = session.getSessionFactory().unwrap(SessionFactoryImplementor.class);
+        for (String name : factory.getDefinedFilterNames()) {
             Filter filter = session.getEnabledFilter(name);
             if (filter != null) {
                 Map<String, Object> parameters = new HashMap<>();
-                filter.getFilterDefinition()
+                factory.getFilterDefinition(name)
                         .getParameterNames()
                         .forEach(parameter -> parameters.put(parameter, filter.getParameterValue(parameter)));
                 parameters.values().removeIf(Objects::isNull);
