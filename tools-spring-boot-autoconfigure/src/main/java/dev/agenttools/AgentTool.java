@@ -49,8 +49,27 @@ public @interface AgentTool {
     boolean idempotent() default false;
 
     /**
+     * The arguments whose values identify a write, such as {@code "orderId"}. In one tenant the tool runs once for each,
+     * on all instances: a repeat gets the first result, or {@code conflict} if its other arguments differ, and a Java
+     * caller's repeat throws. Needs {@code agent.tools.store=jdbc}.
+     *
+     * <p>The write is known by the tool's name too, so <b>renaming the tool forgets what it has done</b>.
+     */
+    String[] oncePer() default {};
+
+    /** Whether the {@link #oncePer()} values are unique only for one owner, and not for the whole tenant. */
+    boolean oncePerOwner() default false;
+
+    /**
+     * Promises that <b>all</b> of the tool's effects are in its {@code @Transactional} transaction, on the database of
+     * the shared store. The journal's entry commits with them, so after a crash the write has happened once or not at
+     * all. Any failure rolls it back, a checked exception too, and a deadlock or a lost update is retried.
+     */
+    boolean atomic() default false;
+
+    /**
      * The most attempts for one call, the first included. Zero inherits the configured value. More than one needs
-     * {@link #readOnly()} or {@link #idempotent()}.
+     * {@link #readOnly()}, {@link #idempotent()} or {@link #atomic()}.
      */
     int maxAttempts() default 0;
 

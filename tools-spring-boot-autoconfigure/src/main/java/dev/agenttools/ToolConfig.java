@@ -25,8 +25,9 @@ import org.springframework.util.unit.DataSize;
  * @param artifacts Storage of output that is over the limit.
  * @param redaction Removal of secrets.
  * @param approvals Calls that wait for a decision.
+ * @param journal The record of writes and refusals.
  * @param cache The cache of results.
- * @param store Where artifacts, approvals and rate limits are kept.
+ * @param store Where the journal, artifacts, approvals and rate limits are kept.
  * @param jdbc The shared store.
  * @param encryptionKey Key of 32 bytes in Base64, which protects the secrets that the shared store has to keep.
  * @param springAi The Spring AI integration.
@@ -47,6 +48,7 @@ public record ToolConfig(
         @DefaultValue Artifacts artifacts,
         @DefaultValue Redaction redaction,
         @DefaultValue Approvals approvals,
+        @DefaultValue Journal journal,
         @DefaultValue Cache cache,
         @DefaultValue("local") Store store,
         @DefaultValue @NestedConfigurationProperty JdbcSettings jdbc,
@@ -90,7 +92,7 @@ public record ToolConfig(
         BOTH
     }
 
-    /** Where artifacts, approvals and rate limits are kept. */
+    /** Where the journal, artifacts, approvals and rate limits are kept. */
     public enum Store {
         /** In this instance. */
         LOCAL,
@@ -173,6 +175,20 @@ public record ToolConfig(
             @DefaultValue("15m") Duration ttl,
             @DefaultValue("10000") int maxPending,
             @DefaultValue("100") int maxPendingPerOwner) {}
+
+    /**
+     * The record of writes and refusals.
+     *
+     * @param arguments Whether an entry has the call's redacted arguments, which may be personal data.
+     * @param reads Whether the calls of read-only tools are recorded even if they were not refused.
+     * @param retention How long an entry is kept, and with it the memory of a request's id, or "none" for no limit.
+     * @param keyRetention How long a write with a once-per key is remembered, or "none" for no limit.
+     */
+    public record Journal(
+            @DefaultValue("true") boolean arguments,
+            @DefaultValue("false") boolean reads,
+            @DefaultValue("30d") Duration retention,
+            @DefaultValue("400d") Duration keyRetention) {}
 
     /**
      * The cache of results.

@@ -228,6 +228,15 @@ public final class ToolDefinition {
             return setting("idempotent", idempotent);
         }
 
+        public Builder oncePer(String... arguments) {
+            return setting("once-per", List.of(arguments));
+        }
+
+        /** Runs the handler in a transaction of the application's default manager, with the journal's entry. */
+        public Builder atomic(boolean atomic) {
+            return setting("atomic", atomic);
+        }
+
         public Builder maxAttempts(int maxAttempts) {
             return setting("retry.max-attempts", maxAttempts);
         }

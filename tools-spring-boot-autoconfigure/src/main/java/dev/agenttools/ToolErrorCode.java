@@ -26,7 +26,13 @@ public enum ToolErrorCode {
     EXECUTION_ERROR,
 
     /** An earlier write of the same batch waits for approval, was not confirmed, or may still be running. */
-    SKIPPED;
+    SKIPPED,
+
+    /** The same write is already done, with other values in its remaining arguments or for a Java caller. */
+    CONFLICT,
+
+    /** The same write was started earlier, and nobody knows whether it took effect. See {@link ToolJournal#resolve}. */
+    OUTCOME_UNKNOWN;
 
     private final String text = name().toLowerCase(Locale.ROOT);
 

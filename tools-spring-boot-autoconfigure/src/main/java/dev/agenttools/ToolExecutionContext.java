@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import org.springframework.util.StringUtils;
@@ -47,6 +48,7 @@ public final class ToolExecutionContext {
     private final @Nullable String userId;
     private final @Nullable String tenantId;
     private final @Nullable String conversationId;
+    private final @Nullable String requestId;
     private final @Nullable Set<String> permissions;
     private final @Nullable Duration defaultTimeout;
     private final @Nullable Instant deadline;
@@ -58,6 +60,7 @@ public final class ToolExecutionContext {
         userId = builder.userId;
         tenantId = builder.tenantId;
         conversationId = builder.conversationId;
+        requestId = builder.requestId;
         permissions = builder.permissions;
         defaultTimeout = builder.defaultTimeout;
         deadline = builder.deadline;
@@ -89,6 +92,22 @@ public final class ToolExecutionContext {
     /** The conversation, or null. */
     public @Nullable String conversationId() {
         return conversationId;
+    }
+
+    /** What identifies the request that led to the call, or null. */
+    public @Nullable String requestId() {
+        return requestId;
+    }
+
+    /**
+     * A UUID for the write that was handed this context, to be passed to a back end such as a payment API. It is the
+     * same for each retry. With {@code once-per} or a {@linkplain Builder#requestId request's id} it is also the same
+     * for each repeat, on any instance. A context that no tool was handed gives a new one each time.
+     */
+    public String idempotencyKey() {
+        return budget instanceof Contexts.Idempotent write
+                ? write.idempotencyKey()
+                : UUID.randomUUID().toString();
     }
 
     /** What the caller is allowed to do. */
@@ -179,6 +198,7 @@ public final class ToolExecutionContext {
         private @Nullable String userId;
         private @Nullable String tenantId;
         private @Nullable String conversationId;
+        private @Nullable String requestId;
         private @Nullable Set<String> permissions;
         private @Nullable Duration defaultTimeout;
         private @Nullable Instant deadline;
@@ -191,6 +211,7 @@ public final class ToolExecutionContext {
                 userId = from.userId;
                 tenantId = from.tenantId;
                 conversationId = from.conversationId;
+                requestId = from.requestId;
                 permissions = from.permissions;
                 defaultTimeout = from.defaultTimeout;
                 deadline = from.deadline;
@@ -212,6 +233,16 @@ public final class ToolExecutionContext {
 
         public Builder conversationId(@Nullable String conversationId) {
             this.conversationId = StringUtils.hasText(conversationId) ? conversationId : null;
+            return this;
+        }
+
+        /**
+         * Sets what identifies the request, such as an {@code Idempotency-Key} header or a message's id. If the request
+         * is delivered again, a write of the same owner, tool and values is not run again. Equal calls within one batch
+         * or one run of a tool loop each run.
+         */
+        public Builder requestId(@Nullable String requestId) {
+            this.requestId = StringUtils.hasText(requestId) ? requestId : null;
             return this;
         }
 

@@ -12,11 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param content the text for the model: redacted, within the output limit, and never blank. For a failure it is a
  *     JSON object with {@code error}, {@code message} and {@code tool_name}.
  * @param value what the tool returned, taken out of any future or {@code Optional} and <b>not redacted</b>; null for
- *     a failure, for {@code void} and for a streamed result
+ *     a failure, for {@code void}, for a streamed result and for a replay
  * @param error the failure, with its message redacted
- * @param attempts how often the tool was started; zero for a refusal or a cache hit
+ * @param attempts how often the tool was started; zero for a refusal, a cache hit or a replay
  * @param duration how long the whole call took
  * @param artifactId the artifact that holds the whole output, when it was over the limit and was stored
+ * @param replayed whether the tool did not run because the same write is done. The content says so, followed by the
+ *     first call's if this caller may see that.
  */
 public record ToolResult(
         String callId,
@@ -26,7 +28,21 @@ public record ToolResult(
         Optional<ToolError> error,
         int attempts,
         Duration duration,
-        Optional<String> artifactId) {
+        Optional<String> artifactId,
+        boolean replayed) {
+
+    /** A result that is no replay. */
+    public ToolResult(
+            String callId,
+            String toolName,
+            String content,
+            @Nullable Object value,
+            Optional<ToolError> error,
+            int attempts,
+            Duration duration,
+            Optional<String> artifactId) {
+        this(callId, toolName, content, value, error, attempts, duration, artifactId, false);
+    }
 
     /** Whether the call failed or was refused. */
     public boolean isError() {

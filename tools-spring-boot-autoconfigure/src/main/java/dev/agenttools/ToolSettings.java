@@ -20,6 +20,10 @@ import org.springframework.util.unit.DataSize;
  * @param redaction What redaction leaves in a result.
  * @param readOnly Whether the tool changes nothing.
  * @param idempotent Whether running the tool twice has the effect of running it once.
+ * @param oncePer Arguments whose values identify a write, which runs once for each.
+ * @param oncePerOwner Whether those values are unique only for one owner, and not for the whole tenant.
+ * @param atomic Whether all of the tool's effects are in its transaction on the shared store's database.
+ * @param journal What the journal records of the tool's calls.
  * @param cacheTtl How long a success is reused, or "none" for no caching.
  * @param cacheShared Whether all owners share cached results.
  * @param rateLimit Most calls per owner and period, such as "10/1m", or "none".
@@ -42,6 +46,10 @@ public record ToolSettings(
         @DefaultValue Redaction redaction,
         @Nullable Boolean readOnly,
         @Nullable Boolean idempotent,
+        @Nullable List<String> oncePer,
+        @Nullable Boolean oncePerOwner,
+        @Nullable Boolean atomic,
+        @DefaultValue Journal journal,
         @Nullable Duration cacheTtl,
         @Nullable Boolean cacheShared,
         @Nullable String rateLimit,
@@ -73,6 +81,10 @@ public record ToolSettings(
             @Nullable Duration ttl,
             @Nullable List<String> approverPermissions,
             @Nullable Boolean notByRequester) {}
+
+    /** Overrides for {@link ToolConfig.Journal}. */
+    public record Journal(
+            @Nullable Boolean arguments, @Nullable Boolean reads) {}
 
     /** Overrides for {@link ToolConfig.Output}. */
     public record Output(

@@ -18,7 +18,7 @@ class LayeringTests {
             "springai|langchain4j|mcp|jdbc|actuate",
             "method|format",
             "registry",
-            "permission|interceptor|approval|cache|ratelimit|retry",
+            "permission|interceptor|approval|cache|ratelimit|retry|journal",
             "jpa",
             "sql",
             "failure|security|transaction",

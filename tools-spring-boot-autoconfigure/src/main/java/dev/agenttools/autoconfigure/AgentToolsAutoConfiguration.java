@@ -8,6 +8,7 @@ import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Workers;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.failure.ExceptionHandlers;
+import dev.agenttools.internal.journal.Journal;
 import dev.agenttools.internal.method.ToolDiscovery;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
@@ -117,6 +118,7 @@ public final class AgentToolsAutoConfiguration {
             RunningCalls running,
             Callers callers,
             CallObserver observer,
+            Journal journal,
             OutputWriter outputs,
             Redactor redactor,
             FailureLog log,
@@ -128,6 +130,7 @@ public final class AgentToolsAutoConfiguration {
                 running,
                 callers,
                 observer,
+                journal,
                 outputs,
                 redactor,
                 log,

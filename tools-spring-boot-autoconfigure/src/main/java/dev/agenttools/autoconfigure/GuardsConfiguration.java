@@ -3,6 +3,7 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.ConfirmationHandler;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolInterceptor;
+import dev.agenttools.ToolJournal;
 import dev.agenttools.internal.approval.ApprovalRequests;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.approval.Approvals;
@@ -12,8 +13,13 @@ import dev.agenttools.internal.cache.ResultCache;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.StoreAccess;
+import dev.agenttools.internal.engine.Workers;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.interceptor.InterceptorGuard;
+import dev.agenttools.internal.journal.Journal;
+import dev.agenttools.internal.journal.JournalStore;
+import dev.agenttools.internal.journal.LocalJournalStore;
+import dev.agenttools.internal.journal.WriteGuards;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
@@ -87,6 +93,21 @@ final class GuardsConfiguration {
     }
 
     @Bean
+    Journal agentToolsJournal(
+            ObjectProvider<JournalStore> store,
+            ToolConfig config,
+            ObjectProvider<Clock> clocks,
+            Workers workers,
+            FailureLog log) {
+        return new Journal(once(store), config.journal(), clock(clocks), workers, log);
+    }
+
+    @Bean
+    ToolJournal toolJournal(Journal journal) {
+        return journal.reader();
+    }
+
+    @Bean
     ResultCache toolCache(ToolConfig config, ObjectProvider<Clock> clocks, Callers callers) {
         return new ResultCache(config.cache().maxSize().toBytes(), clock(clocks), callers::resolve);
     }
@@ -99,6 +120,7 @@ final class GuardsConfiguration {
             FailureLog log,
             Classifiers classifiers,
             ApprovalRequests requests,
+            Journal journal,
             Redactor redactor,
             ResultCache results,
             ListableBeanFactory beans,
@@ -108,6 +130,7 @@ final class GuardsConfiguration {
         return new Guards(
                 runner,
                 SingletonSupplier.of(() -> interceptors(beans))::obtain,
+                new WriteGuards(journal, redactor, beans),
                 new Confirmations(handler::getIfAvailable, requests, config.approvals(), redactor, runner, log),
                 results,
                 new RateLimits(config, once(rateLimits), log),
@@ -151,6 +174,12 @@ final class GuardsConfiguration {
         @ConditionalOnMissingBean
         ApprovalStore agentToolsLocalApprovalStore() {
             return new LocalApprovalStore();
+        }
+
+        @Bean
+        @ConditionalOnMissingBean
+        JournalStore agentToolsLocalJournalStore() {
+            return new LocalJournalStore(JournalStore.Reach.LOCAL);
         }
 
         @Bean

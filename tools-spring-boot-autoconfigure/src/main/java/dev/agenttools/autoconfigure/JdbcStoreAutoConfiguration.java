@@ -6,6 +6,7 @@ import dev.agenttools.ToolConfig;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.jdbc.JdbcStoreHints;
 import dev.agenttools.internal.jdbc.JdbcStores;
+import dev.agenttools.internal.journal.JournalStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
 import dev.agenttools.internal.redaction.Redactor;
 import java.time.Clock;
@@ -57,6 +58,12 @@ public final class JdbcStoreAutoConfiguration {
     @ConditionalOnMissingBean
     ApprovalStore agentToolsJdbcApprovalStore(JdbcStores stores) {
         return stores.approvals();
+    }
+
+    @Bean(destroyMethod = "")
+    @Lazy(false)
+    JournalStore agentToolsJdbcJournalStore(JdbcStores stores, ToolConfig config) {
+        return stores.journal(config.journal());
     }
 
     @Bean

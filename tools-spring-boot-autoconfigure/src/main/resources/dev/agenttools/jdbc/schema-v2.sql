@@ -19,6 +19,46 @@ CREATE TABLE IF NOT EXISTS agent_tools_approval_end (
 );
 CREATE INDEX IF NOT EXISTS agent_tools_approval_end_age ON agent_tools_approval_end (ended_millis);
 
+-- One row for each write and each refusal. An id starts with its time. The state is RUNNING, UNKNOWN, CLOSED, or KEY
+-- where only a once-per key is left. In texts, ~ and four hexadecimal digits stand for a character outside ASCII.
+CREATE TABLE IF NOT EXISTS agent_tools_journal (
+    id UUID PRIMARY KEY,
+    at_millis BIGINT NOT NULL,
+    state VARCHAR(8) NOT NULL,
+    lease_millis BIGINT NOT NULL,
+    tool_name VARCHAR NOT NULL,
+    call_id VARCHAR NOT NULL,
+    tenant_id VARCHAR NOT NULL,
+    user_id VARCHAR NOT NULL,
+    conversation_id VARCHAR NOT NULL,
+    arguments VARCHAR,
+    asked_arguments VARCHAR,
+    outcome VARCHAR NOT NULL,
+    effect VARCHAR(8) NOT NULL,
+    replayed BOOLEAN NOT NULL,
+    attempts INTEGER NOT NULL,
+    invalid_fields VARCHAR,
+    approval_id VARCHAR,
+    approved_by VARCHAR,
+    denied_by VARCHAR,
+    resolved_by VARCHAR,
+    write_key UUID UNIQUE,
+    key_scope VARCHAR(8),
+    owner_digest VARCHAR(32),
+    fingerprint VARCHAR
+);
+CREATE INDEX IF NOT EXISTS agent_tools_journal_state ON agent_tools_journal (state, id);
+CREATE INDEX IF NOT EXISTS agent_tools_journal_user ON agent_tools_journal (user_id, id);
+CREATE INDEX IF NOT EXISTS agent_tools_journal_conversation ON agent_tools_journal (conversation_id, id);
+CREATE INDEX IF NOT EXISTS agent_tools_journal_tool ON agent_tools_journal (tool_name, id);
+CREATE INDEX IF NOT EXISTS agent_tools_journal_outcome ON agent_tools_journal (outcome, id);
+
+-- What a repeat is told, redacted and in UTF-8. It comes after its entry, whose indexes an update would write again.
+CREATE TABLE IF NOT EXISTS agent_tools_journal_result (
+    id UUID PRIMARY KEY,
+    content BYTEA NOT NULL
+);
+
 -- This comes last, so that a version stands for a complete schema. From here on, agent_tools_schema holds the oldest
 -- version whose instances can use the tables, and only a migration that does more than add raises it.
 CREATE TABLE IF NOT EXISTS agent_tools_migration (

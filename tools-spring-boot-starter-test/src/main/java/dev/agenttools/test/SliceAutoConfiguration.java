@@ -1,6 +1,8 @@
 package dev.agenttools.test;
 
 import dev.agenttools.InvalidToolException;
+import dev.agenttools.internal.journal.JournalStore;
+import dev.agenttools.internal.journal.LocalJournalStore;
 import dev.agenttools.internal.security.MethodSecurity;
 import java.lang.reflect.Method;
 import org.springframework.beans.factory.config.BeanPostProcessor;
@@ -9,6 +11,8 @@ import org.springframework.boot.autoconfigure.AutoConfigureOrder;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnProperty;
+import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.Ordered;
@@ -21,6 +25,13 @@ import org.springframework.util.ReflectionUtils;
 @AutoConfigureOrder(Ordered.HIGHEST_PRECEDENCE)
 @Import({ApplicationPackage.class, AbsentTools.class})
 final class SliceAutoConfiguration {
+
+    /** Lets {@code once-per} and {@code atomic} tools start without a database. */
+    @Bean
+    @ConditionalOnProperty(name = "agent.tools.store", havingValue = "local")
+    JournalStore agentToolsSliceJournalStore() {
+        return new LocalJournalStore(JournalStore.Reach.STAND_IN);
+    }
 
     /** Steps back if the test has brought a configuration of method security. */
     @Configuration(proxyBeanMethods = false)

@@ -6,12 +6,10 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.internal.support.Encryption;
-import java.security.GeneralSecurityException;
+import dev.agenttools.internal.support.Keys;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Optional;
-import javax.crypto.SecretKeyFactory;
-import javax.crypto.spec.PBEKeySpec;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,9 +19,6 @@ import org.jspecify.annotations.Nullable;
  * @param encryption null without a key
  */
 record ApprovalSecrets(boolean shared, @Nullable Encryption encryption) {
-
-    /** What OWASP advises for passwords. Stored keys depend on it. */
-    private static final int ITERATIONS = 210_000;
 
     private static final String PLAIN = "plain:";
     private static final String ENCRYPTED = "encrypted:";
@@ -38,7 +33,7 @@ record ApprovalSecrets(boolean shared, @Nullable Encryption encryption) {
         if (!shared || !hasSecret) {
             return digest;
         }
-        return HexFormat.of().formatHex(encryption != null ? encryption.digest(digest) : slowHash(digest, salt));
+        return encryption != null ? HexFormat.of().formatHex(encryption.digest(digest)) : Keys.stretch(digest, salt);
     }
 
     /** The form in which a request keeps a text, in ASCII. It is null if there is no safe one. */
@@ -66,15 +61,5 @@ record ApprovalSecrets(boolean shared, @Nullable Encryption encryption) {
 
     private static String contextOf(String id) {
         return "approval " + id;
-    }
-
-    private static byte[] slowHash(String digest, String salt) {
-        try {
-            return SecretKeyFactory.getInstance("PBKDF2WithHmacSHA512")
-                    .generateSecret(new PBEKeySpec(digest.toCharArray(), salt.getBytes(UTF_8), ITERATIONS, 256))
-                    .getEncoded();
-        } catch (GeneralSecurityException ex) {
-            throw new IllegalStateException(ex);
-        }
     }
 }

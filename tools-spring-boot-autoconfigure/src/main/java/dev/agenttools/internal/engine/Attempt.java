@@ -3,6 +3,7 @@ package dev.agenttools.internal.engine;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.support.Contexts;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a tool under a deadline, as the tool and the guards see it. A timeout or a cancellation <i>stops</i> it,
  * which answers the caller. It <i>ends</i>, and frees its slot, when the tool does.
  */
-public final class Attempt implements ToolExecutionContext.Budget {
+public final class Attempt implements ToolExecutionContext.Budget, Contexts.Idempotent {
 
     private static final ThreadLocal<@Nullable Attempt> CURRENT = new ThreadLocal<>();
 
@@ -168,6 +169,12 @@ public final class Attempt implements ToolExecutionContext.Budget {
         return ended.thenCompose(certainly -> certainly || call.settings().readOnly()
                 ? nested.settled().thenApply(all -> true)
                 : new CompletableFuture<Boolean>());
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return Objects.requireNonNull(call.attachment(Contexts.Idempotent.class))
+                .idempotencyKey();
     }
 
     @Override

@@ -1,9 +1,12 @@
 package dev.agenttools.internal.engine;
 
+import dev.agenttools.ToolCall;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.support.Contexts;
+import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +20,23 @@ public final class WriteOrder {
 
     private static final String NOT_RUN = "Not run";
 
+    private final CallNumbers numbers;
+
     private volatile @Nullable ToolError refusal;
+
+    /** The order of a batch that stands alone. */
+    public WriteOrder() {
+        this(List::of);
+    }
+
+    /** The order of a batch in a run whose earlier batches have got these calls done. */
+    public WriteOrder(Supplier<List<ToolCall>> doneEarlier) {
+        this.numbers = new CallNumbers(doneEarlier);
+    }
+
+    public CallNumbers numbers() {
+        return numbers;
+    }
 
     /** The order that is attached to a context, or else a new one. */
     public static WriteOrder of(ToolExecutionContext context) {

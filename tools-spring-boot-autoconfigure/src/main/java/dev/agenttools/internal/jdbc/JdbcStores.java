@@ -3,7 +3,9 @@ package dev.agenttools.internal.jdbc;
 import dev.agenttools.ArtifactStore;
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.JdbcSettings;
+import dev.agenttools.ToolConfig;
 import dev.agenttools.internal.approval.ApprovalStore;
+import dev.agenttools.internal.journal.JournalStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
 import java.time.Clock;
 import java.util.concurrent.Executors;
@@ -13,9 +15,10 @@ import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.NestedExceptionUtils;
 
-/** The three stores on one database, and the sweep of ended approvals and full buckets. */
+/** The stores on one database, and the sweep of what has expired in them. */
 public final class JdbcStores implements AutoCloseable {
 
     /** The setting that turns these stores on, which most start-up errors name. */
@@ -30,9 +33,12 @@ public final class JdbcStores implements AutoCloseable {
     private final Database database;
     private final JdbcApprovalStore approvals;
     private final JdbcRateLimitStore rateLimits;
+    private final JdbcJournalStore journal;
     private final Clock clock;
     private final UnaryOperator<String> redaction;
     private final ScheduledExecutorService sweeper;
+
+    private volatile @Nullable JournalSweep journalSweep;
 
     /**
      * Checks the schema, after creating it if the settings say so.
@@ -56,6 +62,7 @@ public final class JdbcStores implements AutoCloseable {
         }
         this.approvals = new JdbcApprovalStore(database);
         this.rateLimits = new JdbcRateLimitStore(database);
+        this.journal = new JdbcJournalStore(database, settings.timeout(), redaction);
         this.clock = clock;
         this.redaction = redaction;
         this.sweeper = Executors.newSingleThreadScheduledExecutor(Database.daemons("agent-tools-jdbc-sweep"));
@@ -78,10 +85,20 @@ public final class JdbcStores implements AutoCloseable {
         return rateLimits;
     }
 
+    /** The journal, which is swept from now on. */
+    public JournalStore journal(ToolConfig.Journal retention) {
+        journalSweep = new JournalSweep(database, retention);
+        return journal;
+    }
+
     void sweep() {
         try {
             approvals.sweep(clock.instant());
             rateLimits.sweep();
+            JournalSweep entries = journalSweep;
+            if (entries != null) {
+                entries.run(clock.instant());
+            }
         } catch (RuntimeException | Error ex) {
             // The executor would silently cancel every later sweep if this one threw.
             if (!sweeper.isShutdown()) {
@@ -94,6 +111,7 @@ public final class JdbcStores implements AutoCloseable {
     @Override
     public void close() {
         sweeper.shutdownNow();
+        journal.close();
         database.close();
     }
 }

@@ -22,8 +22,15 @@ final class Schema {
     private static final int VERSION = 2;
 
     /** The tables that an instance writes, without their prefix. */
-    private static final List<String> TABLES =
-            List.of("artifact_chunk", "artifact", "approval", "approval_arguments", "approval_end", "rate_limit");
+    private static final List<String> TABLES = List.of(
+            "artifact_chunk",
+            "artifact",
+            "approval",
+            "approval_arguments",
+            "approval_end",
+            "rate_limit",
+            "journal",
+            "journal_result");
 
     private static final String PLACE = "agent.tools.jdbc.initialize-schema";
     private static final Duration STARTUP_TIMEOUT = Duration.ofSeconds(10);

@@ -4,6 +4,7 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.engine.Body;
 import dev.agenttools.internal.engine.BoundArguments;
 import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.journal.Recording;
 import dev.agenttools.internal.registry.Execution;
 import dev.agenttools.internal.registry.Services;
 import java.lang.reflect.Array;
@@ -86,6 +87,7 @@ final class ToolAdvice implements MethodInterceptor {
         BoundArguments arguments = BoundArguments.of(method.binder(), invocation.getArguments());
         return call -> {
             BoundArguments passed = method.authenticated().asPassed(arguments, call.context());
+            Recording.of(call).setArguments(passed);
             return services.get().runner().guard(call.withBody(body(method, invocation, passed, result)));
         };
     }

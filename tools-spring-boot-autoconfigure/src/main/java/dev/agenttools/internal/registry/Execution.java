@@ -10,6 +10,7 @@ import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.Slots;
 import dev.agenttools.internal.engine.ThreadContext;
+import dev.agenttools.internal.journal.Recording;
 import dev.agenttools.internal.security.SpringSecurity;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
@@ -28,16 +29,22 @@ public final class Execution {
     private final String reportedName;
     private final long startedAt = System.nanoTime();
     private final Observation observation;
+    private final Recording recording;
     private final boolean admitted;
     private final @Nullable BiConsumer<Outcome, @Nullable ToolError> tellParent;
     private CompletableFuture<Boolean> deniedAfterwards = CompletableFuture.completedFuture(false);
 
-    /** Begins a call on the caller's thread. It must then be run or started. */
+    /** Begins a Java caller's call on their thread. It must then be run or started. */
     public Execution(Services services, Call call, String reportedName) {
+        this(services, call, reportedName, null);
+    }
+
+    Execution(Services services, Call call, String reportedName, Recording.@Nullable Model model) {
         this.services = services;
         this.call = call;
         this.reportedName = reportedName;
         this.observation = services.observer().start(call.toolName(), call.id());
+        this.recording = services.journal().begin(call, reportedName, model);
         this.admitted = services.running().admit(call);
         this.tellParent = call.parent() == null ? null : call.parent().nested().adopt(call);
         if (Thread.currentThread().isInterrupted()) {
@@ -114,7 +121,7 @@ public final class Execution {
                             + services.maxNesting() + " deep, which looks like a cycle."));
         }
         try {
-            return route.follow(started);
+            return route.follow(started.withAttachment(recording));
         } catch (Throwable failure) {
             return Outcome.failed(failure);
         }
@@ -133,6 +140,11 @@ public final class Execution {
                 ending.duration(),
                 history.isCacheHit(),
                 Optional.ofNullable(history.approvedBy()));
+        String result = ending.outcome() instanceof Outcome.Completed completed
+                        && completed.value() instanceof ResultRenderer.Rendered rendered
+                ? rendered.output().content()
+                : null;
+        recording.end(ending.outcome(), event.error().orElse(null), result);
         services.observer().stop(observation, call.toolName(), call.tool().stats(), event);
     }
 

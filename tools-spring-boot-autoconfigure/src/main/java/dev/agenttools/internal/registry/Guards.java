@@ -9,6 +9,7 @@ import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.interceptor.InterceptorGuard;
+import dev.agenttools.internal.journal.WriteGuards;
 import dev.agenttools.internal.permission.PermissionGuard;
 import dev.agenttools.internal.ratelimit.RateLimits;
 import dev.agenttools.internal.retry.RetryGuard;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -30,6 +32,7 @@ import org.springframework.util.function.SingletonSupplier;
 public record Guards(
         AttemptRunner runner,
         Supplier<List<InterceptorGuard>> interceptors,
+        WriteGuards writes,
         Confirmations confirmations,
         ResultCache results,
         RateLimits rateLimits,
@@ -45,15 +48,22 @@ public record Guards(
     Supplier<List<Guard>> around(ToolDefinition tool, EffectiveSettings settings, ArgumentBinder binder) {
         Guard confirmation = confirmations.guardFor(tool, settings, binder::names);
         Guard rateLimit = rateLimits.guardFor(settings);
+        WriteGuards.OfTool journal = writes.forTool(tool, settings, binder);
         return SingletonSupplier.of(() -> {
             List<@Nullable Guard> order = new ArrayList<>();
             order.add(settings.permissions().isEmpty() ? null : new PermissionGuard());
             order.add(binder.validates() ? new ValidationGuard(runner) : null);
             interceptors.get().stream().filter(each -> each.appliesTo(tool)).forEach(order::add);
+            order.add(journal.replay()
+                    .apply(Stream.of(confirmation, rateLimit)
+                            .filter(Objects::nonNull)
+                            .toList()));
             order.add(confirmation);
             order.add(results.guardFor(tool, settings));
             order.add(rateLimit);
+            order.add(journal.claim());
             order.add(settings.retry().maxAttempts() > 1 ? new RetryGuard(settings.retry(), classifiers) : null);
+            order.add(journal.atomic());
             order.add(session.get());
             order.add(joinedTransaction);
             return order.stream().filter(Objects::nonNull).toList();

@@ -16,6 +16,7 @@ import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.Slots;
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.engine.WriteOrder;
+import dev.agenttools.internal.journal.Recording;
 import dev.agenttools.internal.output.Output;
 import dev.agenttools.internal.permission.PermissionGuard;
 import dev.agenttools.internal.transaction.Transactions;
@@ -97,7 +98,11 @@ final class ModelCall implements Batch.Member {
     }
 
     private Execution begin(Call call) {
-        return new Execution(services, call, reportedName());
+        return new Execution(
+                services,
+                call,
+                reportedName(),
+                new Recording.Model(request.arguments(), order, value -> renderer.renderLate(value, context)));
     }
 
     private String reportedName() {
@@ -114,14 +119,23 @@ final class ModelCall implements Batch.Member {
         if (refusal != null) {
             return Outcome.refused(refusal);
         }
-        Outcome outcome = tool.invoker().invoke(call.withRenderer(renderer), bind(call));
+        BoundArguments arguments = bind(call);
+        Recording.of(call).setArguments(arguments);
+        Outcome outcome = tool.invoker().invoke(call.withRenderer(renderer), arguments);
         History.Confirmation confirmation = outcome.history().confirmation();
         if (confirmation == null || confirmation.edit() == null) {
-            return renderer.render(call, outcome);
+            return render(call, outcome, renderer);
         }
         ResultRenderer noting =
                 new ResultRenderer(services, tool, confirmation.edit().notice());
-        return noting.render(call, Edits.makeAgain(call.withRenderer(noting), confirmation));
+        return render(call, Edits.makeAgain(call.withRenderer(noting), confirmation), noting);
+    }
+
+    private static Outcome render(Call call, Outcome outcome, ResultRenderer renderer) throws Exception {
+        String replay = Recording.of(call).replayText(outcome);
+        return replay == null
+                ? renderer.render(call, outcome)
+                : new Outcome.Completed(renderer.renderReplay(replay, call.context()), outcome.history());
     }
 
     private BoundArguments bind(Call call) throws Throwable {
@@ -158,7 +172,8 @@ final class ModelCall implements Batch.Member {
                 ? value
                 : new ResultRenderer.Rendered(
                         new Output(renderer.renderError(reportedName(), Objects.requireNonNull(ending.error())), null),
-                        null);
+                        null,
+                        false);
         return new ToolResult(
                 request.id(),
                 request.name(),
@@ -167,6 +182,7 @@ final class ModelCall implements Batch.Member {
                 Optional.ofNullable(ending.error()),
                 history.attempts(),
                 ending.duration(),
-                Optional.ofNullable(rendered.output().artifactId()));
+                Optional.ofNullable(rendered.output().artifactId()),
+                rendered.replayed());
     }
 }

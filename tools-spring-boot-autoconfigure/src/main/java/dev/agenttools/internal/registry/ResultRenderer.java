@@ -14,6 +14,7 @@ import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.output.Output;
 import dev.agenttools.internal.output.OutputLimits;
 import dev.agenttools.internal.output.OutputWriter;
+import dev.agenttools.internal.support.Contexts;
 import dev.agenttools.internal.support.Responses;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -95,6 +96,27 @@ final class ResultRenderer implements Call.Renderer {
         return rendered.with(brokenOff ? history.with(Effect.UNKNOWN) : history);
     }
 
+    /** The text that the journal has for a repeat, within the limits again now that it is longer. */
+    Rendered renderReplay(String text, ToolExecutionContext context) throws Exception {
+        return new Rendered(services.outputs().write(text, limits, context), null, true);
+    }
+
+    /** The text of a value that came after its call was answered, or null if it can no longer be read. */
+    @Nullable
+    String renderLate(@Nullable Object returned, ToolExecutionContext context) {
+        if (returned instanceof Rendered rendered) {
+            return rendered.output().content();
+        }
+        Object value = contentOf(returned);
+        try {
+            return OutputWriter.isStreamed(value)
+                    ? null
+                    : write(value, Contexts.detached(context)).output().content();
+        } catch (Exception | StackOverflowError unreadable) {
+            return null;
+        }
+    }
+
     String renderError(String toolName, ToolError error) {
         return services.outputs().writeError(toolName, error, limits);
     }
@@ -145,7 +167,8 @@ final class ResultRenderer implements Call.Renderer {
             output = new Output(heading + output.content(), output.artifactId());
         }
         Object plain = value instanceof Optional<?> optional ? optional.orElse(null) : value;
-        return new Rendered(output, OutputWriter.isStreamed(plain) || OutputWriter.VOID.equals(plain) ? null : plain);
+        return new Rendered(
+                output, OutputWriter.isStreamed(plain) || OutputWriter.VOID.equals(plain) ? null : plain, false);
     }
 
     /** The notice in brackets, or as much of it as fits. */
@@ -158,5 +181,5 @@ final class ResultRenderer implements Call.Renderer {
     }
 
     /** A value and its text. */
-    record Rendered(Output output, @Nullable Object value) {}
+    record Rendered(Output output, @Nullable Object value, boolean replayed) {}
 }

@@ -3,6 +3,7 @@ package dev.agenttools.internal.registry;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.failure.ExceptionHandlers;
+import dev.agenttools.internal.journal.Journal;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
@@ -14,6 +15,7 @@ public record Services(
         RunningCalls running,
         Callers callers,
         CallObserver observer,
+        Journal journal,
         OutputWriter outputs,
         Redactor redactor,
         FailureLog log,

@@ -1,7 +1,5 @@
 package dev.agenttools.internal.repair;
 
-import dev.agenttools.ToolError;
-import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -74,6 +72,6 @@ public final class ArgumentErrors {
 
     ToolException refusal(String toolName, @Nullable Throwable cause) {
         String message = "Tool " + toolName + " did not run. Correct these problems and call it again:\n" + text();
-        return new ToolException(new ToolError(ToolErrorCode.INVALID_ARGUMENTS, message), cause);
+        return new InvalidArgumentsException(message, paths, cause);
     }
 }

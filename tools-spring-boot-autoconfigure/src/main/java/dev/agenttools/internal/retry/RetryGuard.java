@@ -15,6 +15,7 @@ import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.security.SpringSecurity;
+import dev.agenttools.internal.settings.EffectiveSettings;
 import dev.agenttools.internal.support.Responses;
 import dev.agenttools.internal.transaction.Transactions;
 import java.time.Duration;
@@ -29,7 +30,7 @@ import org.springframework.retry.backoff.ExponentialRandomBackOffPolicy;
 import org.springframework.retry.support.RetrySynchronizationManager;
 import org.springframework.retry.support.RetryTemplate;
 
-/** Repeats the attempt of a read-only or idempotent tool after a failure that may pass. */
+/** Repeats the attempt of a read-only, idempotent or atomic tool after a failure that may pass. */
 public final class RetryGuard implements Guard {
 
     private static final String CALL = Call.class.getName();
@@ -88,19 +89,23 @@ public final class RetryGuard implements Guard {
     }
 
     /** How long the failure asks us to wait before the next attempt, or null if there should be none. */
-    private @Nullable Duration leastPause(Throwable failure, Attempt attempt) {
+    private @Nullable Duration leastPause(Throwable failure, Attempt attempt, Effect effect) {
+        EffectiveSettings settings = attempt.call().settings();
+        if (settings.atomic() && effect != Effect.NONE) {
+            return null;
+        }
         if (attempt.hasReturned()) {
             return null;
         }
         if (attempt.isStopped()) {
-            return Duration.ZERO;
+            return settings.isRepeatable() ? Duration.ZERO : null;
         }
         if (!(failure instanceof Exception) || failure instanceof ToolException || SpringSecurity.isDenial(failure)) {
             return null;
         }
         Classification found = classifiers.classify(failure);
         if (found == null) {
-            return wouldRecur(failure) ? null : Duration.ZERO;
+            return wouldRecur(failure) || !settings.isRepeatable() ? null : Duration.ZERO;
         }
         boolean mayPass = found.kind() == Kind.BUSY || found.kind() == Kind.UNAVAILABLE;
         return mayPass && found.retryAfter().compareTo(maxDelay) <= 0 ? found.retryAfter() : null;
@@ -131,8 +136,9 @@ public final class RetryGuard implements Guard {
             // A call whose time went in the queue has no attempt. Queueing again would only add to the load.
             Attempt attempt = outcome.history().last();
             Throwable failure = outcome.failure();
+            Effect effect = outcome.history().effect();
             outcome = failed == null ? outcome : outcome.with(outcome.history().after(failed.history()));
-            Duration leastPause = failure == null || attempt == null ? null : leastPause(failure, attempt);
+            Duration leastPause = failure == null || attempt == null ? null : leastPause(failure, attempt, effect);
             if (leastPause == null) {
                 return outcome;
             }

@@ -52,6 +52,14 @@ public record EffectiveSettings(ToolSettings values, Map<String, Origin> origins
         return Boolean.TRUE.equals(values.idempotent());
     }
 
+    public boolean atomic() {
+        return Boolean.TRUE.equals(values.atomic());
+    }
+
+    public List<String> oncePer() {
+        return Objects.requireNonNull(values.oncePer());
+    }
+
     public boolean isRepeatable() {
         return readOnly() || idempotent();
     }

@@ -6,6 +6,7 @@ import dev.agenttools.internal.output.OutputLimits;
 import dev.agenttools.internal.settings.EffectiveSettings.Level;
 import dev.agenttools.internal.settings.EffectiveSettings.Origin;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -60,7 +61,11 @@ final class SettingRules {
         boolean readOnly = Boolean.TRUE.equals(values.get("read-only"));
         boolean repeatable = readOnly || Boolean.TRUE.equals(values.get("idempotent"));
         Origin attempts = Objects.requireNonNull(origins.get("retry.max-attempts"));
-        if (!repeatable) {
+        if (readOnly) {
+            dropForRead(tool, "once-per", List.of(), values, origins);
+            dropForRead(tool, "atomic", false, values, origins);
+        }
+        if (!repeatable && !Boolean.TRUE.equals(values.get("atomic"))) {
             if (isForOneTool(attempts) && attempts.value() instanceof Integer count && count > 1) {
                 throw notRepeatable(tool, attempts, "a retry could repeat its side effect", "the retries");
             }
@@ -74,6 +79,18 @@ final class SettingRules {
         // A hit would skip an idempotent write that is due again, so only the tool itself can ask for that.
         if (!asked || (!readOnly && !isForOneTool(ttl))) {
             values.remove("cache-ttl");
+        }
+    }
+
+    /** A toolset's setting for writes passes its read-only tools by. */
+    private static void dropForRead(
+            String tool, String key, Object off, Map<String, @Nullable Object> values, Map<String, Origin> origins) {
+        Origin origin = Objects.requireNonNull(origins.get(key));
+        if (!off.equals(values.put(key, off)) && isForOneTool(origin)) {
+            throw new InvalidToolException(
+                    origin.place(),
+                    "Tool '%s' is read-only, so it has no write for '%s' to protect.".formatted(tool, key),
+                    "Remove one of the two.");
         }
     }
 

@@ -111,8 +111,10 @@ public final class LoopRun {
         }
         calls.forEach(call -> notifyListeners(listener -> listener.onToolCall(call)));
 
-        List<ToolResult> batch =
-                bound.callAll(CutOffCalls.withLastRefused(calls, cutOff), toolContextOf(options()), new WriteOrder());
+        List<ToolResult> batch = bound.callAll(
+                CutOffCalls.withLastRefused(calls, cutOff),
+                toolContextOf(options()),
+                new WriteOrder(() -> DoneCalls.in(history.messages())));
         results.addAll(batch);
         boolean isWholeBatch = history.answer(batch);
         for (int i = 0; i < calls.size(); i++) {

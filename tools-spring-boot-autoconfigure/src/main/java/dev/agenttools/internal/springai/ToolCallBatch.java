@@ -43,7 +43,7 @@ final class ToolCallBatch {
     private final List<ToolResponse> responses = new ArrayList<>();
 
     /** The calls of all toolboxes share one order. */
-    private final WriteOrder order = new WriteOrder();
+    private final WriteOrder order;
 
     private int queued;
     private @Nullable BoundToolbox queuedToolbox;
@@ -58,6 +58,7 @@ final class ToolCallBatch {
         this.delegate = delegate;
         this.tools = tools;
         this.history = history;
+        this.order = new WriteOrder(() -> DoneCalls.in(history));
         this.options = options;
         this.reply = ChatResponses.messageOf(response);
         this.cutOff = ChatResponses.isCutOff(response);

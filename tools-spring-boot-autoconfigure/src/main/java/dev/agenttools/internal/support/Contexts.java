@@ -39,6 +39,12 @@ public final class Contexts {
         return Objects.requireNonNull(access);
     }
 
+    /** What can tell a context's {@link ToolExecutionContext#idempotencyKey()}. */
+    public interface Idempotent {
+
+        String idempotencyKey();
+    }
+
     /** Implemented inside {@link ToolExecutionContext}. */
     public interface Access {
 

@@ -1,0 +1,70 @@
+package dev.agenttools.internal.journal;
+
+import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Chain;
+import dev.agenttools.internal.engine.Effect;
+import dev.agenttools.internal.engine.Guard;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.journal.Recording.Hold;
+import dev.agenttools.internal.transaction.Transactions;
+import java.util.Optional;
+
+/**
+ * Lets a write run only as the holder of its key. The claim is stored before the tool starts, or for an atomic tool by
+ * the {@link AtomicGuard} below, in each attempt's transaction.
+ *
+ * @param marksBelow whether there is an {@code AtomicGuard}
+ */
+record ClaimGuard(Journal journal, boolean marksBelow) implements Guard {
+
+    @Override
+    public Outcome intercept(Call call, Chain chain) {
+        Recording recording = Recording.of(call);
+        recording.draft().setConfirmation(call.attachment(History.Confirmation.class));
+        WriteKey key = recording.key();
+        if (key == null) {
+            return chain.proceed(call);
+        }
+        Repeat repeat = new Repeat(journal, call, key);
+        while (true) {
+            Outcome outcome = marksBelow
+                    ? chain.proceed(repeat.afterWaiting())
+                    : claimAndProceed(repeat.afterWaiting(), chain, recording);
+            if (!(outcome.failure() instanceof KeyTaken taken)) {
+                return outcome;
+            }
+            JournalRow holder = taken.holder();
+            JournalRow tried = recording.replaced();
+            boolean replaces = repeat.mayReplace(holder);
+            recording.setReplaced(replaces ? holder : null);
+            Outcome answer = !replaces ? repeat.answerOrPause(holder) : tried != null ? repeat.pause() : null;
+            if (answer != null) {
+                return answer;
+            }
+        }
+    }
+
+    private Outcome claimAndProceed(Call call, Chain chain, Recording recording) {
+        JournalRow replaced = recording.replaced();
+        JournalRow holder = journal.access()
+                .useFor(call, store -> {
+                    recording.setHold(Hold.ASKED);
+                    return Optional.ofNullable(store.claim(recording.claimRow(), replaced));
+                })
+                .orElse(null);
+        recording.setHold(holder == null ? Hold.CLAIMED : Hold.NONE);
+        if (holder != null) {
+            return Outcome.failed(new KeyTaken(holder));
+        }
+        Outcome outcome = chain.proceed(call);
+        History history = outcome.history();
+        if (history.effect() == Effect.DONE && Transactions.isActive()) {
+            recording.joinCallersTransaction();
+        }
+        // A second try that did nothing leaves the first as unknown as it was.
+        return history.effect() == Effect.NONE && recording.replacesUnknown()
+                ? outcome.with(history.with(Effect.UNKNOWN))
+                : outcome;
+    }
+}

@@ -1,0 +1,69 @@
+package dev.agenttools.internal.journal;
+
+import dev.agenttools.JournalEntry;
+import dev.agenttools.JournalQuery;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the journal's rows. Each operation is atomic, and throws if the store is down. */
+public interface JournalStore {
+
+    Reach reach();
+
+    /**
+     * Adds a row, unless another holds its key.
+     *
+     * @param replaced a holder that is closed and gives up the key, provided that its effect is still the same
+     * @return the holder, or null if the row was added
+     */
+    @Nullable
+    JournalRow claim(JournalRow row, @Nullable JournalRow replaced);
+
+    /**
+     * The row that holds a key, or null.
+     *
+     * @param evenUncommitted whether to look for one in an open transaction too, which costs a write
+     */
+    @Nullable
+    JournalRow holderOf(String key, boolean evenUncommitted);
+
+    /** Takes the key from its holder, and tells whether that still had it. */
+    boolean release(JournalRow holder);
+
+    /** Stores a revision. If its key is taken, the row is stored without it. */
+    void write(Revision revision);
+
+    /** Stores a revision soon. It neither waits nor throws. */
+    void writeLater(Revision revision);
+
+    /** Waits for the revisions that are to be stored soon. */
+    void flush();
+
+    /** The newest entries in a state that match a query and whose lease ends by a time, with one more than its limit. */
+    List<JournalEntry> find(JournalQuery query, JournalRow.State state, long leaseAtMost);
+
+    /** Closes an entry if it is unresolved, and tells whether it was. */
+    boolean resolve(String id, JournalEntry.Effect effect, String resolvedBy, long now);
+
+    /** What claims inside the transactions of a manager, or null if those are not on the store's database. */
+    default @Nullable Marker markerFor(Object transactionManager) {
+        return null;
+    }
+
+    /** Who sees what a store holds. */
+    enum Reach {
+        /** This instance, until it stops. */
+        LOCAL,
+        /** As {@link #LOCAL}, but in a test, where it takes the place of a shared store. */
+        STAND_IN,
+        SHARED
+    }
+
+    /** As {@link #claim}, in the current thread's transaction. It may wait for another that has claimed the key. */
+    @FunctionalInterface
+    interface Marker {
+
+        @Nullable
+        JournalRow mark(JournalRow row, @Nullable JournalRow replaced);
+    }
+}

@@ -1,0 +1,233 @@
+package dev.agenttools.internal.journal;
+
+import dev.agenttools.JournalEntry;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.internal.engine.BoundArguments;
+import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Effect;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.WriteOrder;
+import dev.agenttools.internal.journal.JournalRow.State;
+import dev.agenttools.internal.support.Contexts;
+import dev.agenttools.internal.support.EntryIds;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The journal's record of one call, from its start until its attempt has reported. The guards use it in turn on the
+ * call's thread; another thread gets it only by a hand-over, as an attempt or a late report does.
+ */
+public final class Recording implements Contexts.Idempotent {
+
+    static final String SUCCESS = "success";
+
+    /** An attempt without a timeout counts as lost after this time. */
+    private static final Duration LONGEST_LEASE = Duration.ofHours(1);
+
+    private final Journal journal;
+    private final Call call;
+    private final @Nullable Model model;
+    private final EntryDraft draft;
+    private final long startedAt;
+
+    private @Nullable String id;
+    private @Nullable WriteKey key;
+    private @Nullable Supplier<WriteKey> lateKey;
+    private int markedAttempts;
+    private Hold hold = Hold.NONE;
+    private long leaseMillis;
+    private @Nullable JournalRow replaced;
+    private @Nullable Replay replay;
+    private @Nullable CompletableFuture<Effect> callersVerdict;
+
+    Recording(Journal journal, Call call, String toolName, @Nullable Model model) {
+        this.journal = journal;
+        this.call = call;
+        this.model = model;
+        this.draft = new EntryDraft(call, toolName, model == null ? null : model.arguments(), journal.log());
+        this.startedAt = journal.now();
+    }
+
+    /** The record that every call carries once it has been admitted. */
+    public static Recording of(Call call) {
+        return Objects.requireNonNull(call.attachment(Recording.class));
+    }
+
+    /** Notes the bound arguments, for a call that is refused before the journal's guards. */
+    public void setArguments(BoundArguments arguments) {
+        draft.setBound(arguments);
+    }
+
+    /** What to tell a model if the outcome is this call's replay, and otherwise null. */
+    public @Nullable String replayText(Outcome outcome) {
+        return replay != null && replay.equals(outcome.failure()) ? replay.text() : null;
+    }
+
+    @Override
+    public String idempotencyKey() {
+        return key != null ? key.value() : id();
+    }
+
+    /**
+     * Records how the call has ended. It never throws.
+     *
+     * @param result what the model gets for a success
+     */
+    public void end(Outcome outcome, @Nullable ToolErrorCode error, @Nullable String result) {
+        History history = outcome.history();
+        boolean refused = error != null && (history.attempts() == 0 || error == ToolErrorCode.PERMISSION_DENIED);
+        if (call.settings().readOnly()
+                && !refused
+                && history.effect() == Effect.NONE
+                && !Boolean.TRUE.equals(call.settings().values().journal().reads())) {
+            return;
+        }
+        // A call that only waited for another may have been told of an unknown effect, but has had none itself.
+        Effect effect = history.attempts() > 0 || hold == Hold.CLAIMED ? history.effect() : Effect.NONE;
+        if (key != null && effect != Effect.DONE && replay == null) {
+            key.releaseNumber().run();
+        }
+        draft.setConfirmation(history.confirmation());
+        draft.setFailure(outcome.failure());
+        Report report = new Report(journal, call, this, outcome, error);
+        if (callersVerdict == null) {
+            report.write(effect, result);
+        } else {
+            callersVerdict.thenAccept(verdict -> report.write(verdict, result));
+        }
+    }
+
+    @Nullable
+    Model model() {
+        return model;
+    }
+
+    EntryDraft draft() {
+        return draft;
+    }
+
+    /** The key that {@code once-per} or a request's id gives the call. */
+    @Nullable
+    WriteKey key() {
+        return key;
+    }
+
+    void setKey(@Nullable WriteKey key) {
+        this.key = key;
+    }
+
+    /** The key under which a call without a declared one is known after a timeout. */
+    @Nullable
+    WriteKey lateKey() {
+        return lateKey == null ? null : lateKey.get();
+    }
+
+    void setLateKey(@Nullable Supplier<WriteKey> lateKey) {
+        this.lateKey = lateKey;
+    }
+
+    /** The holder whose key this call's claim takes over. */
+    @Nullable
+    JournalRow replaced() {
+        return replaced;
+    }
+
+    boolean replacesUnknown() {
+        return replaced != null && replaced.entry().effect() == JournalEntry.Effect.UNKNOWN;
+    }
+
+    void setReplaced(@Nullable JournalRow replaced) {
+        this.replaced = replaced;
+    }
+
+    Hold hold() {
+        return hold;
+    }
+
+    long leaseMillis() {
+        return leaseMillis;
+    }
+
+    /** Whether the call's result is stored for its repeats. */
+    boolean keepsResult() {
+        return model != null && key != null && key.resultAccess() != WriteKey.ResultAccess.NONE;
+    }
+
+    JournalEntry toEntry(String entryId, String outcome, Effect effect, int attempts) {
+        return draft.toEntry(entryId, startedAt, outcome, effect, replay != null, attempts);
+    }
+
+    /** An id of the same time, for an entry that must not meet the row of an open transaction. */
+    String otherId() {
+        return EntryIds.next(startedAt);
+    }
+
+    void setHold(Hold hold) {
+        this.hold = hold;
+    }
+
+    /** Answers the call with an earlier one's write. */
+    Outcome replay(@Nullable String result) {
+        replay = new Replay(call.toolName(), result);
+        return Outcome.failed(replay);
+    }
+
+    /** The row that is stored before the tool starts, unless that is atomic. */
+    JournalRow claimRow() {
+        return rowAhead(State.RUNNING, ToolErrorCode.OUTCOME_UNKNOWN.text(), Effect.UNKNOWN, 1, true);
+    }
+
+    /** The row that commits with an atomic tool's work, and so can tell of its success in advance. */
+    JournalRow markRow() {
+        return rowAhead(State.CLOSED, SUCCESS, Effect.DONE, markedAttempts + 1, keepsResult());
+    }
+
+    void addMarkedAttempts(int attempts) {
+        markedAttempts += attempts;
+    }
+
+    /** Holds the report back until the caller's transaction is over, since its rollback undoes some or all of the write. */
+    void joinCallersTransaction() {
+        callersVerdict = CallersTransaction.join(id(), hold == Hold.MARKED);
+    }
+
+    private JournalRow rowAhead(State state, String outcome, Effect effect, int attempts, boolean reportsLater) {
+        long timeout =
+                Math.min(TimeUnit.NANOSECONDS.toMillis(call.nextDeadline().remaining()), LONGEST_LEASE.toMillis());
+        leaseMillis = reportsLater ? journal.now() + timeout + Journal.GRACE.toMillis() : 0;
+        JournalRow.Claim claim = key != null ? key.claim() : new JournalRow.Claim(id(), JournalRow.Scope.CALL, "", "");
+        return new JournalRow(toEntry(id(), outcome, effect, attempts), state, leaseMillis, claim, null);
+    }
+
+    synchronized String id() {
+        if (id == null) {
+            id = EntryIds.next(startedAt);
+        }
+        return id;
+    }
+
+    /**
+     * What the record needs of a model's call.
+     *
+     * @param arguments the text that the model sent
+     * @param lateRenderer turns a value that came after the call's end into text, or gives null if it cannot
+     */
+    public record Model(
+            String arguments, WriteOrder batch, Function<@Nullable Object, @Nullable String> lateRenderer) {}
+
+    /** What the store has of a call before its end. */
+    enum Hold {
+        NONE,
+        /** The store was asked for a claim, and may have made it although it did not answer. */
+        ASKED,
+        CLAIMED,
+        /** The row of an atomic tool has committed. */
+        MARKED
+    }
+}

@@ -1,0 +1,30 @@
+package dev.agenttools.internal.journal;
+
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to a repeat of a write that is done. It goes up as a failure, because interceptors, advice and Java callers
+ * expect the tool's value, and there is only its text. A model gets it as a success.
+ */
+@SuppressWarnings("serial")
+final class Replay extends ToolException {
+
+    private static final String NOTE = "[Already done: the same write ran earlier, so it was not run again. ";
+
+    private final transient @Nullable String result;
+
+    Replay(String toolName, @Nullable String result) {
+        super(new ToolError(
+                        ToolErrorCode.CONFLICT,
+                        "Tool " + toolName + " did not run, because the same write is already done.")
+                .with("already_done", true));
+        this.result = result;
+    }
+
+    String text() {
+        return result == null ? NOTE + "Its result is not available.]" : NOTE + "This was its result.]\n" + result;
+    }
+}

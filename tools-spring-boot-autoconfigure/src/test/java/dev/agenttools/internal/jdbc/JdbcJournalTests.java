@@ -1,0 +1,188 @@
+package dev.agenttools.internal.jdbc;
+
+import static dev.agenttools.ToolErrorCode.CONFLICT;
+import static dev.agenttools.ToolErrorCode.OUTCOME_UNKNOWN;
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
+import static dev.agenttools.support.Fixtures.awaitIgnoringInterrupts;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.support.Fixtures.user;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.agenttools.JournalEntry;
+import dev.agenttools.JournalQuery;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolJournal;
+import dev.agenttools.ToolResult;
+import dev.agenttools.internal.journal.OncePerTests;
+import dev.agenttools.internal.journal.RecordTests;
+import dev.agenttools.internal.journal.Till;
+import dev.agenttools.internal.journal.UndeclaredKeyTests;
+import dev.agenttools.support.ManualClock;
+import dev.agenttools.support.Race;
+import java.math.BigDecimal;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.support.TransactionTemplate;
+
+class JdbcJournalTests {
+
+    private static final ToolExecutionContext ANN = user("ann");
+    private static final String REFUND = "{\"orderId\":\"A-1\",\"amount\":150}";
+
+    @RegisterExtension
+    final TestDatabase database = new TestDatabase();
+
+    @Nested
+    class OncePer extends OncePerTests {
+        @Override
+        protected ApplicationContextRunner application(Class<?>... beans) {
+            return database.application(beans);
+        }
+    }
+
+    @Nested
+    class UndeclaredKeys extends UndeclaredKeyTests {
+        @Override
+        protected ApplicationContextRunner application(Class<?>... beans) {
+            return database.application(beans);
+        }
+    }
+
+    @Nested
+    class Records extends RecordTests {
+        @Override
+        protected ApplicationContextRunner application(Class<?>... beans) {
+            return database.application(beans);
+        }
+    }
+
+    @Test
+    void writeRunsOnceOnTwoInstancesAndThroughARestart() {
+        ApplicationContextRunner application = database.application(Till.class);
+        application.run(one -> application.run(two -> {
+            List<ToolResult> results =
+                    Race.of(16, i -> tools(i % 2 == 0 ? one : two).call("refund", REFUND, ANN));
+
+            assertThat(results).allSatisfy(result -> assertThat(content(result)).endsWith("receipt 1"));
+            assertThat(results).filteredOn(ToolResult::replayed).hasSize(15);
+        }));
+        assertThat(database.count("agent_tools_journal"))
+                .as("the entries, flushed at shutdown")
+                .isEqualTo(16);
+
+        application.run(later ->
+                assertThat(tools(later).call("refund", REFUND, ANN).replayed()).isTrue());
+    }
+
+    @Test
+    void repeatAfterATimeoutIsMatchedOnAnotherInstance() {
+        ApplicationContextRunner application = database.application(Till.class);
+        CountDownLatch release = new CountDownLatch(1);
+        application.run(one -> application.run(two -> {
+            tools(two).call("order", "{\"item\":\"tea\"}", ANN);
+            one.getBean(Till.class).then(() -> {
+                awaitIgnoringInterrupts(release);
+                return "late receipt";
+            });
+            ToolExecutionContext hasty =
+                    ANN.toBuilder().defaultTimeout(Duration.ofMillis(500)).build();
+            failure(tools(one).call("order", "{\"item\":\"coffee\"}", hasty), TIMEOUT_ERROR);
+            release.countDown();
+
+            assertThat(content(tools(two).call("order", "{\"item\":\"coffee\"}", ANN)))
+                    .endsWith("late receipt");
+        }));
+    }
+
+    @Test
+    void sweepLeavesOnlyKeysAndUnknownOutcomes() {
+        ManualClock clock = new ManualClock();
+        database.application(Till.class).withBean(Clock.class, () -> clock).run(context -> {
+            context.getBean(Till.class).then(() -> {
+                throw new IllegalStateException();
+            });
+            tools(context).call("order", "{\"item\":\"tea\"}", user("bob"));
+            tools(context)
+                    .call(
+                            "order",
+                            "{\"item\":\"tea\"}",
+                            ANN.toBuilder().requestId("m-1").build());
+            tools(context).call("refund", REFUND, ANN);
+            context.getBean(ToolJournal.class).unresolved();
+
+            clock.advance(Duration.ofDays(31));
+            context.getBean(JdbcStores.class).sweep();
+
+            assertThat(database.count("agent_tools_journal")).isEqualTo(2);
+            assertThat(database.count("agent_tools_journal WHERE user_id = 'ann' OR arguments LIKE '%A-1%'"))
+                    .isZero();
+            assertThat(content(tools(context).call("refund", REFUND, ANN))).endsWith("\nreceipt 3");
+            failure(tools(context).call("refund", REFUND.replace("150", "15"), ANN), CONFLICT);
+            context.getBean(ToolJournal.class).unresolved();
+
+            clock.advance(Duration.ofDays(370));
+            context.getBean(JdbcStores.class).sweep();
+
+            assertThat(database.count("agent_tools_journal")).isOne();
+            assertThat(database.count("agent_tools_journal_result")).isZero();
+            assertThat(context.getBean(ToolJournal.class).unresolved())
+                    .extracting(JournalEntry::userId)
+                    .containsExactly("bob");
+        });
+    }
+
+    @Test
+    void outageStopsOnlyTheWritesThatNeedTheJournalAndLosesNoEntry() {
+        database.application(Till.class).run(context -> {
+            database.execute("ALTER TABLE agent_tools_journal RENAME TO away");
+
+            failure(tools(context).call("refund", REFUND, ANN), UNAVAILABLE);
+            failure(
+                    tools(context)
+                            .call(
+                                    "order",
+                                    "{\"item\":\"tea\"}",
+                                    ANN.toBuilder().requestId("m-1").build()),
+                    UNAVAILABLE);
+            assertThat(content(tools(context).call("order", "{\"item\":\"tea\"}", ANN)))
+                    .isEqualTo("receipt 1");
+
+            database.execute("ALTER TABLE away RENAME TO agent_tools_journal");
+            assertThat(content(tools(context).call("refund", REFUND, ANN))).isEqualTo("receipt 2");
+            assertThat(context.getBean(ToolJournal.class)
+                            .find(JournalQuery.all())
+                            .entries())
+                    .extracting(JournalEntry::outcome)
+                    .containsExactly("success", "success", "unavailable", "unavailable");
+        });
+    }
+
+    @Test
+    void writeInACallersTransactionThatRollsBackIsUnknown() {
+        database.application(Till.class).run(context -> {
+            Till till = context.getBean(Till.class);
+            new TransactionTemplate(context.getBean(PlatformTransactionManager.class))
+                    .executeWithoutResult(transaction -> {
+                        till.refund("A-1", new BigDecimal(150), null, ANN);
+                        assertThatExceptionOfType(ToolException.class)
+                                .isThrownBy(() -> till.refund("A-1", new BigDecimal(150), null, ANN))
+                                .withMessageContaining("already done");
+                        transaction.setRollbackOnly();
+                    });
+
+            failure(tools(context).call("refund", REFUND, ANN), OUTCOME_UNKNOWN);
+        });
+    }
+}

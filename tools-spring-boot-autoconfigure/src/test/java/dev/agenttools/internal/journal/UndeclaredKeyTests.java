@@ -1,0 +1,167 @@
+package dev.agenttools.internal.journal;
+
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.support.Fixtures.NOBODY;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.user;
+import static dev.agenttools.support.Fixtures.waiting;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import dev.agenttools.JournalEntry;
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolResult;
+import dev.agenttools.support.Fixtures;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+
+/** Writes that are known by a request's id, or by a timeout. */
+public class UndeclaredKeyTests extends JournalFixture {
+
+    private static final ToolExecutionContext REQUEST =
+            ANN.toBuilder().requestId("m-1").build();
+    private static final ToolCall ONE_COFFEE = new ToolCall("c", "order", COFFEE);
+
+    @Test
+    void equalCallsEachRunWhereNothingSaysTheyAreTheSame() {
+        run(() -> {
+            tools.call("order", COFFEE, ANN);
+            tools.call("order", COFFEE, ANN);
+
+            assertThat(till.runs()).hasSize(2).doesNotHaveDuplicates();
+        });
+    }
+
+    @Test
+    void twoCoffeesStayTwoAndARedeliveryMatchesByNumber() {
+        run(() -> {
+            assertThat(tools.callAll(List.of(ONE_COFFEE, ONE_COFFEE), REQUEST))
+                    .map(Fixtures::content)
+                    .containsExactly("receipt 1", "receipt 2");
+
+            List<ToolResult> again = tools.callAll(List.of(ONE_COFFEE, ONE_COFFEE, ONE_COFFEE), REQUEST);
+
+            assertThat(replay(again.get(0))).endsWith("receipt 1");
+            assertThat(replay(again.get(1))).endsWith("receipt 2");
+            assertThat(content(again.get(2))).isEqualTo("receipt 3");
+        });
+    }
+
+    @Test
+    void anotherOwnerRequestOrValueIsAnotherWrite() {
+        run(() -> {
+            tools.call("order", "{\"item\":\"coffee\",\"size\":2}", REQUEST);
+            replay(tools.call("order", "{\"item\":\"coffee\",\"size\":\"2.0\"}", REQUEST));
+
+            tools.call("order", "{\"item\":\"coffee\",\"size\":3}", REQUEST);
+            tools.call(
+                    "order",
+                    "{\"item\":\"coffee\",\"size\":2}",
+                    REQUEST.toBuilder().requestId("m-2").build());
+            tools.call(
+                    "order",
+                    "{\"item\":\"coffee\",\"size\":2}",
+                    REQUEST.toBuilder().userId("bob").build());
+
+            assertThat(till.runs()).hasSize(4).doesNotHaveDuplicates();
+        });
+    }
+
+    @Test
+    void secondTryAfterAFailureIsNotMadeOnceMoreByARedelivery() {
+        run(() -> {
+            till.then(JournalFixture::decline);
+            tools.callAll(List.of(ONE_COFFEE, ONE_COFFEE), REQUEST);
+
+            assertThat(replay(tools.call("order", COFFEE, REQUEST))).endsWith("receipt 2");
+        });
+    }
+
+    @Test
+    void javaCallIsProtectedByItsRequestButAToolsOwnEqualCallsAllRun() {
+        run(() -> {
+            till.order("tea", null, REQUEST);
+            assertThatExceptionOfType(ToolException.class).isThrownBy(() -> till.order("tea", null, REQUEST));
+
+            till.then(() -> till.order("milk", null, NOBODY) + ", " + till.order("milk", null, NOBODY));
+            assertThat(content(tools.call("order", COFFEE, REQUEST))).isEqualTo("receipt 3, receipt 4");
+            assertThat(till.runs()).doesNotHaveDuplicates();
+        });
+    }
+
+    @Test
+    void nextEqualCallAfterACancelledOneWaitsForItAndMatchesOnce() {
+        run(() -> {
+            CountDownLatch release = abandon("order", COFFEE, ANN, () -> "late receipt");
+            CompletableFuture<ToolResult> repeat = waiting(() -> tools.call("order", COFFEE, ANN));
+
+            release.countDown();
+
+            assertThat(replay(repeat.join())).endsWith("late receipt");
+            assertThat(content(tools.call("order", COFFEE, ANN))).isEqualTo("receipt 2");
+        });
+    }
+
+    @Test
+    void repeatThatTimesOutTooLeavesTheMatchToTheNext() {
+        run(() -> {
+            CountDownLatch release = abandon("order", COFFEE, ANN, () -> "late receipt");
+            failure(
+                    tools.call(
+                            "order",
+                            COFFEE,
+                            ANN.toBuilder()
+                                    .defaultTimeout(Duration.ofMillis(50))
+                                    .build()),
+                    TIMEOUT_ERROR);
+            release.countDown();
+            awaitEffectOfFirst(JournalEntry.Effect.DONE);
+            clock.advance(Duration.ofSeconds(299));
+
+            replay(tools.call("order", COFFEE, ANN));
+            assertThat(till.runs()).hasSize(1);
+        });
+    }
+
+    @Test
+    void lateWriteMatchesNoOtherConversationNoJavaCallAndNothingAfterFiveMinutes() {
+        run(() -> {
+            abandon("order", COFFEE, ANN, () -> "late receipt").countDown();
+            awaitEffectOfFirst(JournalEntry.Effect.DONE);
+
+            tools.call("order", COFFEE, ANN.toBuilder().conversationId("other").build());
+            tools.call("order", COFFEE, user("bob"));
+            tools.call("order", "{\"item\":\"tea\"}", ANN);
+            till.order("coffee", null, ANN);
+            clock.advance(Duration.ofMinutes(5));
+            tools.call("order", COFFEE, ANN);
+
+            assertThat(till.runs()).hasSize(6);
+        });
+    }
+
+    @Test
+    void ownerlessCallIsNeverMatched() {
+        run(() -> {
+            abandon("order", COFFEE, NOBODY, () -> "late receipt").countDown();
+
+            assertThat(content(tools.call("order", COFFEE))).isEqualTo("receipt 2");
+        });
+    }
+
+    @Test
+    void repeatRunsIfTheLateAttemptFails() {
+        run(() -> {
+            abandon("order", COFFEE, ANN, JournalFixture::crash).countDown();
+
+            assertThat(content(tools.call("order", COFFEE, ANN))).isEqualTo("receipt 2");
+            assertThat(journal.unresolved()).hasSize(1);
+        });
+    }
+}
