@@ -73,8 +73,14 @@ record Changes(ObjectNode patch) {
                 throw refusal("The changes have '" + name + "' twice.");
             }
         }
-        objectOf(shown).ifPresent(unchanged -> dropEqual(patch, unchanged));
+        ObjectNode before = objectOf(shown).orElseGet(JSON::createObjectNode);
+        dropEqual(patch, before);
         for (Map.Entry<String, JsonNode> change : patch.properties()) {
+            // An open schema would take a misspelled key, and the tool would run with the value that was to be changed.
+            if (!names.isEmpty() && !names.contains(change.getKey()) && !before.has(change.getKey())) {
+                throw refusal("The tool has no argument '" + ArgumentSummary.head(change.getKey(), 100)
+                        + "'. The nearest is " + Names.nearest(change.getKey(), names, 1).get(0) + ".");
+            }
             if (MARK.matcher(change.getValue().toString()).find()) {
                 throw refusal("The new value of '" + change.getKey() + "' holds a mask or the mark of a shortened "
                         + "value, which would replace what it stands for. Leave it out, or give all of it.");

@@ -252,8 +252,12 @@ public abstract class ApprovalsContract {
 
     @Test
     protected void changeThatTheToolWouldIgnoreIsRefused() {
-        run(shop("agent.tools.overrides.refund.ignore-unknown-arguments=true"), (one, two) -> {
-            String id = ask(one, "refund", REFUND, ALICE);
+        run(shop("agent.tools.overrides.pay.ignore-unknown-arguments=true"), (one, two) -> {
+            String paid = ask(one, "pay", PAY, ALICE);
+            refusal(() -> approvals(two).approveWithChanges(paid, "{\"card\":{\"owner\":\"Bo\"}}", "bob"), INVALID_ARGUMENTS);
+
+            deploy(two, "Open", "{\"amount\":{\"type\":\"integer\"}}");
+            String id = ask(two, "note", "{\"amount\":9}", ALICE);
             assertThat(refusal(() -> approvals(two).approveWithChanges(id, "{\"sum\":5}", "bob"), INVALID_ARGUMENTS))
                     .contains("sum");
         });

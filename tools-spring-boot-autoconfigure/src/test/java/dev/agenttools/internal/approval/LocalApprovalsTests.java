@@ -5,6 +5,11 @@ import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.spy;
+import static org.mockito.Mockito.timeout;
+import static org.mockito.Mockito.verify;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolExecutionContext;
@@ -71,6 +76,16 @@ class LocalApprovalsTests extends ApprovalsContract {
             String call = "{\"to\":\"DE 12\",\"amount\":5}";
             approvals(context).approveWithChanges(ask(context, "wire", call, ALICE), "{\"amount\":3}", "bob");
             assertThat(content(tools(context).call("wire", call, ALICE))).endsWith("3 to 12 in DE");
+        });
+    }
+
+    @Test
+    void expiryGoesOnAfterAnError() {
+        ApprovalStore store = spy(new LocalApprovalStore());
+        doThrow(new StackOverflowError()).doCallRealMethod().when(store).expire(any());
+        shop().withBean(ApprovalStore.class, () -> store).run(context -> {
+            ask(context, "refund", REFUND, ALICE);
+            verify(store, timeout(30_000).atLeast(2)).expire(any());
         });
     }
 
