@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
 
     private static final long ABANDONED_MICROS = TimeUnit.HOURS.toMicros(1);
-    private static final int ARTIFACTS_PER_BATCH = 500;
+    private static final int ARTIFACTS_PER_BATCH = 2_000;
     private static final int CHUNKS_PER_BATCH = 128;
 
     void runOn(Database database) {
@@ -40,9 +40,6 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
 
     /** The total is read under the lock, or two instances would each make room for the same excess. */
     private int markOldest(Transaction tx) {
-        long total = tx.sql("SELECT COALESCE(SUM(size_bytes), 0) FROM agent_tools_artifact WHERE state = 'ready'")
-                .query(Long.class)
-                .single();
         List<Stored> oldest = tx.sql("""
                         SELECT id, created_millis, size_bytes FROM agent_tools_artifact WHERE state = 'ready'
                         ORDER BY state, created_millis FETCH FIRST ? ROWS ONLY
@@ -50,6 +47,8 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
                 .param(ARTIFACTS_PER_BATCH)
                 .query((row, n) -> new Stored(row.getString(1), Instant.ofEpochMilli(row.getLong(2)), row.getLong(3)))
                 .list();
+        // Adding up all sizes takes long, and is needless while a whole batch is too old.
+        long total = oldest.isEmpty() || oldest.get(oldest.size() - 1).created().isBefore(createdBefore) ? 0 : totalSize(tx);
         int due = 0;
         while (due < oldest.size()
                 && (total > maxTotalSize || oldest.get(due).created().isBefore(createdBefore))) {
@@ -58,6 +57,12 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
         return due == 0
                 ? 0
                 : markRemoved(tx, oldest.stream().limit(due).map(Stored::id).toArray(String[]::new));
+    }
+
+    private static long totalSize(Transaction tx) {
+        return tx.sql("SELECT COALESCE(SUM(size_bytes), 0) FROM agent_tools_artifact WHERE state = 'ready'")
+                .query(Long.class)
+                .single();
     }
 
     private static int deleteMarked(Transaction tx) {
