@@ -13,6 +13,9 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.springai.ToolLoop.Result;
 import dev.agenttools.springai.ToolLoop.Status;
+import dev.agenttools.support.ManualClock;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -66,6 +69,28 @@ class ToolLoopApprovalTests {
                             loop.run(paused.messages(), tools(context), caller).status())
                     .containsExactly(Status.WAITING_FOR_APPROVAL, Status.COMPLETED, Status.WAITING_FOR_APPROVAL);
             assertThat(effects(context)).containsExactly("refund 1");
+        });
+    }
+
+    @Test
+    void anExpiredRequestLetsTheRunGoOnAndAnUnknownOneIsAskedAgain() {
+        ManualClock clock = new ManualClock();
+        runner.withBean(Clock.class, () -> clock).run(context -> {
+            Script model = new Script(AssistantMessage.builder()
+                    .toolCalls(List.of(call("refund", "{\"order\":1}"), call("note", "{}")))
+                    .build());
+            ToolLoop loop = ToolLoop.create(model);
+            Result paused = loop.run("Go", tools(context), ALICE);
+            runner.run(restarted -> assertThat(
+                            loop.run(paused.messages(), tools(restarted), ALICE).status())
+                    .isEqualTo(Status.WAITING_FOR_APPROVAL));
+            clock.advance(Duration.ofMinutes(15));
+
+            assertThat(loop.run(paused.messages(), tools(context), ALICE).status())
+                    .isEqualTo(Status.COMPLETED);
+            assertThat(model.responses().get(0)).contains("confirmation_denied", "has expired");
+            assertThat(effects(context)).isEmpty();
+            assertThat(approvals(context).pending()).isEmpty();
         });
     }
 

@@ -46,6 +46,11 @@ final class ApprovalConfirmer implements Confirmer {
             return Confirmer.denied(
                     call, "It needs an approval, and there is no user or conversation to approve it for.");
         }
+        Resumption resumption = call.attachment(Resumption.class);
+        if (resumption != null && requests.hasExpired(call, resumption.approvalId())) {
+            return Confirmer.denied(call, "Its request for approval has expired. The user may ask for it again.")
+                    .with(History.EMPTY.with(new History.Confirmation(resumption.approvalId(), null, null, null)));
+        }
         Entry entry = requests.claim(call, claims.of(call, owner, reason, requests.secrets(), requests.now()))
                 .orElseThrow(() -> tooMany(call));
         Decision decision = entry.decision();

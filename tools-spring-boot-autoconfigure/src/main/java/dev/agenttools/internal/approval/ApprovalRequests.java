@@ -56,7 +56,7 @@ public final class ApprovalRequests implements AutoCloseable {
         Instant now = now();
         Optional<Entry> entry = store.use(approvals -> approvals.find(id, now));
         if (entry.isEmpty()) {
-            return store.use(approvals -> approvals.endOf(id, now));
+            return store.use(approvals -> approvals.stateOf(id, now));
         }
         ApprovalState state = entry.get().state();
         return state != ApprovalState.DENIED
@@ -102,6 +102,10 @@ public final class ApprovalRequests implements AutoCloseable {
             publish(ToolApprovalEvent.Type.REQUESTED, entry.get());
         }
         return entry;
+    }
+
+    boolean hasExpired(Call call, String id) {
+        return store.useFor(call, approvals -> approvals.stateOf(id, now())) == ApprovalState.EXPIRED;
     }
 
     /** Takes an approval, unless another call has. */

@@ -10,8 +10,10 @@ public enum ApprovalState {
     DENIED,
     /** It was approved, and a call has taken the approval. */
     USED,
-    /** It was not decided or not used in time, or nothing is known of it any more. */
+    /** It was not decided or not used in time. */
     EXPIRED,
     /** It was withdrawn, or the tool's arguments have changed. */
-    VOID
+    VOID,
+    /** It was never made in this store, or has been forgotten. */
+    UNKNOWN
 }

@@ -49,8 +49,8 @@ public interface ApprovalStore {
 
     Optional<Entry> find(String id, Instant now);
 
-    /** What became of an entry that is absent. */
-    ApprovalState endOf(String id, Instant now);
+    /** Where the entry with this id stands, or what became of it. */
+    ApprovalState stateOf(String id, Instant now);
 
     /** The {@linkplain Claim#arguments() arguments} that came with a pending entry. */
     Optional<String> argumentsOf(String id);

@@ -78,8 +78,9 @@ record Changes(ObjectNode patch) {
         for (Map.Entry<String, JsonNode> change : patch.properties()) {
             // An open schema would take a misspelled key, and the tool would run with the value that was to be changed.
             if (!names.isEmpty() && !names.contains(change.getKey()) && !before.has(change.getKey())) {
-                throw refusal("The tool has no argument '" + ArgumentSummary.head(change.getKey(), 100)
-                        + "'. The nearest is " + Names.nearest(change.getKey(), names, 1).get(0) + ".");
+                throw refusal(
+                        "The tool has no argument '" + ArgumentSummary.head(change.getKey(), 100) + "'. The nearest is "
+                                + Names.nearest(change.getKey(), names, 1).get(0) + ".");
             }
             if (MARK.matcher(change.getValue().toString()).find()) {
                 throw refusal("The new value of '" + change.getKey() + "' holds a mask or the mark of a shortened "

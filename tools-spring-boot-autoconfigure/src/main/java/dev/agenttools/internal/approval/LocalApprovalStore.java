@@ -104,9 +104,8 @@ public final class LocalApprovalStore implements ApprovalStore {
     }
 
     @Override
-    public synchronized ApprovalState endOf(String id, Instant now) {
-        setAsideExpired(now);
-        return ends.getOrDefault(id, ApprovalState.EXPIRED);
+    public synchronized ApprovalState stateOf(String id, Instant now) {
+        return find(id, now).map(Entry::state).orElseGet(() -> ends.getOrDefault(id, ApprovalState.UNKNOWN));
     }
 
     @Override

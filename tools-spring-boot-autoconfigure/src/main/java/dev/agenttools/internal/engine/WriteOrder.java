@@ -6,6 +6,7 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.support.Contexts;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,7 @@ public final class WriteOrder {
     private final CallNumbers numbers;
 
     private volatile @Nullable ToolError refusal;
+    private volatile Map<ToolCall, String> awaited = Map.of();
 
     /** The order of a batch that stands alone. */
     public WriteOrder() {
@@ -36,6 +38,16 @@ public final class WriteOrder {
 
     public CallNumbers numbers() {
         return numbers;
+    }
+
+    /** Notes that the batch was paused, with the id of the approval that each of these calls has waited for. */
+    public WriteOrder resuming(Map<ToolCall, String> approvalIds) {
+        awaited = approvalIds;
+        return this;
+    }
+
+    public @Nullable String approvalAwaitedBy(ToolCall call) {
+        return awaited.isEmpty() ? null : awaited.get(call);
     }
 
     /** The order that is attached to a context, or else a new one. */

@@ -48,7 +48,8 @@ record ArtifactSweep(Instant createdBefore, long maxTotalSize) {
                 .query((row, n) -> new Stored(row.getString(1), Instant.ofEpochMilli(row.getLong(2)), row.getLong(3)))
                 .list();
         // Adding up all sizes takes long, and is needless while a whole batch is too old.
-        long total = oldest.isEmpty() || oldest.get(oldest.size() - 1).created().isBefore(createdBefore) ? 0 : totalSize(tx);
+        long total =
+                oldest.isEmpty() || oldest.get(oldest.size() - 1).created().isBefore(createdBefore) ? 0 : totalSize(tx);
         int due = 0;
         while (due < oldest.size()
                 && (total > maxTotalSize || oldest.get(due).created().isBefore(createdBefore))) {

@@ -120,9 +120,9 @@ final class JdbcApprovalStore implements ApprovalStore {
     }
 
     @Override
-    public ApprovalState endOf(String id, Instant now) {
+    public ApprovalState stateOf(String id, Instant now) {
         if (!POSSIBLE_ID.matcher(id).matches()) {
-            return ApprovalState.EXPIRED;
+            return ApprovalState.UNKNOWN;
         }
         return database.run(tx -> byId(tx, id)
                 .map(entry -> entry.isLiveAt(now) ? entry.state() : entry.stateOnceExpired())
@@ -131,7 +131,7 @@ final class JdbcApprovalStore implements ApprovalStore {
                         .query(String.class)
                         .optional()
                         .map(ApprovalState::valueOf))
-                .orElse(ApprovalState.EXPIRED));
+                .orElse(ApprovalState.UNKNOWN));
     }
 
     @Override

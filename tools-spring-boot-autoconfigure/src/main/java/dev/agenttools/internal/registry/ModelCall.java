@@ -7,6 +7,7 @@ import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.approval.Edits;
+import dev.agenttools.internal.approval.Resumption;
 import dev.agenttools.internal.engine.Batch;
 import dev.agenttools.internal.engine.BoundArguments;
 import dev.agenttools.internal.engine.Call;
@@ -94,7 +95,9 @@ final class ModelCall implements Batch.Member {
     }
 
     private Call newCall() {
-        return Call.of(services.log().label(request.id()), tool, context);
+        Call call = Call.of(services.log().label(request.id()), tool, context);
+        String awaited = order.approvalAwaitedBy(request);
+        return awaited == null ? call : call.withAttachment(new Resumption(awaited));
     }
 
     private Execution begin(Call call) {

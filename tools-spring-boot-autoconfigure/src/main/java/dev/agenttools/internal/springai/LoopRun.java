@@ -114,7 +114,7 @@ public final class LoopRun {
         List<ToolResult> batch = bound.callAll(
                 CutOffCalls.withLastRefused(calls, cutOff),
                 toolContextOf(options()),
-                new WriteOrder(() -> DoneCalls.in(history.messages())));
+                new WriteOrder(() -> DoneCalls.in(history.messages())).resuming(history.awaitedApprovals()));
         results.addAll(batch);
         boolean isWholeBatch = history.answer(batch);
         for (int i = 0; i < calls.size(); i++) {

@@ -7,9 +7,13 @@ import dev.agenttools.ToolResult;
 import dev.agenttools.internal.engine.WriteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
@@ -25,6 +29,7 @@ public final class MessageHistory {
     private static final String WAITING = "{\"error\":\"" + ToolErrorCode.CONFIRMATION_REQUIRED.text() + "\"";
     private static final String SKIPPED_BEHIND =
             "{\"error\":\"" + ToolErrorCode.SKIPPED.text() + "\",\"message\":\"" + WriteOrder.NOT_RUN_YET;
+    private static final Pattern APPROVAL_ID = Pattern.compile("\"approval_id\":\"([\\w-]{1,64})\"");
 
     private final List<Message> messages;
 
@@ -71,6 +76,21 @@ public final class MessageHistory {
                 .map(calls::get)
                 .map(ChatResponses::callOf)
                 .toList();
+    }
+
+    /** The id of the approval that each open call waits for, if it waits for one. */
+    Map<ToolCall, String> awaitedApprovals() {
+        Map<ToolCall, String> ids = new HashMap<>();
+        if (last() instanceof ToolResponseMessage answered) {
+            for (int position : openPositions()) {
+                Matcher id = APPROVAL_ID.matcher(
+                        answered.getResponses().get(position).responseData());
+                if (id.find()) {
+                    ids.put(ChatResponses.callOf(lastReply().getToolCalls().get(position)), id.group(1));
+                }
+            }
+        }
+        return ids;
     }
 
     /** Puts in the results of the {@linkplain #openCalls() open calls}, and tells whether that was the whole batch. */

@@ -173,7 +173,7 @@ public abstract class ApprovalStoreContract {
                 .filteredOn(Optional::isPresent)
                 .containsExactly(Optional.of(pending));
         assertThat(store().end(denied.id(), VOID, now)).isEmpty();
-        assertThat(store().endOf(pending.id(), now)).isEqualTo(VOID);
+        assertThat(store().stateOf(pending.id(), now)).isEqualTo(VOID);
         assertThat(store().find(denied.id(), now)).contains(denied);
     }
 
@@ -188,7 +188,7 @@ public abstract class ApprovalStoreContract {
                 .map(Entry::request)
                 .containsExactlyInAnyOrderElementsOf(
                         old.stream().map(Entry::request).toList());
-        assertThat(store().endOf(old.get(0).id(), now)).isEqualTo(EXPIRED);
+        assertThat(store().stateOf(old.get(0).id(), now)).isEqualTo(EXPIRED);
         assertThat(pending()).containsExactly(again.request());
     }
 

@@ -20,6 +20,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.awaitility.Awaitility.await;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.JournalQuery;
 import dev.agenttools.PendingApproval;
 import dev.agenttools.Secret;
 import dev.agenttools.ToolApprovalEvent;
@@ -28,6 +29,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolJournal;
 import dev.agenttools.ToolResult;
 import dev.agenttools.support.ManualClock;
 import dev.agenttools.support.Race;
@@ -229,6 +231,30 @@ public abstract class ApprovalsContract {
     }
 
     @Test
+    protected void journalHasBothVersionsAndARedeliveryIsAnsweredFromIt() {
+        run(shop(), (one, two) -> {
+            ToolExecutionContext request = ALICE.toBuilder().requestId("r1").build();
+            String id = ask(one, "refund", REFUND, request);
+            approvals(two).approveWithChanges(id, "{\"amount\":50}", "bob");
+            content(tools(one).call("refund", REFUND, request));
+
+            assertThat(one.getBean(ToolJournal.class).find(JournalQuery.all()).entries())
+                    .filteredOn(entry -> entry.outcome().equals("success"))
+                    .singleElement()
+                    .satisfies(entry -> {
+                        assertThat(entry.askedArguments()).contains("\"amount\":150.00");
+                        assertThat(entry.arguments()).contains("\"amount\":50");
+                        assertThat(entry.approvalId()).isEqualTo(id);
+                        assertThat(entry.approvedBy()).isEqualTo("bob");
+                    });
+            ToolResult repeat = tools(two).call("refund", REFUND, request);
+            assertThat(repeat.replayed()).isTrue();
+            assertThat(repeat.content()).containsOnlyOnce("{\"amount\":50}");
+            assertThat(runs).containsExactly("A1 50");
+        });
+    }
+
+    @Test
     protected void badEditDecidesNothing() {
         run(shop(), (one, two) -> {
             String id = ask(one, "refund", REFUND, ALICE);
@@ -254,7 +280,9 @@ public abstract class ApprovalsContract {
     protected void changeThatTheToolWouldIgnoreIsRefused() {
         run(shop("agent.tools.overrides.pay.ignore-unknown-arguments=true"), (one, two) -> {
             String paid = ask(one, "pay", PAY, ALICE);
-            refusal(() -> approvals(two).approveWithChanges(paid, "{\"card\":{\"owner\":\"Bo\"}}", "bob"), INVALID_ARGUMENTS);
+            refusal(
+                    () -> approvals(two).approveWithChanges(paid, "{\"card\":{\"owner\":\"Bo\"}}", "bob"),
+                    INVALID_ARGUMENTS);
 
             deploy(two, "Open", "{\"amount\":{\"type\":\"integer\"}}");
             String id = ask(two, "note", "{\"amount\":9}", ALICE);

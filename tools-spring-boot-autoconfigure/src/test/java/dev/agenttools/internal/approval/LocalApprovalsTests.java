@@ -6,14 +6,14 @@ import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
-import static org.mockito.Mockito.doThrow;
+import static org.mockito.Mockito.doAnswer;
 import static org.mockito.Mockito.spy;
-import static org.mockito.Mockito.timeout;
-import static org.mockito.Mockito.verify;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.support.Fixtures;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -82,10 +82,16 @@ class LocalApprovalsTests extends ApprovalsContract {
     @Test
     void expiryGoesOnAfterAnError() {
         ApprovalStore store = spy(new LocalApprovalStore());
-        doThrow(new StackOverflowError()).doCallRealMethod().when(store).expire(any());
+        CountDownLatch again = new CountDownLatch(2);
+        doAnswer(call -> {
+                    again.countDown();
+                    throw new StackOverflowError();
+                })
+                .when(store)
+                .expire(any());
         shop().withBean(ApprovalStore.class, () -> store).run(context -> {
             ask(context, "refund", REFUND, ALICE);
-            verify(store, timeout(30_000).atLeast(2)).expire(any());
+            assertThat(again.await(30, TimeUnit.SECONDS)).isTrue();
         });
     }
 

@@ -71,7 +71,7 @@ class JdbcApprovalStoreTests extends ApprovalStoreContract {
         database.instance().sweep();
 
         assertThat(database.count("agent_tools_approval_end")).isOne();
-        assertThat(store().endOf("new", NOW)).isEqualTo(ApprovalState.VOID);
+        assertThat(store().stateOf("new", NOW)).isEqualTo(ApprovalState.VOID);
     }
 
     @Test
