@@ -30,6 +30,8 @@
 
         <spring-boot.version>4.2.0</spring-boot.version>
         <spring-ai.version>2.0.2</spring-ai.version>
+        <!-- Spring AI brings 2.1.0, which lacks MCP's revision 2026-07-28. Both must work. -->
+        <mcp-core.version>2.2.0</mcp-core.version>
         <langchain4j.version>1.24.0</langchain4j.version>
         <!-- The last versions of these two that run on Java 17. -->
         <error-prone.version>2.42.0</error-prone.version>
@@ -93,6 +95,11 @@
                 <groupId>dev.langchain4j</groupId>
                 <artifactId>langchain4j</artifactId>
                 <version>${langchain4j.version}</version>
+            </dependency>
+            <dependency>
+                <groupId>io.modelcontextprotocol.sdk</groupId>
+                <artifactId>mcp-core</artifactId>
+                <version>${mcp-core.version}</version>
             </dependency>
             <dependency>
                 <groupId>org.springframework.retry</groupId>

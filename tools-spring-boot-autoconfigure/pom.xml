@@ -158,6 +158,13 @@
             <optional>true</optional>
         </dependency>
         <dependency>
+            <!-- Without it, javac warns of the annotations in the MCP SDK. -->
+            <groupId>com.google.code.findbugs</groupId>
+            <artifactId>jsr305</artifactId>
+            <version>3.0.2</version>
+            <scope>provided</scope>
+        </dependency>
+        <dependency>
             <groupId>dev.langchain4j</groupId>
             <artifactId>langchain4j</artifactId>
             <optional>true</optional>

@@ -14,3 +14,7 @@ NODE_PATH=$work/node_modules SAMPLE_URL=$url node --test-reporter=spec .ci/check
 LC_ALL=C FILESYSTEM_SERVER=$work/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js \
     ./mvnw --batch-mode --no-transfer-progress -pl tools-spring-boot-autoconfigure surefire:test \
     -Dtest=FilesystemServerIT
+
+# The build has the SDK with revision 2026-07-28. An application may keep the older one that Spring AI brings.
+./mvnw --batch-mode --no-transfer-progress -pl tools-spring-boot-autoconfigure surefire:test \
+    -Dmcp-core.version=2.1.0 -Dtest='Mcp*Tests'

@@ -11,11 +11,13 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
  *
  * @param expose Names of the tools and toolsets that the MCP server publishes.
  * @param allowedOrigins Web origins whose pages may call the MCP server, such as "https://app.example.com".
+ * @param tools What clients are told of published tools, by tool or toolset. Names match ignoring case, "_" and "-".
  * @param client The import of tools from other MCP servers.
  */
 public record McpSettings(
         @DefaultValue List<String> expose,
         @DefaultValue List<String> allowedOrigins,
+        @DefaultValue Map<String, Hints> tools,
         @DefaultValue Client client) {
 
     public McpSettings {
@@ -29,6 +31,18 @@ public record McpSettings(
                 .filter(value -> !value.isEmpty())
                 .toList();
     }
+
+    /**
+     * What a client is told of a published tool. Null inherits from its toolset.
+     *
+     * @param title The name that people are shown. Unset is the tool's name in words.
+     * @param destructive Whether a write may change or delete what exists, rather than only add. Unset is true.
+     * @param openWorld Whether the tool reaches beyond the application's own data, as a web search does. Unset is true.
+     */
+    public record Hints(
+            @Nullable String title,
+            @Nullable Boolean destructive,
+            @Nullable Boolean openWorld) {}
 
     /**
      * The import of tools from the servers that are configured under {@code spring.ai.mcp.client}.

@@ -4,13 +4,21 @@ import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.internal.approval.Approvals;
+import dev.agenttools.internal.mcp.Elicitations;
 import dev.agenttools.internal.mcp.McpEndpoint;
 import dev.agenttools.internal.mcp.McpImporter;
 import dev.agenttools.internal.mcp.McpPublisher;
+import dev.agenttools.internal.mcp.OutputSchemas;
+import dev.agenttools.internal.mcp.StatelessServer;
+import dev.agenttools.internal.output.OutputWriter;
+import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.mcp.McpCallerResolver;
 import io.modelcontextprotocol.server.McpSyncServer;
 import java.util.Map;
 import org.springframework.ai.mcp.customizer.McpSyncServerCustomizer;
+import org.springframework.ai.mcp.server.common.autoconfigure.properties.McpServerProperties;
 import org.springframework.ai.mcp.server.common.autoconfigure.properties.McpServerStreamableHttpProperties;
 import org.springframework.ai.mcp.server.webmvc.transport.WebMvcStreamableServerTransportProvider;
 import org.springframework.beans.factory.ObjectProvider;
@@ -86,23 +94,43 @@ final class McpServerConfiguration {
             ToolRegistry tools,
             ToolConfig config,
             ObjectProvider<McpSyncServer> server,
-            ObjectProvider<McpImporter> importers) {
+            ObjectProvider<McpImporter> importers,
+            ToolCatalog catalog,
+            OutputWriter outputs,
+            Redactor redactor,
+            Elicitations elicitations) {
         return new McpPublisher(
                 tools,
                 config,
                 server::getObject,
-                name -> importers.stream().anyMatch(importer -> importer.mayBring(name)));
+                name -> importers.stream().anyMatch(importer -> importer.mayBring(name)),
+                new OutputSchemas(catalog, outputs, redactor),
+                elicitations);
+    }
+
+    @Bean
+    Elicitations agentToolsMcpElicitations(Approvals approvals) {
+        return new Elicitations(approvals);
+    }
+
+    @Bean
+    @ConditionalOnClass(name = "io.modelcontextprotocol.modern.server.McpServer")
+    StatelessServer agentToolsMcpStatelessServer(
+            McpPublisher publisher, Elicitations elicitations, McpServerProperties properties) {
+        return new StatelessServer(publisher, elicitations, properties);
     }
 
     @Bean
     McpEndpoint agentToolsMcpEndpoint(
             ToolConfig config,
             ObjectProvider<McpCallerResolver> callers,
-            WebMvcStreamableServerTransportProvider transport) {
+            WebMvcStreamableServerTransportProvider transport,
+            ObjectProvider<StatelessServer> stateless) {
         return new McpEndpoint(
                 config,
                 callers.getIfAvailable(() -> request -> ToolExecutionContext.empty()),
-                transport.protocolVersions());
+                transport.protocolVersions(),
+                stateless.getIfAvailable());
     }
 
     @Bean

@@ -4,6 +4,7 @@ import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.TextContent;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -14,6 +15,7 @@ import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.boot.web.server.context.ServerPortInfoApplicationContextInitializer;
 import org.springframework.boot.web.server.servlet.context.AnnotationConfigServletWebServerApplicationContext;
 import org.springframework.context.ApplicationContext;
+import org.springframework.util.ClassUtils;
 import org.springframework.util.StringUtils;
 
 /** Real applications at both ends of an MCP connection. */
@@ -47,6 +49,15 @@ public final class McpApps {
                         || name.matches(".*(actuate|metrics|Observation|Reactive).*"))
                 .collect(Collectors.joining(","));
         return new String[] {"spring.autoconfigure.exclude=" + excluded, "agent.tools.retry.initial-delay=1ms"};
+    }
+
+    /** CI also runs the tests with the older SDK that Spring AI brings. */
+    static boolean hasStatelessSdk() {
+        return ClassUtils.isPresent("io.modelcontextprotocol.modern.McpSchema", null);
+    }
+
+    static List<String> revisions() {
+        return hasStatelessSdk() ? List.of(Wire.SESSIONS, Wire.STATELESS) : List.of(Wire.SESSIONS);
     }
 
     public static String url(ApplicationContext server) {

@@ -101,6 +101,12 @@ class McpServerTests {
                     assertThat(Wire.to(context).initialize().body()).contains("Be brief");
                     Wire client = Wire.to(context).open();
                     assertThat(client.names()).containsExactlyInAnyOrder("own", "repeat");
+                    // A client that knows both revisions must fall back to the one that has all tools.
+                    assertThat(Wire.to(context)
+                                    .speaking(Wire.STATELESS)
+                                    .post("server/discover", "{}")
+                                    .statusCode())
+                            .isEqualTo(400);
                     assertThat(client.text("own", "{\"a\":1}")).isEqualTo("ran");
                     assertThat(client.text("own", "{}")).contains("validation failed");
                     assertThat(client.text("repeat", "{\"text\":\"a\",\"times\":\"2\"}"))

@@ -17,10 +17,15 @@ import java.util.stream.Stream;
 import org.springframework.context.ApplicationContext;
 import org.springframework.http.HttpHeaders;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** An MCP client that sends exactly the text and headers that a test gives it. */
 public record Wire(String url, Map<String, String> headers) {
 
+    static final String SESSIONS = "2025-11-25";
+    static final String STATELESS = "2026-07-28";
+
+    private static final String VERSION = "MCP-Protocol-Version";
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -49,6 +54,11 @@ public record Wire(String url, Map<String, String> headers) {
                 initialize().headers().firstValue("Mcp-Session-Id").orElseThrow());
     }
 
+    /** Speaks a revision, and opens a session if that has them. */
+    Wire speaking(String revision) throws Exception {
+        return (revision.equals(STATELESS) ? this : open()).with(VERSION, revision);
+    }
+
     List<String> names() throws Exception {
         return tools().valueStream().map(tool -> tool.get("name").asString()).toList();
     }
@@ -67,12 +77,33 @@ public record Wire(String url, Map<String, String> headers) {
     }
 
     HttpResponse<String> post(String method, String params) throws Exception {
-        String body = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"%s\",\"params\":%s}".formatted(method, params);
-        return HTTP.send(request().POST(BodyPublishers.ofString(body)).build(), BodyHandlers.ofString());
+        return HTTP.send(request(method, params), BodyHandlers.ofString());
+    }
+
+    /** Returns as soon as the answer starts. Closing its lines ends the connection. */
+    HttpResponse<Stream<String>> stream(String method, String params) throws Exception {
+        return HTTP.send(request(method, params), BodyHandlers.ofLines());
     }
 
     HttpResponse<Stream<String>> send(String method) throws Exception {
         return HTTP.send(request().method(method, BodyPublishers.noBody()).build(), BodyHandlers.ofLines());
+    }
+
+    private HttpRequest request(String method, String params) {
+        HttpRequest.Builder request = request();
+        if (STATELESS.equals(headers.get(VERSION)) && !headers.containsKey("Mcp-Session-Id")) {
+            ObjectNode named = (ObjectNode) McpJson.MAPPER.readTree(params);
+            named.withObjectProperty("_meta")
+                    .put("io.modelcontextprotocol/protocolVersion", STATELESS)
+                    .withObjectProperty("io.modelcontextprotocol/clientCapabilities");
+            params = named.toString();
+            request.header("Mcp-Method", method)
+                    .header("Mcp-Name", named.path("name").asString(""));
+        }
+        String id = method.startsWith("notifications/") ? "" : "\"id\":1,";
+        return request.POST(BodyPublishers.ofString(
+                        "{\"jsonrpc\":\"2.0\",%s\"method\":\"%s\",\"params\":%s}".formatted(id, method, params)))
+                .build();
     }
 
     private HttpRequest.Builder request() {
@@ -83,8 +114,15 @@ public record Wire(String url, Map<String, String> headers) {
         return request;
     }
 
-    private static JsonNode answer(HttpResponse<String> response) {
+    static JsonNode answer(HttpResponse<String> response) {
         assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-        return McpJson.MAPPER.readTree(response.body().substring(response.body().indexOf("data:") + 5));
+        List<JsonNode> messages = messages(response.body().lines()).toList();
+        return messages.get(messages.size() - 1);
+    }
+
+    /** The messages of an answer, whether it is JSON or a stream of events. */
+    static Stream<JsonNode> messages(Stream<String> lines) {
+        return lines.filter(line -> line.startsWith("data:") || line.startsWith("{"))
+                .map(line -> McpJson.MAPPER.readTree(line.substring(line.indexOf('{'))));
     }
 }

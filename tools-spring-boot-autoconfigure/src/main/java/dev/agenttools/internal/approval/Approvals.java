@@ -104,6 +104,32 @@ public final class Approvals implements ToolApprovals {
         return find(id).filter(entry -> decide(entry, false, name, told, null)).isPresent();
     }
 
+    /** The waiting request with this id, if the caller made it and may also approve it. */
+    public Optional<PendingApproval> findOwn(String id, ToolExecutionContext caller) {
+        return findOwnEntry(id, callers.apply(caller)).map(Entry::request);
+    }
+
+    /** Decides a request that {@link #findOwn} finds, and tells whether there was one. */
+    public boolean decideOwn(String id, ToolExecutionContext caller, boolean approved) {
+        ToolExecutionContext requester = callers.apply(caller);
+        String name = bounded(Objects.requireNonNullElse(requester.userId(), "requester"));
+        return findOwnEntry(id, requester)
+                .filter(entry -> decide(entry, approved, name, "", null))
+                .isPresent();
+    }
+
+    private Optional<Entry> findOwnEntry(String id, ToolExecutionContext requester) {
+        return requester
+                .owner()
+                .flatMap(owner -> find(id).filter(entry -> entry.owner().equals(Keys.of(owner)))
+                        .filter(entry -> entry.terms() != null
+                                && entry.terms().approver().allowsRequester(requester))
+                        .filter(entry -> {
+                            Tool tool = requests.toolOf(entry);
+                            return tool != null && ApproverRule.of(tool).allowsRequester(requester);
+                        }));
+    }
+
     private boolean approve(String id, @Nullable String changesJson, ToolExecutionContext approver) {
         Assert.state(Attempt.current() == null, "A tool cannot approve, since a model could then approve itself");
         Entry entry = find(id).orElse(null);

@@ -32,6 +32,11 @@ public record ApproverRule(List<String> permissions, boolean notByRequester) {
         }
     }
 
+    /** Whether the caller who made a request may approve it too. */
+    boolean allowsRequester(ToolExecutionContext requester) {
+        return !notByRequester && requester.permissions().containsAll(permissions);
+    }
+
     private static ToolException refusal(PendingApproval request, String who) {
         return new ToolException(new ToolError(
                 ToolErrorCode.PERMISSION_DENIED,

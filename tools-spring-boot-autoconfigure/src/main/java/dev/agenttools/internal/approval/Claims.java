@@ -46,7 +46,7 @@ final class Claims {
                 shown.abridged(),
                 context.tenantId(),
                 context.userId(),
-                context.conversationId(),
+                SessionConversation.of(context),
                 now,
                 now.plus(ttl).truncatedTo(ChronoUnit.MILLIS),
                 ArgumentSummary.head(redactor.redact(reason), ApprovalStore.Decision.LONGEST_TEXT));
@@ -75,8 +75,9 @@ final class Claims {
         String salt = Keys.of(signature, owner);
         String anywhere = secrets.harden(Keys.of(salt, call.arguments().meaning()), salt, hasSecret);
         List<String> keys = new ArrayList<>();
-        if (call.context().conversationId() != null) {
-            keys.add(Keys.of(anywhere, call.context().conversationId()));
+        String conversation = SessionConversation.of(call.context());
+        if (conversation != null) {
+            keys.add(Keys.of(anywhere, conversation));
         }
         keys.add(anywhere);
         if (secrets.shared()) {

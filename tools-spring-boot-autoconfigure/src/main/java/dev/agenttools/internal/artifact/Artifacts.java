@@ -74,7 +74,7 @@ public final class Artifacts implements AutoCloseable {
     Artifact require(String id, ToolExecutionContext context) {
         String key = id.strip().toLowerCase(Locale.ROOT);
         return find(key)
-                .filter(found -> found.owner().equals(ownerOf(context)))
+                .filter(found -> found.owner().equals(ownerOf(context)) && !OwnerRequired.isUnmet(context))
                 .filter(found -> !found.created().isBefore(oldestKept()))
                 .map(found -> new Artifact(store, key, found))
                 .orElseThrow(() -> new ToolException("There is no artifact with this id. Check the id against the"

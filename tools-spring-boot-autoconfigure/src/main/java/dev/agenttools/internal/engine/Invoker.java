@@ -1,6 +1,7 @@
 package dev.agenttools.internal.engine;
 
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.ResolvableType;
 
 /** The way from a model's call to its tool's guards: straight in for a handler, and through the proxy for a bean. */
 @FunctionalInterface
@@ -17,6 +18,11 @@ public interface Invoker {
     /** Whether method security refuses the current thread's user, whatever the arguments. */
     default boolean deniesAlways() {
         return false;
+    }
+
+    /** What the tool is declared to return, taken out of any future. */
+    default ResolvableType resultType() {
+        return ResolvableType.NONE;
     }
 
     /** Whether the tool is declared to return nothing, as opposed to returning null. */

@@ -1,19 +1,26 @@
 package dev.agenttools.internal.mcp;
 
 import dev.agenttools.InvalidToolException;
+import dev.agenttools.McpSettings.Hints;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.support.Names;
+import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.StringUtils;
 
-/** What {@code agent.tools.mcp.expose} selects. */
+/** Which tools the settings publish, and what they say of them. */
 final class ExposedTools {
 
     private final ToolConfig config;
@@ -44,15 +51,51 @@ final class ExposedTools {
                 Stream.concat(names.stream(), optional()).map(Names::fold).collect(Collectors.toSet());
         for (String name : config.mcp().expose()) {
             checkIsUnambiguous(name, tools);
-            if (!known.contains(Names.fold(name)) && !comesLater.test(name)) {
-                throw new InvalidToolException(
-                        "agent.tools.mcp.expose",
-                        "There is no tool or toolset named '" + name + "', so it would publish nothing.",
-                        "Correct the name (nearest: " + String.join(", ", Names.nearest(name, names, 3))
-                                + "), or give it 'optional: true' under agent.tools.overrides or"
-                                + " agent.tools.toolsets if it is registered later.");
-            }
         }
+        Map.of("expose", config.mcp().expose(), "tools", config.mcp().tools().keySet())
+                .forEach((key, used) -> {
+                    for (String name : used) {
+                        if (!known.contains(Names.fold(name)) && !comesLater.test(name)) {
+                            throw new InvalidToolException(
+                                    "agent.tools.mcp." + key,
+                                    "There is no tool or toolset named '" + name + "', so it would have no effect.",
+                                    "Correct the name (nearest: " + String.join(", ", Names.nearest(name, names, 3))
+                                            + "), or give it 'optional: true' under agent.tools.overrides or"
+                                            + " agent.tools.toolsets if it is registered later.");
+                        }
+                    }
+                });
+    }
+
+    /** A tool's title and hints. Where nothing is configured, they assume the worst, as the protocol does. */
+    ToolAnnotations annotationsOf(ToolDefinition tool) {
+        List<Hints> own = hintsFor(tool.name()).toList();
+        List<Hints> all = Stream.concat(own.stream(), hintsFor(tool.toolset())).toList();
+        return ToolAnnotations.builder()
+                .title(first(own, Hints::title).filter(StringUtils::hasText).orElseGet(() -> inWords(tool.name())))
+                .readOnlyHint(tool.readOnly())
+                .idempotentHint(tool.readOnly() || tool.idempotent())
+                .destructiveHint(
+                        !tool.readOnly() && first(all, Hints::destructive).orElse(true))
+                .openWorldHint(first(all, Hints::openWorld).orElse(true))
+                .build();
+    }
+
+    private Stream<Hints> hintsFor(String name) {
+        return config.mcp().tools().entrySet().stream()
+                .filter(entry -> Names.fold(entry.getKey()).equals(Names.fold(name)))
+                .map(Map.Entry::getValue);
+    }
+
+    private static <T> Optional<T> first(List<Hints> hints, Function<Hints, @Nullable T> value) {
+        return hints.stream()
+                .flatMap(hint -> Stream.ofNullable(value.apply(hint)))
+                .findFirst();
+    }
+
+    private static String inWords(String name) {
+        String words = name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|[_-]+", " ").strip();
+        return words.isEmpty() ? name : StringUtils.capitalize(words.toLowerCase(Locale.ROOT));
     }
 
     private static void checkIsUnambiguous(String name, List<ToolDefinition> tools) {

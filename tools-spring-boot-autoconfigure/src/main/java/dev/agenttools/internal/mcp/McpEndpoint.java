@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolExecutionContext;
-import dev.agenttools.internal.ratelimit.RateLimitOwner;
 import dev.agenttools.internal.security.SpringSecurity;
 import dev.agenttools.mcp.McpCallerResolver;
 import io.modelcontextprotocol.spec.McpError;
@@ -14,6 +13,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.mcp.server.webmvc.transport.WebMvcStreamableServerTransportProvider;
@@ -22,33 +22,47 @@ import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.HttpStatusCode;
 import org.springframework.http.MediaType;
-import org.springframework.web.context.request.RequestAttributes;
-import org.springframework.web.context.request.RequestContextHolder;
 import org.springframework.web.servlet.function.EntityResponse;
 import org.springframework.web.servlet.function.HandlerFilterFunction;
 import org.springframework.web.servlet.function.HandlerFunction;
 import org.springframework.web.servlet.function.ServerRequest;
 import org.springframework.web.servlet.function.ServerResponse;
 
-/** Filters the HTTP transport: checks a request's origin and size, finds its caller, and ties sessions to it. */
+/** Filters the HTTP transport: checks a request's origin and size, finds its caller, and picks its revision. */
 public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, ServerResponse>, SmartLifecycle {
 
     private static final String SESSION_ID = "Mcp-Session-Id";
-    private static final String CALLER = McpEndpoint.class.getName() + ".caller";
 
     /** Most clients never end their sessions, and the transport refuses new ones once it is full. */
     private static final Duration IDLE_SESSION = Duration.ofHours(24);
 
     private final Cache<String, Session> sessions =
             Caffeine.newBuilder().expireAfterAccess(IDLE_SESSION).build();
+
+    /** The calls that a session's client can cancel. Each is held by its request, and goes with it. */
+    private final Cache<List<Object>, Cancellation> calls =
+            Caffeine.newBuilder().weakValues().build();
+
     private final ListeningStreams streams = new ListeningStreams();
     private final OriginValidator origins;
     private final McpCallerResolver callers;
     private final List<String> protocolVersions;
     private final int maxBodyBytes;
+    private final @Nullable StatelessServer stateless;
     private volatile boolean running;
 
-    public McpEndpoint(ToolConfig config, McpCallerResolver callers, List<String> protocolVersions) {
+    /**
+     * Creates the filter.
+     *
+     * @param protocolVersions the revisions that have sessions
+     * @param stateless serves the later ones, if the SDK has them
+     */
+    public McpEndpoint(
+            ToolConfig config,
+            McpCallerResolver callers,
+            List<String> protocolVersions,
+            @Nullable StatelessServer stateless) {
+        this.stateless = stateless;
         this.protocolVersions = protocolVersions;
         this.origins = new OriginValidator(config.mcp().allowedOrigins());
         this.callers = callers;
@@ -63,35 +77,52 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
                 .sessionIdleTimeout(IDLE_SESSION);
     }
 
-    /** The caller of the request that this thread serves. */
-    static ToolExecutionContext caller() {
-        Object caller =
-                RequestContextHolder.currentRequestAttributes().getAttribute(CALLER, RequestAttributes.SCOPE_REQUEST);
-        return (ToolExecutionContext) Objects.requireNonNull(caller, "The request did not pass the MCP endpoint");
-    }
-
     @Override
     public ServerResponse filter(ServerRequest request, HandlerFunction<ServerResponse> transport) throws Exception {
         if (!origins.allow(request.headers().asHttpHeaders())) {
             return refusal(HttpStatus.FORBIDDEN, "This origin is not in agent.tools.mcp.allowed-origins.");
         }
+        byte[] body = request.servletRequest().getInputStream().readNBytes(maxBodyBytes + 1);
+        if (body.length > maxBodyBytes) {
+            return refusal(HttpStatus.CONTENT_TOO_LARGE, "The request is larger than " + maxBodyBytes + " bytes.");
+        }
+        Envelope message = Envelope.of(body);
         String id = request.headers().firstHeader(SESSION_ID);
         String version = request.headers().firstHeader("MCP-Protocol-Version");
         // Initialization negotiates the version in its body, so a newer client may still name its own there.
-        if (id != null && version != null && !protocolVersions.contains(version)) {
+        boolean otherVersion =
+                version != null && !protocolVersions.contains(version) && !"initialize".equals(message.method());
+        if (stateless != null
+                && stateless.isServing()
+                && request.method().equals(HttpMethod.POST)
+                && (message.namesVersion() || (otherVersion && id == null))) {
+            ClientRequest.begin(request, callerOf(request), null);
+            return stateless.respond(message, body);
+        }
+        if (id != null && otherVersion) {
             return refusal(HttpStatus.BAD_REQUEST, "MCP-Protocol-Version must be one of " + protocolVersions + ".");
         }
+        return inSession(id, ServerRequest.from(request).body(body).build(), message, transport);
+    }
+
+    private ServerResponse inSession(
+            @Nullable String id, ServerRequest request, Envelope message, HandlerFunction<ServerResponse> transport)
+            throws Exception {
         ToolExecutionContext caller = callerOf(request);
         Session session = id == null ? Session.openedBy(caller) : sessions.getIfPresent(id);
         if (session == null || !session.serves(caller)) {
             return refusal(HttpStatus.NOT_FOUND, "Session not found. Initialize a new one.");
         }
-        request.servletRequest()
-                .setAttribute(
-                        CALLER,
-                        session.complete(caller, request.servletRequest().getRemoteAddr()));
-
-        ServerResponse response = forward(request, transport);
+        ClientRequest client = ClientRequest.begin(request, caller, session.conversation());
+        if (id != null && message.cancelledId() != null) {
+            Optional.ofNullable(calls.getIfPresent(List.of(id, message.cancelledId())))
+                    .ifPresent(Cancellation::cancel);
+            return ServerResponse.accepted().build();
+        }
+        if (id != null && message.id() != null && "tools/call".equals(message.method())) {
+            calls.put(List.of(id, message.id()), client.cancellation());
+        }
+        ServerResponse response = forward(request, message, transport);
         String opened = response.headers().getFirst(SESSION_ID);
         if (id == null && opened != null) {
             sessions.put(opened, session);
@@ -106,24 +137,21 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
                 : response;
     }
 
-    private ServerResponse forward(ServerRequest request, HandlerFunction<ServerResponse> transport) throws Exception {
+    private ServerResponse forward(ServerRequest request, Envelope message, HandlerFunction<ServerResponse> transport)
+            throws Exception {
         if (request.method().equals(HttpMethod.GET)) {
             streams.watch(request.servletRequest());
-            return transport.handle(request);
         }
-        byte[] body = request.servletRequest().getInputStream().readNBytes(maxBodyBytes + 1);
-        if (body.length > maxBodyBytes) {
-            return refusal(HttpStatus.CONTENT_TOO_LARGE, "The request is larger than " + maxBodyBytes + " bytes.");
-        }
-        Object id = NonObjectArguments.idOf(body);
-        if (id != null) {
+        // The SDK would never answer such a call.
+        Object id = message.id();
+        if (id != null && message.hasNonObjectArguments()) {
             Map<String, Object> error =
                     Map.of("code", ErrorCodes.INVALID_PARAMS, "message", "'arguments' must be a JSON object.");
             return ServerResponse.ok()
                     .contentType(MediaType.APPLICATION_JSON)
                     .body(McpJson.MAPPER.writeValueAsBytes(Map.of("jsonrpc", "2.0", "id", id, "error", error)));
         }
-        return transport.handle(ServerRequest.from(request).body(body).build());
+        return transport.handle(request);
     }
 
     private ToolExecutionContext callerOf(ServerRequest request) {
@@ -170,15 +198,6 @@ public final class McpEndpoint implements HandlerFilterFunction<ServerResponse, 
 
         boolean serves(ToolExecutionContext caller) {
             return Objects.equals(tenant, caller.tenantId()) && Objects.equals(user, caller.userId());
-        }
-
-        ToolExecutionContext complete(ToolExecutionContext caller, String address) {
-            if (caller.conversationId() != null) {
-                return caller;
-            }
-            ToolExecutionContext.Builder context = caller.toBuilder().conversationId(conversation);
-            // Without a user, the session is the owner, and each new session would bring a new rate limit.
-            return (user == null ? context.attribute(new RateLimitOwner("address:" + address)) : context).build();
         }
     }
 }

@@ -2,22 +2,18 @@ package dev.agenttools.internal.mcp;
 
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
-import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.ToolsChangedEvent;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpServerFeatures.SyncToolSpecification;
 import io.modelcontextprotocol.server.McpSyncServer;
-import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
-import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
-import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.EventListener;
 
@@ -28,7 +24,10 @@ public final class McpPublisher implements SmartLifecycle {
     private final ExposedTools exposure;
     private final Supplier<McpSyncServer> server;
     private final Predicate<String> comesLater;
-    private final Map<String, ToolDefinition> published = new ConcurrentHashMap<>();
+    private final OutputSchemas schemas;
+    private final Elicitations elicitations;
+    private final Map<String, PublishedTool> published = new ConcurrentSkipListMap<>();
+    private volatile Runnable onChange = () -> {};
     private volatile boolean running;
 
     /**
@@ -37,11 +36,18 @@ public final class McpPublisher implements SmartLifecycle {
      * @param comesLater tells whether a tool or toolset of some name may still be imported
      */
     public McpPublisher(
-            Toolbox tools, ToolConfig config, Supplier<McpSyncServer> server, Predicate<String> comesLater) {
+            Toolbox tools,
+            ToolConfig config,
+            Supplier<McpSyncServer> server,
+            Predicate<String> comesLater,
+            OutputSchemas schemas,
+            Elicitations elicitations) {
         this.tools = tools;
         this.exposure = new ExposedTools(config);
         this.server = server;
         this.comesLater = comesLater;
+        this.schemas = schemas;
+        this.elicitations = elicitations;
     }
 
     /** Prepares the server that is being built. */
@@ -52,6 +58,34 @@ public final class McpPublisher implements SmartLifecycle {
                 .jsonMapper(McpJson.SDK)
                 .jsonSchemaValidator(new PublishedSchemaValidator())
                 .addToolFilter((transport, tool) -> isListed(tool.name()));
+    }
+
+    /** Sets what runs after a tool was published, replaced or taken away. */
+    void afterChange(Runnable listener) {
+        this.onChange = listener;
+    }
+
+    @Nullable
+    PublishedTool find(String name) {
+        return published.get(name);
+    }
+
+    /** The tools that the current request's caller may know of, sorted by name. */
+    List<Tool> list() {
+        Toolbox permitted = tools.permittedTo(ClientRequest.current().caller());
+        return published.values().stream()
+                .map(PublishedTool::description)
+                .filter(tool -> permitted.find(tool.name()).isPresent())
+                .toList();
+    }
+
+    /** Whether the application has put tools, resources or prompts of its own on Spring AI's server. */
+    boolean sharesServer() {
+        McpSyncServer shared = server.get();
+        return shared.listTools().stream().anyMatch(tool -> !PublishedSchemaValidator.isOurs(tool))
+                || !shared.listResources().isEmpty()
+                || !shared.listResourceTemplates().isEmpty()
+                || !shared.listPrompts().isEmpty();
     }
 
     @EventListener
@@ -86,42 +120,27 @@ public final class McpPublisher implements SmartLifecycle {
     }
 
     private void update(String name) {
-        Optional<ToolDefinition> tool = tools.find(name);
-        Optional<Toolbox> view = tool.flatMap(found -> exposure.viewOf(found, tools));
-        if (view.isEmpty()) {
-            if (published.containsKey(name)) {
+        ToolDefinition tool = tools.find(name).orElse(null);
+        Toolbox view = tool == null ? null : exposure.viewOf(tool, tools).orElse(null);
+        PublishedTool old = published.get(name);
+        if (tool == null || view == null) {
+            if (old != null) {
                 server.get().removeTool(name);
                 published.remove(name);
+                onChange.run();
             }
-        } else if (!tool.get().equals(published.put(name, tool.get()))) {
-            server.get()
-                    .addTool(new SyncToolSpecification(
-                            describe(tool.get()), (exchange, request) -> call(view.get(), request)));
+        } else if (old == null || !old.definition().equals(tool)) {
+            PublishedTool next = PublishedTool.of(tool, view, exposure.annotationsOf(tool), schemas.of(name));
+            published.put(name, next);
+            server.get().addTool(new SyncToolSpecification(next.description(), new SessionCalls(next, elicitations)));
+            onChange.run();
         }
     }
 
     private boolean isListed(String name) {
         return !published.containsKey(name)
-                || tools.permittedTo(McpEndpoint.caller()).find(name).isPresent();
-    }
-
-    /** There is no output schema, because a result that was cut could not conform to it. */
-    private static Tool describe(ToolDefinition tool) {
-        return Tool.builder(tool.name(), PublishedSchemaValidator.read(tool.inputSchema()))
-                .description(tool.description())
-                .annotations(ToolAnnotations.builder()
-                        .readOnlyHint(tool.readOnly())
-                        .idempotentHint(tool.readOnly() || tool.idempotent())
-                        .build())
-                .build();
-    }
-
-    private static CallToolResult call(Toolbox view, CallToolRequest request) {
-        String arguments = McpJson.MAPPER.writeValueAsString(Objects.requireNonNullElse(request.arguments(), Map.of()));
-        ToolResult result = view.call(request.name(), arguments, McpEndpoint.caller());
-        return CallToolResult.builder()
-                .addTextContent(result.content())
-                .isError(result.isError())
-                .build();
+                || tools.permittedTo(ClientRequest.current().caller())
+                        .find(name)
+                        .isPresent();
     }
 }

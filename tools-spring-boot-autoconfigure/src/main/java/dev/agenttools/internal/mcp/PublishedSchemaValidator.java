@@ -2,12 +2,13 @@ package dev.agenttools.internal.mcp;
 
 import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
  * Keeps the SDK from validating our tools' arguments, which would refuse what binding repairs and answer in other
- * words. The server's other tools are validated as before.
+ * words. Our results are made to fit their schemas. The server's other tools are validated as before.
  */
 final class PublishedSchemaValidator implements JsonSchemaValidator {
 
@@ -19,6 +20,10 @@ final class PublishedSchemaValidator implements JsonSchemaValidator {
         // The protocol demands it, and the official client rejects the whole list over one tool that lacks it.
         own.put("type", "object");
         return own;
+    }
+
+    static boolean isOurs(Tool tool) {
+        return tool.inputSchema() instanceof PublishedSchema;
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.ResolvableType;
 
 /** Calls a tool's bean, which is fetched for each call, so that scopes and method security apply. */
 final class BeanInvoker implements Invoker {
@@ -47,6 +48,11 @@ final class BeanInvoker implements Invoker {
     @Override
     public boolean isVoid() {
         return method.isVoid();
+    }
+
+    @Override
+    public ResolvableType resultType() {
+        return method.valueType();
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.agenttools.internal.output;
 
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.artifact.OwnerRequired;
 import dev.agenttools.internal.artifact.Utf8;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -33,7 +34,7 @@ final class OutputLimiter extends OutputStream {
     OutputLimiter(OutputLimits limits, long cap, @Nullable Artifacts artifacts, ToolExecutionContext context) {
         this.limits = limits;
         this.cap = cap;
-        this.artifacts = artifacts;
+        this.artifacts = OwnerRequired.isUnmet(context) ? null : artifacts;
         this.context = context;
     }
 

@@ -99,6 +99,11 @@ public final class OutputWriter {
         }
     }
 
+    /** What writes a result that is neither text nor bytes. */
+    public ObjectWriter jsonWriter() {
+        return json.obtain();
+    }
+
     /** Redacts a failure, and shortens a huge message. A detail that is huge or cannot be serialized is dropped. */
     public ToolError redact(ToolError error) {
         return new ToolError(

@@ -1,0 +1,63 @@
+package dev.agenttools.internal.mcp;
+
+import dev.agenttools.PendingApproval;
+import dev.agenttools.ToolErrorCode;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolResult;
+import dev.agenttools.internal.approval.Approvals;
+import io.modelcontextprotocol.spec.McpSchema.ElicitResult.Action;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a request for approval to the client's user, where that user may give it. The request stays an ordinary one in
+ * the store, so any instance can take the answer. While the store is down, the call's own result says so.
+ */
+public final class Elicitations {
+
+    /** A form without fields: accepting it is the approval. */
+    static final Map<String, Object> FORM = Map.of("type", "object", "properties", Map.of());
+
+    private final Approvals approvals;
+
+    public Elicitations(Approvals approvals) {
+        this.approvals = approvals;
+    }
+
+    /** What to ask after a result. A nested call's request is left out, since its outer tool would run twice. */
+    Optional<Question> questionAfter(ToolResult result, ToolExecutionContext caller) {
+        try {
+            return result.error()
+                    .filter(error -> error.code() == ToolErrorCode.CONFIRMATION_REQUIRED && result.attempts() == 0)
+                    .map(error -> error.details().get("approval_id"))
+                    .flatMap(id -> approvals.findOwn(id.toString(), caller))
+                    .map(request -> new Question(request.id(), textOf(request)));
+        } catch (ToolException storeIsDown) {
+            return Optional.empty();
+        }
+    }
+
+    /** Records an answer, and tells whether it decided the request. One that dismisses the question does not. */
+    boolean decide(String approvalId, @Nullable Action answer, ToolExecutionContext caller) {
+        try {
+            return (answer == Action.ACCEPT || answer == Action.DECLINE)
+                    && approvals.decideOwn(approvalId, caller, answer == Action.ACCEPT);
+        } catch (ToolException storeIsDown) {
+            return false;
+        }
+    }
+
+    private static String textOf(PendingApproval request) {
+        return "Allow this call of %s?\n%s\n%s\nArguments%s: %s"
+                .formatted(
+                        request.toolName(),
+                        request.description(),
+                        request.reason(),
+                        request.abridged() ? " (some are shortened or hidden)" : "",
+                        request.arguments());
+    }
+
+    record Question(String approvalId, String text) {}
+}

@@ -1,0 +1,45 @@
+package dev.agenttools.internal.mcp;
+
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolResult;
+import dev.agenttools.Toolbox;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import io.modelcontextprotocol.spec.McpSchema.Tool;
+import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A tool as clients of every revision list it, call it and get its results. */
+record PublishedTool(
+        ToolDefinition definition,
+        Toolbox view,
+        Tool description,
+        @Nullable OutputSchema output) {
+
+    static PublishedTool of(ToolDefinition tool, Toolbox view, ToolAnnotations hints, @Nullable OutputSchema output) {
+        Tool.Builder description = Tool.builder(tool.name(), PublishedSchemaValidator.read(tool.inputSchema()))
+                .title(hints.title())
+                .description(tool.description())
+                .annotations(hints);
+        if (output != null) {
+            description.outputSchema(PublishedSchemaValidator.read(output.json()));
+        }
+        return new PublishedTool(tool, view, description.build(), output);
+    }
+
+    ToolResult call(@Nullable Map<String, Object> arguments, ToolExecutionContext caller) {
+        String json = McpJson.MAPPER.writeValueAsString(Objects.requireNonNullElse(arguments, Map.of()));
+        return view.call(definition.name(), json, caller);
+    }
+
+    CallToolResult answer(ToolResult result) {
+        CallToolResult.Builder answer =
+                CallToolResult.builder().addTextContent(result.content()).isError(result.isError());
+        if (output != null && !result.isError()) {
+            answer.structuredContent(output.structure(result.content()));
+        }
+        return answer.build();
+    }
+}
