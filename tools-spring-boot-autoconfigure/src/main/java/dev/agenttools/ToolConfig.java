@@ -131,12 +131,16 @@ public record ToolConfig(
      * @param maxLines Most lines of a result. Unset is no limit.
      * @param direction Which part of a longer result is kept.
      * @param streamCap Size at which the reading of a result stops.
+     * @param maxMediaSize Most bytes of images, sounds and files in one result.
+     * @param maxMediaCount Most images, sounds and files in one result. Zero suits a model that reads only text.
      */
     public record Output(
             @DefaultValue("16000B") DataSize limit,
             @Nullable Integer maxLines,
             @DefaultValue("both") Direction direction,
-            @DefaultValue("2GB") DataSize streamCap) {}
+            @DefaultValue("2GB") DataSize streamCap,
+            @DefaultValue("10MB") DataSize maxMediaSize,
+            @DefaultValue("10") int maxMediaCount) {}
 
     /**
      * Storage of output that is over the limit.

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
 import org.springframework.util.StringUtils;
@@ -31,16 +32,25 @@ public final class ToolExecutionContext {
         Contexts.install(new Contexts.Access() {
             @Override
             public ToolExecutionContext copy(
-                    ToolExecutionContext context, @Nullable Budget budget, @Nullable Object batch) {
+                    ToolExecutionContext context,
+                    @Nullable Budget budget,
+                    @Nullable Object batch,
+                    @Nullable Consumer<ToolProgressEvent> listener) {
                 Builder copy = context.toBuilder();
                 copy.budget = budget;
                 copy.batch = batch;
+                copy.listener = listener;
                 return copy.build();
             }
 
             @Override
             public @Nullable Object batchOf(ToolExecutionContext context) {
                 return context.batch;
+            }
+
+            @Override
+            public @Nullable Consumer<ToolProgressEvent> listenerOf(ToolExecutionContext context) {
+                return context.listener;
             }
         });
     }
@@ -55,6 +65,7 @@ public final class ToolExecutionContext {
     private final Map<Class<?>, Object> attributes;
     private final @Nullable Budget budget;
     private final @Nullable Object batch;
+    private final @Nullable Consumer<ToolProgressEvent> listener;
 
     private ToolExecutionContext(Builder builder) {
         userId = builder.userId;
@@ -67,6 +78,7 @@ public final class ToolExecutionContext {
         attributes = builder.attributes;
         budget = builder.budget;
         batch = builder.batch;
+        listener = builder.listener;
     }
 
     /** Starts a context. */
@@ -171,6 +183,20 @@ public final class ToolExecutionContext {
         return budget != null && budget.isCancelled();
     }
 
+    /**
+     * Reports how far the tool that was handed this context has come, as a {@link ToolProgressEvent}. It never blocks
+     * or throws, and may be called for every item and from any thread: of reports that come faster than one in 100 ms,
+     * the latest is sent. It does nothing once the call has ended or the attempt was stopped.
+     *
+     * @param total how much there is to do, or zero if that is not known
+     * @param message for the user, not the model; it is redacted
+     */
+    public void progress(double done, double total, @Nullable String message) {
+        if (budget instanceof Contexts.Reporter attempt) {
+            attempt.progress(done, total, message == null ? "" : message);
+        }
+    }
+
     /** Starts a changed copy. */
     public Builder toBuilder() {
         return new Builder(this);
@@ -205,6 +231,7 @@ public final class ToolExecutionContext {
         private Map<Class<?>, Object> attributes = Map.of();
         private @Nullable Budget budget;
         private @Nullable Object batch;
+        private @Nullable Consumer<ToolProgressEvent> listener;
 
         private Builder(@Nullable ToolExecutionContext from) {
             if (from != null) {
@@ -218,6 +245,7 @@ public final class ToolExecutionContext {
                 attributes = from.attributes;
                 budget = from.budget;
                 batch = from.batch;
+                listener = from.listener;
             }
         }
 

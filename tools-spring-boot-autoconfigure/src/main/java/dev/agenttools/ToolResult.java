@@ -1,6 +1,7 @@
 package dev.agenttools;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param artifactId the artifact that holds the whole output, when it was over the limit and was stored
  * @param replayed whether the tool did not run because the same write is done. The content says so, followed by the
  *     first call's if this caller may see that.
+ * @param media the images, sounds and files that the content's labels stand for, in order. A failure and a replay have
+ *     none.
  */
 public record ToolResult(
         String callId,
@@ -29,9 +32,10 @@ public record ToolResult(
         int attempts,
         Duration duration,
         Optional<String> artifactId,
-        boolean replayed) {
+        boolean replayed,
+        List<ToolMedia> media) {
 
-    /** A result that is no replay. */
+    /** A result that is no replay and has no media. */
     public ToolResult(
             String callId,
             String toolName,
@@ -41,7 +45,7 @@ public record ToolResult(
             int attempts,
             Duration duration,
             Optional<String> artifactId) {
-        this(callId, toolName, content, value, error, attempts, duration, artifactId, false);
+        this(callId, toolName, content, value, error, attempts, duration, artifactId, false, List.of());
     }
 
     /** Whether the call failed or was refused. */

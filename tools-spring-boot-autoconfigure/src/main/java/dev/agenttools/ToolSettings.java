@@ -90,7 +90,9 @@ public record ToolSettings(
     public record Output(
             @Nullable DataSize limit,
             @Nullable Integer maxLines,
-            @Nullable Direction direction) {}
+            @Nullable Direction direction,
+            @Nullable DataSize maxMediaSize,
+            @Nullable Integer maxMediaCount) {}
 
     /**
      * Exceptions to redaction.

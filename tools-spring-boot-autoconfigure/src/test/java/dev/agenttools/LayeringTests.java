@@ -18,13 +18,13 @@ class LayeringTests {
             "springai|langchain4j|mcp|jdbc|actuate",
             "method|format",
             "registry",
-            "permission|interceptor|approval|cache|ratelimit|retry|journal",
+            "permission|interceptor|approval|cache|ratelimit|retry|journal|progress",
             "jpa",
             "sql",
             "failure|security|transaction",
             "engine",
             "settings|observation|schema|binding|repair|validation",
-            "output",
+            "output|media",
             "artifact|redaction",
             "support");
 

@@ -13,6 +13,7 @@ import dev.agenttools.internal.method.ToolDiscovery;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
+import dev.agenttools.internal.progress.Progress;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.GuardedToolRegistry;
@@ -130,6 +131,7 @@ public final class AgentToolsAutoConfiguration {
                 running,
                 callers,
                 observer,
+                new Progress(runner.workers(), redactor, observer, log),
                 journal,
                 outputs,
                 redactor,

@@ -92,7 +92,9 @@ public enum ToolFormat {
 
     /**
      * The JSON array of messages or items to append to the conversation, straight after the model's turn. It holds
-     * only the id, name and {@linkplain ToolResult#content() content} of each result, and whether it is an error.
+     * only the id, name and {@linkplain ToolResult#content() content} of each result, whether it is an error,
+     * and the {@linkplain ToolResult#media() media} that the API takes. Where it takes none in a result, as Chat
+     * Completions, a user's message with the media comes last.
      */
     public String results(List<ToolResult> results) {
         return results.isEmpty() ? "[]" : protocol.results(results).toString();

@@ -1,5 +1,7 @@
 package dev.agenttools.internal.cache;
 
+import dev.agenttools.internal.media.Images;
+import dev.agenttools.internal.media.MediaTypes;
 import dev.agenttools.internal.support.Responses;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -94,6 +96,10 @@ final class Copier {
         if (JdkTypes.isKnown(value.getClass())) {
             if (value instanceof Date date) {
                 return date.clone();
+            }
+            if (MediaTypes.isMedia(value.getClass())) {
+                count(Images.memoryOf(value));
+                return Images.copyOf(value);
             }
             if (value instanceof Collection<?> items) {
                 return copyCollection(items);

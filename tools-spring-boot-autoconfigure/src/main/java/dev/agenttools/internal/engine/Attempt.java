@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a tool under a deadline, as the tool and the guards see it. A timeout or a cancellation <i>stops</i> it,
  * which answers the caller. It <i>ends</i>, and frees its slot, when the tool does.
  */
-public final class Attempt implements ToolExecutionContext.Budget, Contexts.Idempotent {
+public final class Attempt implements ToolExecutionContext.Budget, Contexts.Idempotent, Contexts.Reporter {
 
     private static final ThreadLocal<@Nullable Attempt> CURRENT = new ThreadLocal<>();
 
@@ -175,6 +175,14 @@ public final class Attempt implements ToolExecutionContext.Budget, Contexts.Idem
     public String idempotencyKey() {
         return Objects.requireNonNull(call.attachment(Contexts.Idempotent.class))
                 .idempotencyKey();
+    }
+
+    @Override
+    public void progress(double done, double total, String message) {
+        Contexts.Reporter reporter = call.attachment(Contexts.Reporter.class);
+        if (reporter != null && !isStopped()) {
+            reporter.progress(done, total, message);
+        }
     }
 
     @Override

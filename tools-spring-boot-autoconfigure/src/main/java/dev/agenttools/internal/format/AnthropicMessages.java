@@ -3,7 +3,10 @@ package dev.agenttools.internal.format;
 import static dev.agenttools.internal.format.Json.text;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolMedia;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.media.Delivery;
+import dev.agenttools.internal.media.MediaSupport;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -58,12 +61,21 @@ public final class AnthropicMessages implements Protocol {
         ArrayNode messages = Json.array();
         ArrayNode blocks = messages.addObject().put("role", "user").putArray("content");
         for (ToolResult result : results) {
+            Delivery delivery = Delivery.of(result, MediaSupport.ANTHROPIC);
             blocks.addObject()
                     .put("type", "tool_result")
                     .put("tool_use_id", result.callId())
-                    .put("content", result.content())
+                    .set("content", Json.textOrParts(delivery, "text", AnthropicMessages::write))
                     .put("is_error", result.isError());
         }
         return messages;
+    }
+
+    private static void write(ToolMedia media, ObjectNode block) {
+        block.put("type", MediaSupport.isImage(media) ? "image" : "document")
+                .putObject("source")
+                .put("type", "base64")
+                .put("media_type", media.mimeType())
+                .put("data", media.base64());
     }
 }

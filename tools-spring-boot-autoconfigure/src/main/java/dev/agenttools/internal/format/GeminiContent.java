@@ -3,7 +3,10 @@ package dev.agenttools.internal.format;
 import static dev.agenttools.internal.format.Json.text;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolMedia;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.media.Delivery;
+import dev.agenttools.internal.media.MediaSupport;
 import java.util.List;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -59,10 +62,18 @@ public final class GeminiContent implements Protocol {
             if (!result.callId().isEmpty()) {
                 response.put("id", result.callId());
             }
+            Delivery delivery = Delivery.of(result, MediaSupport.GEMINI_RESULT);
             // JSON content stays text, because the API would take a "$ref" key in it for a reference.
             response.put("name", result.toolName())
                     .putObject("response")
-                    .put(result.isError() ? "error" : "output", result.content());
+                    .put(result.isError() ? "error" : "output", delivery.text());
+            for (ToolMedia media : delivery.media()) {
+                response.withArrayProperty("parts")
+                        .addObject()
+                        .putObject("inlineData")
+                        .put("mimeType", media.mimeType())
+                        .put("data", media.base64());
+            }
         }
         return contents;
     }

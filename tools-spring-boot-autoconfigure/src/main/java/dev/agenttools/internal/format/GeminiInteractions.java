@@ -3,10 +3,14 @@ package dev.agenttools.internal.format;
 import static dev.agenttools.internal.format.Json.text;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolMedia;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.media.Delivery;
+import dev.agenttools.internal.media.MediaSupport;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Gemini Interactions. */
 public final class GeminiInteractions implements Protocol {
@@ -44,13 +48,18 @@ public final class GeminiInteractions implements Protocol {
     public ArrayNode results(List<ToolResult> results) {
         ArrayNode steps = Json.array();
         for (ToolResult result : results) {
+            Delivery delivery = Delivery.of(result, MediaSupport.IMAGES);
             steps.addObject()
                     .put("type", "function_result")
                     .put("call_id", result.callId())
                     .put("name", result.toolName())
-                    .put("result", result.content())
+                    .set("result", Json.textOrParts(delivery, "text", GeminiInteractions::write))
                     .put("is_error", result.isError());
         }
         return steps;
+    }
+
+    private static void write(ToolMedia media, ObjectNode part) {
+        part.put("type", "image").put("mime_type", media.mimeType()).put("data", media.base64());
     }
 }

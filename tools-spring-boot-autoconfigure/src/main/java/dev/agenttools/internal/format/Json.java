@@ -1,5 +1,8 @@
 package dev.agenttools.internal.format;
 
+import dev.agenttools.ToolMedia;
+import dev.agenttools.internal.media.Delivery;
+import java.util.function.BiConsumer;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -25,6 +28,17 @@ final class Json {
 
     static ArrayNode array() {
         return MAPPER.createArrayNode();
+    }
+
+    /** A result's text, or if it has media, an array of the text and a part for each item. */
+    static JsonNode textOrParts(Delivery result, String textType, BiConsumer<ToolMedia, ObjectNode> writer) {
+        if (result.media().isEmpty()) {
+            return MAPPER.getNodeFactory().stringNode(result.text());
+        }
+        ArrayNode parts = array();
+        parts.addObject().put("type", textType).put("text", result.text());
+        result.media().forEach(media -> writer.accept(media, parts.addObject()));
+        return parts;
     }
 
     /** A field's text, or empty if it is missing or not text. */

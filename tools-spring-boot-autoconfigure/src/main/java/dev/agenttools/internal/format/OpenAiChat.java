@@ -3,11 +3,16 @@ package dev.agenttools.internal.format;
 import static dev.agenttools.internal.format.Json.text;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolMedia;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.media.Delivery;
+import dev.agenttools.internal.media.MediaMessage;
+import dev.agenttools.internal.media.MediaSupport;
 import java.util.ArrayList;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** OpenAI Chat Completions. */
 public final class OpenAiChat implements Protocol {
@@ -52,12 +57,35 @@ public final class OpenAiChat implements Protocol {
     @Override
     public ArrayNode results(List<ToolResult> results) {
         ArrayNode messages = Json.array();
+        MediaMessage following = new MediaMessage();
         for (ToolResult result : results) {
+            Delivery delivery = Delivery.of(result, MediaSupport.OPENAI);
             messages.addObject()
                     .put("role", "tool")
                     .put("tool_call_id", result.callId())
-                    .put("content", result.content());
+                    .put("content", delivery.text());
+            following.add(result.toolName(), delivery.media());
+        }
+        if (!following.media().isEmpty()) {
+            ArrayNode parts = messages.addObject().put("role", "user").putArray("content");
+            parts.addObject().put("type", "text").put("text", following.text());
+            following.media().forEach(media -> write(media, parts.addObject()));
         }
         return messages;
+    }
+
+    private static void write(ToolMedia media, ObjectNode part) {
+        if (MediaSupport.isImage(media)) {
+            part.put("type", "image_url").putObject("image_url").put("url", dataUrl(media));
+        } else {
+            part.put("type", "file")
+                    .putObject("file")
+                    .put("filename", MediaMessage.FILE_NAME)
+                    .put("file_data", dataUrl(media));
+        }
+    }
+
+    static String dataUrl(ToolMedia media) {
+        return "data:" + media.mimeType() + ";base64," + media.base64();
     }
 }

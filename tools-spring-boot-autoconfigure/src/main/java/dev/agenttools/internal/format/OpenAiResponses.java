@@ -3,10 +3,15 @@ package dev.agenttools.internal.format;
 import static dev.agenttools.internal.format.Json.text;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolMedia;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.media.Delivery;
+import dev.agenttools.internal.media.MediaMessage;
+import dev.agenttools.internal.media.MediaSupport;
 import java.util.List;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** OpenAI Responses. */
 public final class OpenAiResponses implements Protocol {
@@ -61,11 +66,22 @@ public final class OpenAiResponses implements Protocol {
     public ArrayNode results(List<ToolResult> results) {
         ArrayNode items = Json.array();
         for (ToolResult result : results) {
-            items.addObject()
-                    .put("type", "function_call_output")
-                    .put("call_id", result.callId())
-                    .put("output", result.content());
+            ObjectNode item =
+                    items.addObject().put("type", "function_call_output").put("call_id", result.callId());
+            item.set(
+                    "output",
+                    Json.textOrParts(Delivery.of(result, MediaSupport.OPENAI), "input_text", OpenAiResponses::write));
         }
         return items;
+    }
+
+    private static void write(ToolMedia media, ObjectNode part) {
+        if (MediaSupport.isImage(media)) {
+            part.put("type", "input_image").put("image_url", OpenAiChat.dataUrl(media));
+        } else {
+            part.put("type", "input_file")
+                    .put("filename", MediaMessage.FILE_NAME)
+                    .put("file_data", OpenAiChat.dataUrl(media));
+        }
     }
 }

@@ -34,7 +34,7 @@ record DirectAnswer(String text) {
                             .noneMatch(tool -> returnsDirect(tool, result.toolName()))) {
                 return null;
             }
-            texts.push(result.text());
+            texts.push(ResultMedia.textOf(result));
         }
         return texts.isEmpty() ? null : new DirectAnswer(String.join("\n", texts));
     }

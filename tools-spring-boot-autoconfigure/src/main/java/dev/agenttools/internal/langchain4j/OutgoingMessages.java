@@ -9,7 +9,7 @@ import dev.langchain4j.data.message.ToolExecutionResultMessage;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Applies {@link HistoryRepair} to a copy of LangChain4j's messages. */
+/** Applies {@link HistoryRepair} to a copy of LangChain4j's messages, and adds those that carry media. */
 final class OutgoingMessages {
 
     private OutgoingMessages() {}
@@ -27,6 +27,7 @@ final class OutgoingMessages {
                 }
                 valid.add(withValidArguments(reply));
                 valid.addAll(withEveryResult(reply.toolExecutionRequests(), results));
+                ResultMedia.messageAfter(results).ifPresent(valid::add);
             } else {
                 valid.add(message);
             }

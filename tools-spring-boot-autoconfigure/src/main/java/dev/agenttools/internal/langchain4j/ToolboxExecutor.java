@@ -12,12 +12,14 @@ import dev.langchain4j.agent.tool.ReturnBehavior;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.invocation.InvocationContext;
+import dev.langchain4j.model.ModelProvider;
 import dev.langchain4j.service.Result;
 import dev.langchain4j.service.tool.ToolExecutionResult;
 import dev.langchain4j.service.tool.ToolExecutor;
 import dev.langchain4j.service.tool.ToolProviderResult;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -116,14 +118,16 @@ public final class ToolboxExecutor implements ToolExecutor {
             boolean sequential,
             CompletableFuture<?> done) {
         ToolCall call = callOf(request);
+        ModelProvider provider =
+                invocation == null ? null : Objects.requireNonNullElse(invocation.modelProvider(), ModelProvider.OTHER);
         ReplyCalls reply = ReplyCalls.of(request);
         if (reply != null) {
             return reply.turnOf(call, sequential, done)
-                    .thenApply(checked -> new Turn(checked, reply.order().batch()));
+                    .thenApply(checked -> new Turn(checked, reply.order().batch(), provider, true));
         }
         boolean overlaps = GuardedToolRegistry.overlaps(toolbox, call.name());
         CallOrder order = CallOrder.of(invocation);
-        return order.turnOf(overlaps, done).thenApply(now -> new Turn(call, order.batch()));
+        return order.turnOf(overlaps, done).thenApply(now -> new Turn(call, order.batch(), provider, false));
     }
 
     /** An executor that was kept for later invocations must not run them as the first one's user. */
@@ -139,7 +143,8 @@ public final class ToolboxExecutor implements ToolExecutor {
     }
 
     /** A call that may start now. */
-    private record Turn(ToolCall call, InferredBatch batch) {
+    private record Turn(
+            ToolCall call, InferredBatch batch, @Nullable ModelProvider provider, boolean wrapped) {
 
         ToolExecutionContext contextFor(ToolExecutionContext caller) {
             return batch.orderFor(call).attachTo(caller);
@@ -147,11 +152,7 @@ public final class ToolboxExecutor implements ToolExecutor {
 
         ToolExecutionResult end(ToolResult result) {
             batch.add(call, result);
-            return ToolExecutionResult.builder()
-                    .isError(result.isError())
-                    .result(result)
-                    .resultText(result.content())
-                    .build();
+            return ResultMedia.toResult(result, provider, wrapped);
         }
     }
 }

@@ -8,7 +8,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.ObjectWriter;
 
 /** Collects a part of a failure, and throws to stop the producer once it is full, so that no huge text is copied. */
-final class BoundedText extends Writer {
+public final class BoundedText extends Writer {
 
     private static final int MAX_LENGTH = 256 * 1024;
 
@@ -17,7 +17,7 @@ final class BoundedText extends Writer {
     private BoundedText() {}
 
     /** Redacts a text, or the start of a huge one. The cut comes after redaction, so it cannot split a secret. */
-    static String redactedStart(String text, Redactor redactor) {
+    public static String redactedStart(String text, Redactor redactor) {
         if (text.length() <= MAX_LENGTH) {
             return redactor.redact(text);
         }

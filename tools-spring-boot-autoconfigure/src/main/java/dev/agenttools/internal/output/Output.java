@@ -1,5 +1,9 @@
 package dev.agenttools.internal.output;
 
+import dev.agenttools.ToolMedia;
+import dev.agenttools.internal.media.Delivery;
+import dev.agenttools.internal.media.MediaSupport;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,5 +11,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param content redacted text that is within the limits and never blank
  * @param artifactId the artifact that holds the whole text, if it was over the limits and was stored
+ * @param media what the content's labels stand for, in their order
  */
-public record Output(String content, @Nullable String artifactId) {}
+public record Output(String content, @Nullable String artifactId, List<ToolMedia> media) {
+
+    public Output(String content, @Nullable String artifactId) {
+        this(content, artifactId, List.of());
+    }
+
+    /** The content as it is stored for a replay, which has no media. */
+    public String textAlone() {
+        return Delivery.of(content, media, MediaSupport.NONE).text();
+    }
+}

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.output;
 
 import dev.agenttools.ToolConfig;
+import dev.agenttools.internal.media.MediaLimits;
 import dev.agenttools.internal.redaction.Redactor;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.Assert;
@@ -12,12 +13,14 @@ import org.springframework.util.Assert;
  * @param lines the most lines, or {@link Integer#MAX_VALUE} for no limit
  * @param direction which part of a longer result is kept
  * @param redactor the tool's own redactor, or null for the general one
+ * @param media the limits of what goes beside the text
  */
 public record OutputLimits(
         int bytes,
         int lines,
         ToolConfig.Direction direction,
-        @Nullable Redactor redactor) {
+        @Nullable Redactor redactor,
+        MediaLimits media) {
 
     /** The smallest byte limit that holds the shortest marker and the shortest failure. */
     public static final int SMALLEST = 64;
@@ -28,6 +31,6 @@ public record OutputLimits(
     }
 
     public OutputLimits(int bytes, int lines, ToolConfig.Direction direction) {
-        this(bytes, lines, direction, null);
+        this(bytes, lines, direction, null, MediaLimits.NONE);
     }
 }

@@ -4,6 +4,7 @@ import dev.agenttools.ToolError;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.artifact.Artifacts;
 import dev.agenttools.internal.artifact.Page;
+import dev.agenttools.internal.media.MediaCollector;
 import dev.agenttools.internal.redaction.Redactor;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -83,12 +84,13 @@ public final class OutputWriter {
             return new Output(
                     Encoding.of(context).fit(limits.bytes(), bytes -> page.read(bytes, limits.lines(), context)), null);
         }
-        TextSink sink =
-                new TextSink(Objects.requireNonNullElse(limits.redactor(), redactor), limits, cap, artifacts, context);
+        Redactor own = Objects.requireNonNullElse(limits.redactor(), redactor);
+        TextSink sink = new TextSink(own, limits, cap, artifacts, context);
         try {
             Output output = content instanceof CharSequence text && text.length() <= TextSink.MAX_BUFFERED
                     ? sink.finish(text.toString())
-                    : new ValueRenderer(json::obtain, sink, cap).render(content);
+                    : new ValueRenderer(json::obtain, sink, new MediaCollector(limits.media(), own), cap)
+                            .render(content);
             if (output.content().isBlank()) {
                 return output.content().isEmpty() ? EMPTY : BLANK;
             }

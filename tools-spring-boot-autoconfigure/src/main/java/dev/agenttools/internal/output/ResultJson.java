@@ -1,5 +1,6 @@
 package dev.agenttools.internal.output;
 
+import dev.agenttools.internal.media.MediaSerializers;
 import org.springframework.util.ClassUtils;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.JacksonModule;
@@ -38,6 +39,7 @@ final class ResultJson {
                 .addModule(new SimpleModule(ResultJson.class.getName())
                         .setSerializers(new ForeignJsonTrees())
                         .setSerializerModifier(new RefusePending()))
+                .addModule(new SimpleModule(MediaSerializers.class.getName()).setSerializers(new MediaSerializers()))
                 .addModule(hibernate)
                 .addModule(secretAnnotations)
                 .build()

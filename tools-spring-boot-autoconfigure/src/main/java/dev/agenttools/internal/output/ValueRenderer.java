@@ -1,11 +1,14 @@
 package dev.agenttools.internal.output;
 
+import dev.agenttools.internal.media.MediaCollector;
+import dev.agenttools.internal.media.MediaTypes;
 import dev.agenttools.internal.redaction.ItemJoiner;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.function.Supplier;
 import java.util.stream.BaseStream;
@@ -13,9 +16,13 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.InputStreamSource;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.util.function.SingletonSupplier;
 import tools.jackson.databind.ObjectWriter;
 
-/** Writes one value to a sink: characters as they are, bytes as UTF-8, items one to a line, and the rest as JSON. */
+/**
+ * Writes one value to a sink: characters as they are, bytes as UTF-8, items one to a line, media as its label, and the
+ * rest as JSON.
+ */
 final class ValueRenderer {
 
     /** How the items of a stream are written, which its first item decides. */
@@ -27,14 +34,16 @@ final class ValueRenderer {
 
     private final Supplier<ObjectWriter> json;
     private final TextSink text;
+    private final MediaCollector media;
     private final long cap;
 
     private @Nullable ByteSink bytes;
     private @Nullable Items items;
     private @Nullable ItemJoiner lines;
 
-    ValueRenderer(Supplier<ObjectWriter> json, TextSink text, long cap) {
-        this.json = json;
+    ValueRenderer(Supplier<ObjectWriter> json, TextSink text, MediaCollector media, long cap) {
+        this.json = SingletonSupplier.of(() -> json.get().withAttribute(MediaCollector.class, media))::obtain;
+        this.media = media;
         this.text = text;
         this.cap = cap;
     }
@@ -51,7 +60,11 @@ final class ValueRenderer {
                 throw ex;
             }
         }
-        return bytes != null && bytes.isBinary() ? new Output(bytes.description(), null) : text.finish();
+        if (bytes != null && bytes.isBinary()) {
+            return new Output(bytes.description(), null);
+        }
+        Output output = text.finish();
+        return new Output(output.content(), output.artifactId(), media.media());
     }
 
     private void write(Object value) throws IOException {
@@ -60,7 +73,7 @@ final class ValueRenderer {
         } else if (isBytes(value)) {
             writeBytes(value);
         } else if (!StreamedResults.is(value)) {
-            json.get().writeValue(text, value);
+            writeWhole(value);
         } else if (value instanceof InputStream in) {
             read(in);
         } else if (value instanceof InputStreamSource source) {
@@ -71,6 +84,16 @@ final class ValueRenderer {
             read(reader);
         } else {
             writeItems(value);
+        }
+    }
+
+    private void writeWhole(Object value) throws IOException {
+        Collection<?> parts = MediaTypes.partsOf(value);
+        if (parts == null) {
+            json.get().writeValue(text, value);
+        } else {
+            items = Items.LINES;
+            writeItems(parts);
         }
     }
 
@@ -117,7 +140,8 @@ final class ValueRenderer {
         }
     }
 
-    private void writeItem(@Nullable Object item) throws IOException {
+    private void writeItem(@Nullable Object given) throws IOException {
+        Object item = given != null && MediaTypes.isMedia(given.getClass()) ? media.add(given) : given;
         boolean first = items == null;
         if (first) {
             items = item instanceof CharSequence ? Items.LINES : isBytes(item) ? Items.BYTES : Items.ARRAY;

@@ -2,13 +2,16 @@ package dev.agenttools.internal.registry;
 
 import dev.agenttools.ToolContextResolver;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.security.SpringSecurity;
+import dev.agenttools.internal.support.Contexts;
 import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ThreadLocalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +39,9 @@ public final class Callers {
             for (ToolContextResolver resolver : resolvers.get()) {
                 context = Objects.requireNonNull(resolver.resolve(context), "A ToolContextResolver returned null");
             }
+            // A resolver may have built a context from nothing.
+            Consumer<ToolProgressEvent> listener = given == null ? null : Contexts.progressListenerOf(given);
+            context = listener == null ? context : Contexts.withProgressListener(context, listener);
         }
         String tenant = threadTenant();
         if (tenant == null || tenant.equals(expectedTenant(context))) {

@@ -4,6 +4,7 @@ import dev.agenttools.ToolCallEvent;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.internal.engine.AsyncStart;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.History;
@@ -11,6 +12,7 @@ import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.Slots;
 import dev.agenttools.internal.engine.ThreadContext;
 import dev.agenttools.internal.journal.Recording;
+import dev.agenttools.internal.progress.CallProgress;
 import dev.agenttools.internal.security.SpringSecurity;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
@@ -30,21 +32,28 @@ public final class Execution {
     private final long startedAt = System.nanoTime();
     private final Observation observation;
     private final Recording recording;
+    private final CallProgress progress;
     private final boolean admitted;
     private final @Nullable BiConsumer<Outcome, @Nullable ToolError> tellParent;
     private CompletableFuture<Boolean> deniedAfterwards = CompletableFuture.completedFuture(false);
 
     /** Begins a Java caller's call on their thread. It must then be run or started. */
     public Execution(Services services, Call call, String reportedName) {
-        this(services, call, reportedName, null);
+        this(services, call, reportedName, null, null);
     }
 
-    Execution(Services services, Call call, String reportedName, Recording.@Nullable Model model) {
+    Execution(
+            Services services,
+            Call call,
+            String reportedName,
+            Recording.@Nullable Model model,
+            @Nullable Consumer<ToolProgressEvent> listener) {
         this.services = services;
         this.call = call;
         this.reportedName = reportedName;
         this.observation = services.observer().start(call.toolName(), call.id());
         this.recording = services.journal().begin(call, reportedName, model);
+        this.progress = services.progress().begin(call, listener);
         this.admitted = services.running().admit(call);
         this.tellParent = call.parent() == null ? null : call.parent().nested().adopt(call);
         if (Thread.currentThread().isInterrupted()) {
@@ -96,6 +105,7 @@ public final class Execution {
             Outcome outcome = services.observer()
                     .inScope(observation, () -> SpringSecurity.runFor(call.context(), () -> enter(started, route)));
             call.lifetime().markAnswered();
+            progress.finish(outcome);
             ToolError error = Failures.describe(call, outcome, services);
             Ending ending = new Ending(outcome, error, Duration.ofNanos(System.nanoTime() - startedAt));
             if (tellParent != null) {
@@ -121,7 +131,7 @@ public final class Execution {
                             + services.maxNesting() + " deep, which looks like a cycle."));
         }
         try {
-            return route.follow(started.withAttachment(recording));
+            return route.follow(started.withAttachment(recording).withAttachment(progress));
         } catch (Throwable failure) {
             return Outcome.failed(failure);
         }
@@ -142,7 +152,7 @@ public final class Execution {
                 Optional.ofNullable(history.approvedBy()));
         String result = ending.outcome() instanceof Outcome.Completed completed
                         && completed.value() instanceof ResultRenderer.Rendered rendered
-                ? rendered.output().content()
+                ? rendered.output().textAlone()
                 : null;
         recording.end(ending.outcome(), event.error().orElse(null), result);
         services.observer().stop(observation, call.toolName(), call.tool().stats(), event);

@@ -20,6 +20,7 @@ import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.journal.Recording;
 import dev.agenttools.internal.output.Output;
 import dev.agenttools.internal.permission.PermissionGuard;
+import dev.agenttools.internal.support.Contexts;
 import dev.agenttools.internal.transaction.Transactions;
 import java.util.List;
 import java.util.Objects;
@@ -105,7 +106,8 @@ final class ModelCall implements Batch.Member {
                 services,
                 call,
                 reportedName(),
-                new Recording.Model(request.arguments(), order, value -> renderer.renderLate(value, context)));
+                new Recording.Model(request.arguments(), order, value -> renderer.renderLate(value, context)),
+                Contexts.progressListenerOf(context));
     }
 
     private String reportedName() {
@@ -186,6 +188,7 @@ final class ModelCall implements Batch.Member {
                 history.attempts(),
                 ending.duration(),
                 Optional.ofNullable(rendered.output().artifactId()),
-                rendered.replayed());
+                rendered.replayed(),
+                rendered.output().media());
     }
 }

@@ -11,6 +11,7 @@ import dev.agenttools.internal.engine.Effect;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.Tool;
+import dev.agenttools.internal.media.MediaLimits;
 import dev.agenttools.internal.output.Output;
 import dev.agenttools.internal.output.OutputLimits;
 import dev.agenttools.internal.output.OutputWriter;
@@ -59,7 +60,10 @@ final class ResultRenderer implements Call.Renderer {
                 Objects.requireNonNull(output.direction()),
                 services.redactor()
                         .keeping(Objects.requireNonNull(
-                                tool.settings().values().redaction().keep())));
+                                tool.settings().values().redaction().keep())),
+                new MediaLimits(
+                        Objects.requireNonNull(output.maxMediaSize()).toBytes(),
+                        Objects.requireNonNull(output.maxMediaCount())));
     }
 
     @Override
@@ -105,13 +109,13 @@ final class ResultRenderer implements Call.Renderer {
     @Nullable
     String renderLate(@Nullable Object returned, ToolExecutionContext context) {
         if (returned instanceof Rendered rendered) {
-            return rendered.output().content();
+            return rendered.output().textAlone();
         }
         Object value = contentOf(returned);
         try {
             return OutputWriter.isStreamed(value)
                     ? null
-                    : write(value, Contexts.detached(context)).output().content();
+                    : write(value, Contexts.detached(context)).output().textAlone();
         } catch (Exception | StackOverflowError unreadable) {
             return null;
         }

@@ -7,6 +7,7 @@ import dev.agenttools.internal.journal.Journal;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
+import dev.agenttools.internal.progress.Progress;
 import dev.agenttools.internal.redaction.Redactor;
 
 /** What every call needs, whatever its tool. */
@@ -15,6 +16,7 @@ public record Services(
         RunningCalls running,
         Callers callers,
         CallObserver observer,
+        Progress progress,
         Journal journal,
         OutputWriter outputs,
         Redactor redactor,

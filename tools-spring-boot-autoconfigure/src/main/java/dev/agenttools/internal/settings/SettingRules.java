@@ -41,6 +41,8 @@ final class SettingRules {
             PAUSE,
             "cache-ttl",
             new Rule(value -> !((Duration) value).isNegative(), "Use a duration such as 1m."),
+            "output.max-media-count",
+            new Rule(value -> (Integer) value >= 0, "Use 0 or more."),
             "output.limit",
             textSize(OutputLimits.SMALLEST),
             "arguments.max-size",

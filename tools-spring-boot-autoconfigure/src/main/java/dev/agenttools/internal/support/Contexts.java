@@ -1,7 +1,9 @@
 package dev.agenttools.internal.support;
 
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolProgressEvent;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the parts of a {@link ToolExecutionContext} that only the library may set. */
@@ -18,21 +20,36 @@ public final class Contexts {
 
     /** The context that an attempt hands to its tool. */
     public static ToolExecutionContext withBudget(ToolExecutionContext context, ToolExecutionContext.Budget budget) {
-        return access().copy(context, budget, null);
+        return access().copy(context, budget, null, null);
     }
 
     /** The context of calls that belong to one batch. */
     public static ToolExecutionContext withBatch(ToolExecutionContext context, Object batch) {
-        return access().copy(context, context.budget().orElse(null), batch);
+        return access().copy(context, context.budget().orElse(null), batch, progressListenerOf(context));
     }
 
     public static @Nullable Object batchOf(ToolExecutionContext context) {
         return access().batchOf(context);
     }
 
-    /** The context without its ties to an attempt or a batch. */
+    /**
+     * The context of calls whose progress a bridge passes on. The listener gets each call's events in order, on a worker
+     * that it may block, and none that starts after the call's result. It does not get those of nested calls.
+     */
+    public static ToolExecutionContext withProgressListener(
+            ToolExecutionContext context, Consumer<ToolProgressEvent> listener) {
+        return access().copy(context, context.budget().orElse(null), batchOf(context), listener);
+    }
+
+    public static @Nullable Consumer<ToolProgressEvent> progressListenerOf(ToolExecutionContext context) {
+        return access().listenerOf(context);
+    }
+
+    /** The context without its ties to an attempt, a batch or a bridge. */
     public static ToolExecutionContext detached(ToolExecutionContext context) {
-        return context.budget().isEmpty() && batchOf(context) == null ? context : access().copy(context, null, null);
+        return context.budget().isEmpty() && batchOf(context) == null && progressListenerOf(context) == null
+                ? context
+                : access().copy(context, null, null, null);
     }
 
     private static Access access() {
@@ -45,11 +62,23 @@ public final class Contexts {
         String idempotencyKey();
     }
 
+    /** What takes a context's {@link ToolExecutionContext#progress}. */
+    public interface Reporter {
+
+        void progress(double done, double total, String message);
+    }
+
     /** Implemented inside {@link ToolExecutionContext}. */
     public interface Access {
 
         ToolExecutionContext copy(
-                ToolExecutionContext context, ToolExecutionContext.@Nullable Budget budget, @Nullable Object batch);
+                ToolExecutionContext context,
+                ToolExecutionContext.@Nullable Budget budget,
+                @Nullable Object batch,
+                @Nullable Consumer<ToolProgressEvent> listener);
+
+        @Nullable
+        Consumer<ToolProgressEvent> listenerOf(ToolExecutionContext context);
 
         @Nullable
         Object batchOf(ToolExecutionContext context);

@@ -1,0 +1,141 @@
+package dev.agenttools.internal.springai;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.agenttools.ToolMedia;
+import dev.agenttools.ToolResult;
+import dev.agenttools.internal.media.Delivery;
+import dev.agenttools.internal.media.MediaMessage;
+import dev.agenttools.internal.media.MediaSupport;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
+import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
+import org.springframework.ai.chat.messages.UserMessage;
+import org.springframework.ai.chat.prompt.ChatOptions;
+import org.springframework.ai.content.Media;
+import org.springframework.util.MimeType;
+
+/**
+ * Carries media past Spring AI's tool responses, which are text. A response says that its media is missing, and that
+ * stays true for a client without our advisors and for a conversation that was stored. In the copy that goes to a model,
+ * the note is taken back, and a user's message with the media follows.
+ */
+final class ResponseMedia {
+
+    /** Providers refuse a request of 20 MB, which this stays under in Base64, and limit the images in one. */
+    private static final long MOST_BYTES = 12 * 1024 * 1024;
+
+    private static final int MOST_ITEMS = 20;
+
+    /** Spring AI's own manager takes nothing but the text from a callback, so we know a response by its identity. */
+    private static final Cache<String, Held> BY_TEXT =
+            Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+    private ResponseMedia() {}
+
+    /** The text of a result's response, which keeps the media for as long as it is in memory itself. */
+    static String textOf(ToolResult result) {
+        String alone = Delivery.of(result, MediaSupport.NONE).text();
+        String text = JsonText.of(alone);
+        if (!alone.equals(result.content())) {
+            BY_TEXT.put(text, new Held(result.content(), result.media()));
+        }
+        return text;
+    }
+
+    /**
+     * The messages with the latest media that fits into a request.
+     *
+     * @param options the model's own, whose class tells the provider
+     */
+    static List<Message> attach(List<Message> messages, ChatOptions options) {
+        if (BY_TEXT.estimatedSize() == 0) {
+            return messages;
+        }
+        Map<String, Delivery> deliveries =
+                choose(messages, MediaSupport.ofProvider(options.getClass().getSimpleName()));
+        List<Message> sent = new ArrayList<>();
+        MediaMessage following = new MediaMessage();
+        for (int i = 0; i < messages.size(); i++) {
+            Message message = messages.get(i);
+            sent.add(message instanceof ToolResponseMessage batch ? deliver(batch, deliveries, following) : message);
+            // Nothing may come between the responses of a batch, which a store may have split up.
+            boolean endsBatch = i + 1 == messages.size() || !(messages.get(i + 1) instanceof ToolResponseMessage);
+            if (endsBatch && !following.media().isEmpty()) {
+                sent.add(UserMessage.builder()
+                        .text(following.text())
+                        .media(following.media().stream()
+                                .map(ResponseMedia::toSpringAi)
+                                .toList())
+                        .build());
+                following = new MediaMessage();
+            }
+        }
+        return sent;
+    }
+
+    private static Map<String, Delivery> choose(List<Message> messages, MediaSupport support) {
+        BY_TEXT.cleanUp();
+        Deque<String> latestFirst = new ArrayDeque<>();
+        for (Message message : messages) {
+            if (message instanceof ToolResponseMessage batch) {
+                batch.getResponses().forEach(response -> latestFirst.push(response.responseData()));
+            }
+        }
+        IdentityHashMap<String, Delivery> chosen = new IdentityHashMap<>();
+        long bytes = 0;
+        int items = 0;
+        for (String text : latestFirst) {
+            Held held = BY_TEXT.getIfPresent(text);
+            if (held == null) {
+                continue;
+            }
+            Delivery delivery = Delivery.of(held.content(), held.media(), support);
+            bytes += delivery.media().stream().mapToLong(ToolMedia::size).sum();
+            items += delivery.media().size();
+            // The latest result is within the limits that the application has set.
+            if (!chosen.isEmpty() && (bytes > MOST_BYTES || items > MOST_ITEMS)) {
+                break;
+            }
+            chosen.put(text, delivery);
+        }
+        return chosen;
+    }
+
+    private static Message deliver(
+            ToolResponseMessage batch, Map<String, Delivery> deliveries, MediaMessage following) {
+        List<ToolResponse> responses = new ArrayList<>();
+        for (ToolResponse response : batch.getResponses()) {
+            Delivery delivery = deliveries.get(response.responseData());
+            if (delivery == null) {
+                responses.add(response);
+            } else {
+                responses.add(new ToolResponse(response.id(), response.name(), JsonText.of(delivery.text())));
+                following.add(response.name(), delivery.media());
+            }
+        }
+        return responses.equals(batch.getResponses())
+                ? batch
+                : ToolResponseMessage.builder()
+                        .responses(responses)
+                        .metadata(batch.getMetadata())
+                        .build();
+    }
+
+    private static Media toSpringAi(ToolMedia media) {
+        // Without a name it would get a random one, which ends the provider's cached prefix.
+        return Media.builder()
+                .mimeType(MimeType.valueOf(media.mimeType()))
+                .data(media.bytes())
+                .name(MediaMessage.FILE_NAME)
+                .build();
+    }
+
+    private record Held(String content, List<ToolMedia> media) {}
+}
