@@ -46,8 +46,7 @@ public final class Futures {
             return (CompletableFuture<@Nullable Object>) stage.toCompletableFuture();
         }
         if (REACTOR && value instanceof Mono<?> mono) {
-            Mono<?> nested = attempt == null ? mono : mono.contextWrite(Context.of(Attempt.class, attempt));
-            return (CompletableFuture<@Nullable Object>) nested.contextCapture().toFuture();
+            return (CompletableFuture<@Nullable Object>) Reactor.subscribe(mono, attempt);
         }
         return CompletableFuture.completedFuture(value instanceof Future<?> future ? waitFor(future) : value);
     }
@@ -72,6 +71,15 @@ public final class Futures {
         } catch (InterruptedException ex) {
             future.cancel(true);
             throw ex;
+        }
+    }
+
+    /** This class is loaded only where Reactor is present. */
+    private static final class Reactor {
+        static CompletableFuture<?> subscribe(Mono<?> mono, @Nullable Attempt attempt) {
+            return (attempt == null ? mono : mono.contextWrite(Context.of(Attempt.class, attempt)))
+                    .contextCapture()
+                    .toFuture();
         }
     }
 }
