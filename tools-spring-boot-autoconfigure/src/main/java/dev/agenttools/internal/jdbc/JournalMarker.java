@@ -3,10 +3,12 @@ package dev.agenttools.internal.jdbc;
 import dev.agenttools.internal.journal.JournalRow;
 import dev.agenttools.internal.journal.JournalStore;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.dao.DataAccessResourceFailureException;
+import org.springframework.jdbc.UncategorizedSQLException;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.DataSourceUtils;
 import org.springframework.orm.jpa.JpaTransactionManager;
@@ -49,6 +51,21 @@ record JournalMarker(DataSource dataSource, Dialect dialect) implements JournalS
             throw new DataAccessResourceFailureException("The journal's mark cannot be written", ex);
         } finally {
             DataSourceUtils.releaseConnection(connection, dataSource);
+        }
+    }
+
+    /** PostgreSQL does so after any failed statement, even one whose exception the tool has caught. */
+    @Override
+    public void checkCanCommit() {
+        if (dialect == Dialect.POSTGRESQL) {
+            Connection connection = DataSourceUtils.getConnection(dataSource);
+            try (PreparedStatement check = connection.prepareStatement("SELECT 1")) {
+                check.execute();
+            } catch (SQLException ex) {
+                throw new UncategorizedSQLException("The transaction cannot commit", null, ex);
+            } finally {
+                DataSourceUtils.releaseConnection(connection, dataSource);
+            }
         }
     }
 

@@ -59,10 +59,13 @@ public interface JournalStore {
         SHARED
     }
 
-    /** As {@link #claim}, in the current thread's transaction. It may wait for another that has claimed the key. */
-    @FunctionalInterface
+    /** The journal's part in the current thread's transaction. */
     interface Marker {
 
+        /** Throws if the database would answer a commit by rolling back, without saying so. */
+        void checkCanCommit();
+
+        /** As {@link #claim}. It may wait for another transaction that has claimed the key. */
         @Nullable
         JournalRow mark(JournalRow row, @Nullable JournalRow replaced);
     }

@@ -12,6 +12,7 @@ import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatNoException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.agenttools.AgentTool;
@@ -121,6 +122,20 @@ class AtomicWriteTests {
             }
             assertThat(content(tools(context).call("refund", REFUND, ANN))).isEqualTo("refunded A-1");
             assertThat(effects(context)).containsExactly("DONE", "NONE", "NONE", "NONE");
+        });
+    }
+
+    @Test
+    void toolThatSwallowsAFailedStatementIsDoneOnlyIfItsWorkHasCommitted() {
+        application.run(context -> {
+            Bank bank = context.getBean(Bank.class);
+            bank.then(() -> catchThrowable(() -> bank.insert(null, 0)));
+
+            ToolResult result = tools(context).call("refund", REFUND, ANN);
+
+            // PostgreSQL answers the commit of such a transaction with a rollback, and H2 commits the rest.
+            assertThat(refunds()).isEqualTo(TestDatabase.PORT == null ? 1 : 0);
+            assertThat(result.isError()).isEqualTo(refunds() == 0);
         });
     }
 
