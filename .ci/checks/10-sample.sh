@@ -43,6 +43,8 @@ expect "a foreign origin" "$(status "/api/approvals/$id/approve" -X POST -H 'Ori
 expect "a foreign host name" "$(status /api/approvals -H 'Host: other.example')" 403
 expect "an approval" "$(status "/api/approvals/$id/approve" -X POST)" 200
 expect "the approved refund" "$(call refundOrder "$refund")" '"leftToRefund":500.00'
+expect "its repeat" "$(call refundOrder "$refund")" 'Already done' '"leftToRefund":500.00'
+refund='{"orderId": 1003, "amount": 130, "reason": "Dented"}'
 id=$(approval "$refund")
 expect "a denial" "$(status "/api/approvals/$id/deny" --data 'reason=Already refunded')" 200
 expect "the denied refund" "$(call refundOrder "$refund")" '"error":"confirmation_denied"' 'Already refunded'

@@ -19,10 +19,12 @@ spring:
 management.endpoints.web.exposure.include: health, metrics, tools
 
 agent.tools:
+  store: jdbc
   timeout: 10s
   artifacts:
     enabled: true
     retention: 1h
+    max-total-size: 50MB
   mcp.expose: findOrders, trackShipment, readLog
   overrides:
     trackShipment:

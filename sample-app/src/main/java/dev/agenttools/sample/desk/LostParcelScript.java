@@ -57,6 +57,9 @@ final class LostParcelScript implements ChatModel {
     }
 
     private static String conclusion(String refund) {
+        if (refund.contains("[Already done")) {
+            return "That refund was made earlier, so I have not made it again.";
+        }
         if (!refund.startsWith("{\"error\"")) {
             return "Done. You can tell Ada that 149.00 euros are on their way back to her.";
         }

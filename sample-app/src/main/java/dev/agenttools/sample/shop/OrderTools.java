@@ -40,13 +40,16 @@ class OrderTools {
     }
 
     /**
-     * Refunds part or all of an order. A refund above 100 waits for a person's approval.
+     * Refunds part or all of an order, and the same amount only once. A refund above 100 waits for a person's approval.
      *
      * @param orderId The order's id
      * @param amount The amount in euros, at most what is not yet refunded
      * @param reason Why the customer gets the money back
      */
-    @AgentTool(confirmWhen = "amount > 100")
+    @AgentTool(
+            confirmWhen = "amount > 100",
+            oncePer = {"orderId", "amount"},
+            atomic = true)
     @Transactional
     public Receipt refundOrder(
             int orderId,

@@ -9,13 +9,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.ToolResult;
 import dev.agenttools.test.AgentToolTest;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,6 +29,10 @@ import org.springframework.jdbc.core.simple.JdbcClient;
 @AgentToolTest({OrderTools.class, StockTools.class})
 @AutoConfigureDataJpa
 class ShopToolsTests {
+
+    /** The journal remembers a tenant's refunds, so each test has a tenant of its own. */
+    private final ToolExecutionContext clerk =
+            CLERK.toBuilder().tenantId(UUID.randomUUID().toString()).build();
 
     @Autowired
     private ToolRegistry tools;
@@ -86,14 +92,26 @@ class ShopToolsTests {
     }
 
     @Test
+    void repeatedRefundGetsTheFirstReceipt() {
+        assertThat(refund("10")).succeeded();
+
+        assertThat(refund("10.00"))
+                .succeeded()
+                .hasContentContaining("Already done")
+                .hasContentContaining("\"leftToRefund\":139.00");
+        assertThat(refunded()).isEqualByComparingTo("10");
+    }
+
+    @Test
     void racingRefundsCannotExceedTheOrder() {
-        ToolCall call = new ToolCall("", "refundOrder", arguments("10"));
-        List<CompletableFuture<ToolResult>> racing =
-                Stream.generate(() -> tools.callAsync(call, CLERK)).limit(64).toList();
+        List<CompletableFuture<ToolResult>> racing = IntStream.range(0, 64)
+                .mapToObj(cents ->
+                        tools.callAsync(new ToolCall("", "refundOrder", arguments("10.%02d".formatted(cents))), clerk))
+                .toList();
 
         assertThat(racing.stream().map(CompletableFuture::join).filter(result -> !result.isError()))
                 .hasSize(14);
-        assertThat(refunded()).isEqualByComparingTo("140");
+        assertThat(refunded()).isBetween(new BigDecimal("140"), new BigDecimal("149"));
     }
 
     @Test
@@ -108,7 +126,7 @@ class ShopToolsTests {
     }
 
     private ToolResult refund(String amount) {
-        return tools.call("refundOrder", arguments(amount), CLERK);
+        return tools.call("refundOrder", arguments(amount), clerk);
     }
 
     private static String arguments(String amount) {
