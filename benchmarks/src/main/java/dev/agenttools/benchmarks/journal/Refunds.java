@@ -1,0 +1,47 @@
+package dev.agenttools.benchmarks.journal;
+
+import dev.agenttools.AgentTool;
+import dev.agenttools.ToolExecutionContext;
+import javax.sql.DataSource;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.transaction.annotation.Transactional;
+
+/** A small transaction: it credits an account and adds a row. Nothing in the tables keeps a refund from being repeated. */
+public class Refunds {
+
+    static final int ACCOUNTS = 1_000;
+    static final String CREDIT = "UPDATE account SET balance = balance + ? WHERE id = ?";
+    static final String ADD = "INSERT INTO refund (order_id, amount) VALUES (?, ?)";
+
+    private final JdbcTemplate jdbc;
+
+    public Refunds(DataSource dataSource) {
+        this.jdbc = new JdbcTemplate(dataSource);
+    }
+
+    static void createTables(JdbcTemplate jdbc) {
+        jdbc.execute("CREATE TABLE account (id BIGINT PRIMARY KEY, balance BIGINT NOT NULL)");
+        jdbc.execute("INSERT INTO account SELECT n, 0 FROM generate_series(0, " + (ACCOUNTS - 1) + ") n");
+        jdbc.execute(
+                "CREATE TABLE refund (id BIGSERIAL PRIMARY KEY, order_id BIGINT NOT NULL, amount INTEGER NOT NULL)");
+    }
+
+    static String arguments(long orderId) {
+        return "{\"orderId\":" + orderId + ",\"amount\":1}";
+    }
+
+    static ToolExecutionContext customerOf(long orderId) {
+        return ToolExecutionContext.builder()
+                .userId("user-" + orderId % ACCOUNTS)
+                .conversationId("chat-" + orderId)
+                .build();
+    }
+
+    @AgentTool(oncePer = "orderId", atomic = true)
+    @Transactional
+    public String refund(long orderId, int amount) {
+        jdbc.update(CREDIT, amount, orderId % ACCOUNTS);
+        jdbc.update(ADD, orderId, amount);
+        return "Refunded order " + orderId;
+    }
+}

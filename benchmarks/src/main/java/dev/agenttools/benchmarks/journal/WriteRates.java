@@ -1,0 +1,121 @@
+package dev.agenttools.benchmarks.journal;
+
+import dev.agenttools.ToolJournal;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import javax.sql.DataSource;
+import org.springframework.boot.logging.LogLevel;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.Assert;
+
+/**
+ * Measures one transaction without this library, as an atomic tool, as that with a full journal, and in DBOS. The sides
+ * take turns in short slices, so that they meet the same machine.
+ */
+public final class WriteRates {
+
+    private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final AtomicLong ORDERS = new AtomicLong();
+
+    private WriteRates() {}
+
+    /** Takes the number of rounds, and of entries in the full journal. */
+    public static void main(String[] args) throws Exception {
+        int rounds = args.length > 0 ? Integer.parseInt(args[0]) : 15;
+        int entries = args.length > 1 ? Integer.parseInt(args[1]) : 10_000_000;
+        Postgres.quietLogs(LogLevel.ERROR);
+        Postgres peer = new Postgres("peer").create();
+        Postgres large = new Postgres("large").create();
+        try (ConfigurableApplicationContext bare = new Postgres("bare").create().application(false);
+                ConfigurableApplicationContext empty =
+                        new Postgres("empty").create().application(true);
+                ConfigurableApplicationContext full = large.application(true);
+                ConfigurableApplicationContext peers = peer.application(false);
+                DbosRefunds dbos = new DbosRefunds(peer, peers.getBean(DataSource.class))) {
+            FullJournal.fill(large, entries);
+            Refunds plain = bare.getBean(Refunds.class);
+            List<Side> sides = List.of(
+                    new Side("the bare transaction", order -> plain.refund(order, 1), () -> {}),
+                    atomic("atomic tool", empty),
+                    atomic("atomic tool, %,d entries".formatted(entries), full),
+                    new Side("DBOS transactional step", dbos::refund, () -> {}));
+            measure(sides, 8, rounds);
+            for (int threads : new int[] {1, 8}) {
+                report(sides, threads, measure(sides, threads, rounds));
+            }
+            FullJournal.reportQueries(full.getBean(ToolJournal.class));
+        }
+    }
+
+    private static Side atomic(String name, ConfigurableApplicationContext context) {
+        ToolRegistry tools = context.getBean(ToolRegistry.class);
+        ToolJournal journal = context.getBean(ToolJournal.class);
+        LongConsumer write = order -> {
+            ToolResult result = tools.call("refund", Refunds.arguments(order), Refunds.customerOf(order));
+            Assert.state(result.attempts() == 1 && !result.isError(), result::content);
+        };
+        // A query first writes out the results that are queued, so their cost falls into this side's slice.
+        return new Side(name, write, journal::unresolved);
+    }
+
+    /** The writes a second, by side and round. */
+    private static double[][] measure(List<Side> sides, int threads, int rounds) throws Exception {
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        double[][] rates = new double[sides.size()][rounds];
+        try {
+            for (int turn = 0; turn < rounds * sides.size(); turn++) {
+                Side side = sides.get(turn % sides.size());
+                long first = ORDERS.get();
+                long start = System.nanoTime();
+                Callable<Boolean> writer = () -> {
+                    while (System.nanoTime() - start < SLICE_NANOS) {
+                        side.write().accept(ORDERS.incrementAndGet());
+                    }
+                    return true;
+                };
+                for (Future<Boolean> ended : pool.invokeAll(Collections.nCopies(threads, writer))) {
+                    ended.get();
+                }
+                side.finish().run();
+                rates[turn % sides.size()][turn / sides.size()] =
+                        (ORDERS.get() - first) * 1e9 / (System.nanoTime() - start);
+            }
+        } finally {
+            pool.shutdown();
+        }
+        return rates;
+    }
+
+    private static void report(List<Side> sides, int threads, double[][] rates) {
+        System.out.printf(
+                "%n%d at a time: median writes a second, and median share of the bare rate in the same round%n",
+                threads);
+        for (int i = 0; i < sides.size(); i++) {
+            double[] own = rates[i];
+            double[] shares = IntStream.range(0, own.length)
+                    .mapToDouble(round -> 100 * own[round] / rates[0][round])
+                    .sorted()
+                    .toArray();
+            System.out.printf(
+                    "%-36s %7.0f %5.0f%% (%.0f to %.0f)%n",
+                    sides.get(i).name(),
+                    Arrays.stream(own).sorted().toArray()[own.length / 2],
+                    shares[own.length / 2],
+                    shares[0],
+                    shares[own.length - 1]);
+        }
+    }
+
+    private record Side(String name, LongConsumer write, Runnable finish) {}
+}
