@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 
 /** A journal with many entries from the last three weeks, each with a key and a result. */
@@ -20,7 +21,7 @@ final class FullJournal {
     static void fill(Postgres database, int entries) {
         JdbcTemplate jdbc = database.jdbc();
         // Building the indexes afterwards takes a fraction of the time.
-        List<String> indexes = jdbc.queryForList(
+        List<@Nullable String> indexes = jdbc.queryForList(
                 "SELECT indexdef FROM pg_indexes WHERE schemaname = current_schema() AND tablename = 'agent_tools_journal' AND indexdef NOT LIKE '%UNIQUE%'",
                 String.class);
         indexes.forEach(index ->
