@@ -7,6 +7,8 @@ import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolRegistry;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -120,6 +122,21 @@ class HistoryBudgetTests {
             assertThat(model.responses()).isEqualTo(Script.responsesIn(messages));
         });
     }
+
+    @Test
+    void modelCannotSaveTheNoteInPlaceOfAResult() {
+        Script model = turns(12);
+        runner(model).run(context -> {
+            loop(model, context, List.of(new UserMessage("Go")));
+            ToolRegistry tools = context.getBean(ToolRegistry.class);
+            tools.register(ToolDefinition.builder("save").handler(Saved.class, (file, call) -> "saved").build());
+
+            assertThat(tools.call("save", "{\"text\":" + model.responses().get(0) + "}").content())
+                    .contains("did not run", "text that you have not seen");
+        });
+    }
+
+    record Saved(String text) {}
 
     @Test
     void nothingIsMovedWithoutArtifacts() {

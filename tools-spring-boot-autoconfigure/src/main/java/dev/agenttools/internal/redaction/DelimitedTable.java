@@ -40,7 +40,7 @@ final class DelimitedTable extends Table {
         boolean tidy = Text.isOneOf(delimiter, "┆│┃|")
                 ? cells.get(0).isEmpty() == cells.get(cells.size() - 1).isEmpty()
                 : Text.isOneOf(delimiter, "\t;,")
-                        ? !spaced || cells.stream().noneMatch(cell -> cell.contains(" ") || cell.isEmpty())
+                        ? !spaced || cells.stream().noneMatch(cell -> cell.matches("|.* \\P{Lu}.*"))
                         : delimiter != ' ' && !spaced && cells.size() > 2 && !cells.contains("");
         boolean flush = !Text.isBlank(header.charAt(0))
                 || (!spaced && delimiter != '\t' && !cells.get(cells.size() - 1).isEmpty());
@@ -85,7 +85,7 @@ final class DelimitedTable extends Table {
         int cells = cellsIn(text, row);
         if ((cells == 1 && width() > 1)
                 || (!certain && cells != width())
-                || (cells < width() && lines(text).from(row).contains(", "))) {
+                || (cells < width() && lines(text).from(row).matches("[^\"]*, .*"))) {
             return at;
         }
         column = 0;
@@ -98,9 +98,7 @@ final class DelimitedTable extends Table {
         for (int at = row; at - row < LONGEST_ROW; ) {
             int start = skipPadding(text, at);
             boolean quoted = isQuote(text, start);
-            Finding cell = new Finding(start, quoted ? text.next(start) : start, new Cell(quoted));
-            cell.follow(text, row + LONGEST_ROW);
-            at = cell.end();
+            at = text.endOf(quoted ? text.next(start) : start, new Cell(quoted), row + LONGEST_ROW);
             while (at - row < LONGEST_ROW && text.read(at) != delimiter) {
                 if (lines(text).endsAt(at)) {
                     return cells;

@@ -18,7 +18,7 @@ final class FalsePositives {
             // What a manual asks its reader to fill in
             "<[a-zA-Z_-]+(?: [\\w -]+)?>|(?i:your[_-][a-z_-]+)",
             // The masks and nulls of other programs
-            "[*•.…?~\\s-]+|[xX]{3,}|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]",
+            "[*•.…?~\\s-]+|\\*{3,} .*|[xX]{3,}|\\[(?:PROTECTED|FILTERED|HIDDEN|MASKED|null)?]",
             "\\\\N|\\((?:null|none|hidden|not set)\\)"));
 
     private static final Pattern VERSION =
@@ -161,7 +161,7 @@ final class FalsePositives {
 
     private static boolean isProse(Key key, int start, String value) {
         Text text = key.text();
-        if (EXCEPTION.matcher(value).matches() || isSentence(value)) {
+        if (EXCEPTION.matcher(value).matches() || isSentence(value) || (!key.startsLineOrString() && isLink(value))) {
             return true;
         }
         // A comment on a parameter is a sentence that is longer than most passphrases.

@@ -38,11 +38,8 @@ final class Finding {
             last++;
         }
         int colon = text.blanksBefore(first) - 1;
-        if (last >= end && text.at(colon) == ':' && text.read(text.previous(colon)) == '"') {
-            if (Text.isOneOf(text.read(text.skipSpace(last)), ",}")) {
-                return new Finding(first, last).quoted(text.slice(text.previous(colon), colon));
-            }
-        }
+        boolean field = last >= end && text.at(colon) == ':' && text.read(text.previous(colon)) == '"';
+if (field && Text.isOneOf(text.read(text.skipSpace(last)), ",}")) { return new Finding(first, last).quoted(text.slice(text.previous(colon), colon)); }
         return new Finding(start, end);
     }
 

@@ -46,9 +46,7 @@ final class JsonContainer implements Extent {
         if (key.before() == '/' || (!key.isQuoted() && QuotedValue.startOfContent(key, inner) < 0)) {
             return null;
         }
-        Finding preview = new Finding(start, start, new JsonContainer(level));
-        preview.follow(text, start + PREVIEW);
-        if (!isSecret(key, text.unescaped(start, preview.end()))) {
+        if (!isSecret(key, text.unescaped(start, text.endOf(start, new JsonContainer(level), start + PREVIEW)))) {
             return null;
         }
         String spelling = key.isQuoted() ? key.quote() : text.slice(inner, text.next(inner));

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the values that the built-in rules must leave alone: those of a tool's kept keys and of tagged properties. */
-final class KeptValues implements Rule {
+record KeptValues(SecretNames names) implements Rule {
 
     /**
      * What {@link SecretAnnotations} appends to the name of a {@code @NotSecret} property. It is random and never
@@ -34,11 +34,7 @@ final class KeptValues implements Rule {
     private static final Extent PARAMETER =
             (text, at) -> Text.isOneOf(text.read(at), "&,;") ? at : Extent.WORD.step(text, at);
 
-    private final SecretNames names;
-
-    KeptValues(SecretNames names) {
-        this.names = names;
-    }
+    
 
     @Override
     public List<String> keywords() {

@@ -68,11 +68,7 @@ final class KubernetesSecret extends Table {
         String before = text.slice(key - LONGEST_HEADER, key);
         boolean sorted =
                 SORTED.matcher(text.unescaped(key - Text.NEAR / 2, key)).find();
-        MatchResult kind = null;
-        for (int i = before.indexOf("kind"); i >= 0 && !sorted; i = before.indexOf("kind", i + 1)) {
-            Matcher field = KIND.matcher(before).region(i, before.length());
-            kind = field.lookingAt() ? field : kind;
-        }
+        MatchResult kind = sorted || !before.contains("kind") ? null : KIND.matcher(before).results().reduce((a, b) -> b).orElse(null);
         if (kind != null && before.indexOf("---", kind.end()) < 0) {
             return kind.group(1) != null;
         }
@@ -83,12 +79,8 @@ final class KubernetesSecret extends Table {
             return false;
         }
         String after = text.slice(key, key + Text.AHEAD - Text.NEAR);
-        for (int i = after.indexOf("kind"); i >= 0; i = after.indexOf("kind", i + 1)) {
-            Matcher field = KIND.matcher(after).region(i, after.length());
-            if (field.lookingAt()) {
-                return field.group(1) != null;
-            }
-        }
+        Matcher later = KIND.matcher(after);
+if (after.contains("kind") && later.find()) { return later.group(1) != null; }
         int type = after.indexOf("type");
         if (type >= 0 && TYPE.matcher(after).region(type, after.length()).lookingAt()) {
             return true;

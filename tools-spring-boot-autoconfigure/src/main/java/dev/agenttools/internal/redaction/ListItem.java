@@ -18,10 +18,9 @@ final class ListItem implements Extent {
     static int readAll(Text text, int list, int level, int longest, List<String> items) {
         int end = list;
         do {
-            Finding item = new Finding(end + 1, end + 1, new ListItem(level));
-            item.follow(text, end + longest);
-            items.add(text.unescaped(item.start(), item.end()));
-            end = item.end();
+            int start = end + 1;
+end = text.endOf(start, new ListItem(level), end + longest);
+items.add(text.unescaped(start, end));
         } while (text.at(end) == ',' && end - list < Table.LONGEST_HEADER);
         return end;
     }
@@ -37,7 +36,7 @@ final class ListItem implements Extent {
             string = next == at && Text.isQuote(c) ? null : string;
             return Math.max(next, text.next(at));
         }
-        if (depth == 0 && Text.isOneOf(c, ",)]}")) {
+        if (depth == 0 && (Text.isOneOf(c, ",;)]}") || (text.hasIgnoringCase(at, "union") && text.startsWord(at) && !Text.isAlphanumeric(text.at(at + 5))))) {
             return at;
         }
         depth += Text.isOneOf(c, "([{") ? 1 : Text.isOneOf(c, ")]}") ? -1 : 0;

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds secret-named keys, and what joins each to its value. {@link Values} takes over from there. */
-final class NamedValues implements Rule, KeyRule {
+record NamedValues(SecretNames names) implements Rule, KeyRule {
 
     static final Pattern SCHEME = Pattern.compile(
             "(?i)\\[?(?:bearer|basic|token|digest|negotiate|ntlm|oauth|dpop|ssws|bot|api-?key|key|aws4-[\\w-]+) +(?=\\S)");
@@ -22,7 +22,8 @@ final class NamedValues implements Rule, KeyRule {
     private static final Pattern NAME_FIELD =
             Pattern.compile("(?i)(?:name|key|field|type)[\\\\\"' ]*[:=>][\\\\\"' ]*$");
 
-    private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?<!/)>");
+    private static final Pattern START_OF_TAG = Pattern.compile("<(?:\\w{1,16}:)?\\z");
+private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?<!/)>");
 
     private static final Pattern OPERAND = Pattern.compile("=?(?:[ \"'\\\\]|(?:[A-Za-z_.]{3,}|\\d)(?![^\\s();&|]))");
 
@@ -41,11 +42,7 @@ final class NamedValues implements Rule, KeyRule {
 
     private static final Pattern FLAG = Pattern.compile("--?(?!no-|ask-)[a-zA-Z]");
 
-    private final SecretNames names;
-
-    NamedValues(SecretNames names) {
-        this.names = names;
-    }
+    
 
     static boolean hasScheme(String value) {
         return SCHEME.matcher(value).lookingAt();
@@ -141,7 +138,7 @@ final class NamedValues implements Rule, KeyRule {
             return adjacent;
         }
         Matcher tag = text.match(REST_OF_TAG, closed, Text.NEAR);
-        if (tag != null && opensTag(text, key.start())) {
+        if (tag != null && START_OF_TAG.matcher(text.unescaped(key.start() - 24, key.start())).find()) {
             return Values.element(key, tag.end());
         }
         if (!NAME_FIELD.matcher(text.slice(key.start() - 24, key.start())).find()) {
@@ -187,13 +184,5 @@ final class NamedValues implements Rule, KeyRule {
         return listed && text.at(text.next(value)) != '-' ? Values.quoted(key, value) : null;
     }
 
-    private static boolean opensTag(Text text, int name) {
-        int start = name;
-        if (text.at(start - 1) == ':') {
-            do {
-                start--;
-            } while (name - start < 16 && Text.isAlphanumeric(text.at(start - 1)));
-        }
-        return text.read(text.previous(start)) == '<';
-    }
+    
 }

@@ -18,6 +18,14 @@ final class NextCell {
     private static final Pattern HEADER =
             Pattern.compile("(?i)(?:name|key|setting|variable|property)[\"'`]?[\\s,;|│]+[\"'`]?(?:\\w+_)?v$");
 
+    /** What stands before a name in a list of pairs, and in the numbered names and values that Redis prints. */
+    private static final Pattern BEFORE_PAIR = Pattern.compile("(?:(?:\\[|[\\])],)\\s*[\\[(]\\s*|[13579]\\) )[\"']$");
+
+    private static final Pattern AFTER_PAIR = Pattern.compile("\\\\*+[\"'](?:(?:\\s|\\\\+[rn])*+[\\])]|[\\r\\n\"]|\\\\+[rn\"]|$)");
+
+    /** A count, or a column's type in the description of a table. */
+    private static final Pattern NO_VALUE = Pattern.compile("(?i)\\d{1,3}|password|(?:\\w*char(?:acter varying|2)?|\\w*text|bytea|blob)(?:\\(\\w+\\))?");
+
     private NextCell() {}
 
     /** The value in the cell after the key, which {@code following} starts with. */
@@ -40,16 +48,20 @@ final class NextCell {
         Extent cell = html ? upTo("<\"") : boxed ? upTo("|│\"`") : NextCell::stepInField;
         String value = text.preview(start, cell);
         boolean secret = key.admits(value)
-                && !value.matches("\\d{1,3}")
+                && !NO_VALUE.matcher(value).matches()
                 && !FalsePositives.isDescription(value)
                 && (html
                         ? HtmlTable.isPair(text, key.start())
-                        : (boxed && DelimitedTable.isPair(text, key.start())) || isUnderHeader(key))
+                        : (boxed && DelimitedTable.isPair(text, key.start())) || isListed(key, text.endOfPreview(start, cell), value) || isUnderHeader(key))
                 && !SourceCode.surrounds(key);
         return secret ? new Finding(start, start, cell) : AdjacentValues.random(key, start, cell);
     }
 
-    private static boolean isUnderHeader(Key key) {
+    private static boolean isListed(Key key, int end, String value) {
+ return key.kind().isCertain() && key.text().matches(AFTER_PAIR, end) && !Table.ACCOUNT.matcher(value).matches()
+  && BEFORE_PAIR.matcher(key.text().unescaped(key.start() - Text.NEAR / 2, key.start())).find(); }
+
+private static boolean isUnderHeader(Key key) {
         Text text = key.text();
         String above = text.slice(key.start() - Table.LONGEST_HEADER, key.start());
         int rest = Math.max(above.lastIndexOf("alue"), above.lastIndexOf("ALUE"));

@@ -6,18 +6,14 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a value whose secret name comes after it, as in {@code {"value":"x","name":"DB_PASSWORD"}}. */
-final class PairedValues implements Rule {
+record PairedValues(SecretNames names) implements Rule {
 
     private static final Pattern SEPARATOR = Pattern.compile("value(\\\\*+\")?: ?");
     private static final Pattern NAME = Pattern.compile(
             "(?:[\\s,\"']|\\\\++[\"nr]){1,60}+(?:name|key)(?:\\\\*+\")?: ?(?:\\\\*+\")?([\\w.-]{3,60})");
     private static final int REACH = 1024;
 
-    private final SecretNames names;
-
-    PairedValues(SecretNames names) {
-        this.names = names;
-    }
+    
 
     @Override
     public List<String> keywords() {
@@ -35,16 +31,15 @@ final class PairedValues implements Rule {
         boolean quoted = text.read(start) == '"';
         Extent line = (t, i) -> Text.isLineEnd(t.read(i)) ? i : t.next(i);
         int content = quoted ? text.next(start) : start;
-        Finding value = new Finding(content, content, quoted ? new QuotedValue('"', text.level(start)) : line);
-        value.follow(text, content + REACH);
-        Matcher name = text.match(NAME, value.end(), Text.NEAR);
+        int end = text.endOf(content, quoted ? new QuotedValue('"', text.level(start)) : line, content + REACH);
+        Matcher name = text.match(NAME, end, Text.NEAR);
         Kind kind = name == null ? null : names.kindOf(name.group(1));
         if (name == null || kind == null) {
             return null;
         }
-        String plain = text.unescaped(content, value.end());
+        String plain = text.unescaped(content, end);
         Key key = new Key(text, at, at, name.group(1), kind, "");
         boolean isString = quoted || separator.group(1) == null;
-        return isString && key.admits(plain) ? new Finding(content, value.end()) : null;
+        return isString && key.admits(plain) ? new Finding(content, end) : null;
     }
 }

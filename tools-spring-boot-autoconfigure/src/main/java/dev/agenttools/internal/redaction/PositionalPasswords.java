@@ -20,7 +20,9 @@ final class PositionalPasswords {
             // SQL
             row("identified", "(?i)identified (?:with \\w+ )?by " + QUOTED),
             row("identified", "IDENTIFIED BY (?!PASSWORD|RANDOM|VALUES|[?:&])([\\w#$]{1,128})"),
-            row("password", "PASSWORD (?=')" + QUOTED),
+            row("identified", "identified by ([\\w#$]{1,128});"),
+row("password for", "(?i)password for [^\\s=]{1,128} ?= ?" + QUOTED),
+row("password", "PASSWORD (?=')" + QUOTED),
             row("with password,encrypted password,login password", "[a-z]+ password (?=')" + QUOTED),
             row("crypt(", "crypt\\(" + QUOTED + ", ?gen_salt"),
             row("jdbc:oracle:", "jdbc:oracle:\\w{1,8}:[\\w$#]{1,128}\\\\*/([^\\s\"]{1,128}|\\\\*\"\\S{1,128}\")@"),

@@ -75,11 +75,10 @@ final class QuotedValue implements Extent {
     }
 
     private static boolean closesAtLineEnd(Text text, int start, QuotedValue lines) {
-        Finding content = new Finding(start, start, lines);
-        content.follow(text, start + REACH);
-        int after = text.skipBlanks(text.next(content.end()));
+        int end = text.endOf(start, lines, start + REACH);
+        int after = text.skipBlanks(text.next(end));
         boolean endsString = text.read(after) == '"' && text.level(after) < lines.level;
-        return text.read(content.end()) == lines.quote && (Text.isLineEnd(text.read(after)) || endsString);
+        return text.read(end) == lines.quote && (Text.isLineEnd(text.read(after)) || endsString);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.redaction;
 
+import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
@@ -190,14 +191,7 @@ final class SecretNames {
     }
 
     private static boolean endsInOneOf(List<String> words, Set<String> joinedNames) {
-        String tail = "";
-        for (int i = words.size() - 1; i >= 0; i--) {
-            tail = words.get(i) + tail;
-            if (joinedNames.contains(tail)) {
-                return true;
-            }
-        }
-        return false;
+        return IntStream.range(0, words.size()).anyMatch(i -> joinedNames.contains(String.join("", words.subList(i, words.size()))));
     }
 
     /** German and Chinese join words without a separator. A short Latin word would match by chance ("resenha"). */

@@ -23,12 +23,16 @@ final class SourceCode {
     /** A generated password may hold a bracket or an operator, but hardly in one of these ways. */
     private static final Pattern SYNTAX = Pattern.compile(String.join(
             "|",
-            "(?:new|await|yield|typeof|function|async|lambda) ?[\\w.<>]*[(\\[]|await [a-z]",
+            "(?:new|await|yield|typeof|function|async|lambda) ?[\\w.<>]*[(\\[]|await [a-z]|0x0\\p{XDigit}{1,7}\\b|[\\w$][\\w$:,. ]*} = ",
             "!*(?:this|self|process\\.env|os|req|request|config|settings|props|args|options|opts|var|env)\\??\\.[#A-Za-z_]",
             "[!&_]*(?![A-Z]\\w*[(\\[]\\w+=)(?:[a-z][a-z\\d_]{2}|[A-Z][a-z]{2}|[a-z]{1,2}\\.|\\$[a-z])[\\w.?:>-]*+[(\\[<]"
                     + "(?:$|[\"']|[\\w.$*&:, =-]*+(?:[)\\]>]++(?:$|[\\s;,.\"])|[(\\[\"']))",
             "[!$&*]*[A-Za-z_][\\w.]*+(?:\\?\\.[a-z]| (?:[+%?|=]|[=!]==?|\\|\\||&&|\\?\\?|if .* else) )",
             "\\([\\w\\[\\]<>.!]*(?:, |: |\\) | [!=]=)|\\{@[a-z]+ |\\$[a-z]\\w*(?:->|::)|\\$\\{[a-z][\\w.]*}"));
+
+    /** What a password generator writes and a programmer does not: a stray sign, or a bracket that is out of place. */
+    private static final Pattern NOISE = Pattern.compile("[^\\s\"'`]*?(?:[)\\]][\\w$<]|\\w>\\w|(?<![.{])[#@^%]|\\w[!?&+*$]\\w"
+      + "|[!?&+$<-]{2}|[(\\[<](?:[+?>]|[^\\s\"'`)\\]>,=]{3,}+(?:$|[\",]\\W*$| \\w+=|, \\w+=\\w+$))|\\[[^\\s\\](]*\\)|\\([^\\s\\[)]*])");
 
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var|val|final|readonly|type) $");
 
@@ -46,7 +50,7 @@ final class SourceCode {
 
     private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,5}(?:_\\d{3})*\\b.*");
 
-    private static final Pattern BIT_FLAG = Pattern.compile("0x0\\p{XDigit}{1,7}\\b.*");
+    
 
     private static final Pattern FIELDS = Pattern.compile("[(\\[]\\w+=.*");
 
@@ -61,7 +65,8 @@ final class SourceCode {
         Text text = key.text();
         String line =
                 text.unescaped(start, start + Text.NEAR).lines().findFirst().orElse("");
-        if (SYNTAX.matcher(line).lookingAt()
+        if (NOISE.matcher(line).lookingAt() && !surrounds(key)) { return false; }
+if (SYNTAX.matcher(line).lookingAt()
                 || (separator != Separator.EQUALS && PRIMITIVE.matcher(line).lookingAt())) {
             return true;
         }
@@ -73,8 +78,7 @@ final class SourceCode {
         boolean number = Text.isDigit(text.at(start))
                 && !key.isPlain()
                 && SMALL_NUMBER.matcher(line).matches();
-        return BIT_FLAG.matcher(line).matches()
-                || ((number || Text.isOneOf(text.at(start), "([{</:.")) && surrounds(key));
+        return (number || Text.isOneOf(text.at(start), "([{</:.")) && surrounds(key);
     }
 
     private static boolean isVariable(Key key, Separator separator, String name, String rest) {

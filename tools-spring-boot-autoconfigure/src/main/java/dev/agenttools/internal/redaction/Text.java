@@ -183,9 +183,14 @@ final class Text {
 
     /** Where the first characters of a value end, which are all that it is judged by. */
     int endOfPreview(int start, Extent extent) {
-        Finding preview = new Finding(start, start, extent);
-        preview.follow(this, start + NEAR);
-        return preview.end();
+        return endOf(start, extent, start + NEAR);
+    }
+
+    /** Where a value ends, or the first position from {@code limit} on. */
+    int endOf(int start, Extent extent, int limit) {
+        Finding value = new Finding(start, start, extent);
+        value.follow(this, limit);
+        return value.end();
     }
 
     String preview(int start, Extent extent) {
@@ -264,12 +269,8 @@ final class Text {
 
     /** Whether this stretch is part of a mask from an earlier pass. */
     boolean isInMask(int start, int end) {
-        for (int i = end - Finding.MASK.length(); i <= start; i++) {
-            if (has(i, Finding.MASK)) {
-                return true;
-            }
-        }
-        return false;
+        int length = Finding.MASK.length();
+return end - start <= length && slice(end - length, start + length).contains(Finding.MASK);
     }
 
     static boolean isOneOf(char c, String characters) {

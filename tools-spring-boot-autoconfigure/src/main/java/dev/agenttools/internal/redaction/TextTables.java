@@ -4,7 +4,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a line of column names that holds a secret's name, and picks the kind of table that it starts. */
-final class TextTables implements KeyRule {
+record TextTables(SecretNames names) implements KeyRule {
 
     /** The separators of columns, the least ambiguous first. */
     private static final String DELIMITERS = "┆│┃|\t;,^~:!\u001f";
@@ -15,11 +15,7 @@ final class TextTables implements KeyRule {
     /** A line that only stands above a header: the top of a box, or a spreadsheet's note of the separator. */
     private static final Pattern START = Pattern.compile("\\s*[┌╭╒┏]|sep=");
 
-    private final SecretNames names;
-
-    TextTables(SecretNames names) {
-        this.names = names;
-    }
+    
 
     /** Whether this is a line that is drawn between the rows. */
     static boolean isRuler(String line) {
@@ -48,25 +44,26 @@ final class TextTables implements KeyRule {
     private @Nullable Table open(Lines lines, int at, int end, int row) {
         int level = lines.level();
         int start = lines.startOf(at);
-        // Jira and Confluence double the bars of a header.
+        // Jira and Confluence double the bars of a header, and ClickHouse writes it into the top of its box.
         String line = lines.text().unescaped(start, end);
-        String header = line.startsWith("||") ? line.replace("||", "|") : line;
+        boolean top = line.contains("┌─");
+String header = top ? line.replace('─', ' ').replaceAll("[┌┬┐]", "│") : line.startsWith("||") ? line.replace("||", "|") : line;
         String below = lines.from(row);
-        String ruler = isRuler(below) ? below : "";
+        boolean ruled = isRuler(below);
         for (int i = 0; i < DELIMITERS.length(); i++) {
             char delimiter = DELIMITERS.charAt(i);
             if (header.strip().indexOf(delimiter) >= 0) {
                 // A row under another row is no header, and neither is the first row under a ruler.
                 String above = lines.above(start);
                 boolean inside = DelimitedTable.count(above, delimiter) == DelimitedTable.count(header, delimiter)
-                        ? !isRuler(above) || ruler.isEmpty()
-                        : isRuler(above) && ruler.isEmpty() && header.strip().charAt(0) == delimiter;
-                boolean first = START.matcher(above).lookingAt();
+                        ? !isRuler(above) || !ruled
+                        : isRuler(above) && !ruled && header.strip().charAt(0) == delimiter;
+                boolean first = top || START.matcher(above).lookingAt();
                 return DelimitedTable.open(
-                        header, delimiter, level, first || !ruler.isEmpty(), inside && !first, names);
+                        header, delimiter, level, first || ruled, inside && !first, names);
             }
         }
-        return !ruler.isEmpty() || header.strip().contains("  ")
+        return ruled || header.strip().contains("  ")
                 ? AlignedTable.open(header, below, level, names)
                 : DelimitedTable.open(header, ' ', level, false, false, names);
     }

@@ -124,10 +124,7 @@ record TokenShape(
     }
 
     private static boolean isInBase64(Text text, Matcher match) {
-        String around = text.slice(match.start() - 64, match.start());
-        return around.length() == 64
-                && around.chars().allMatch(c -> Text.isAlphanumeric((char) c) || c == '+' || c == '/')
-                && around.chars().anyMatch(Character::isUpperCase);
+        return text.slice(match.start() - 64, match.start()).matches("(?=.*[A-Z])[A-Za-z0-9+/]{64}");
     }
 
     private static boolean isBearerToken(Text text, Matcher match) {

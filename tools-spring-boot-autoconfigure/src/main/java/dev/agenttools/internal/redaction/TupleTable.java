@@ -14,17 +14,16 @@ final class TupleTable extends Table {
 
     private static final Pattern NEXT_WRAPPED_ROW = Pattern.compile("},(?:\\s|\\\\+[rn])*+" + WRAPPER);
 
-    private static final String ROWS_KEY =
-            "(?i:rows?|data|values|records|results?|data_array)[\"']?\\s*[:=]\\s*\\[\\s*(?:" + WRAPPER + ")?";
+    private static final String ROWS_KEY = "(?:(?i:rows?|data|values|records|results?|data_array)[\"']?|\"(?=:\\s*\\[\\s*\\[))\\s*[:=]\\s*\\[\\s*(?:" + WRAPPER + ")?";
 
     /** What stands between the header and the first row. */
-    private static final Pattern ROWS = Pattern.compile(
-            "(?:(?i:\\s*(?:overriding \\w+ value\\s+)?values?\\s*)(?=\\()|(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)"
-                    + ROWS_KEY + ")(?=[\\[(])");
+    private static final Pattern ROWS = Pattern.compile("(?i:\\s*(?:(?:overriding|output) [\\w.*, ]+?\\s+)?values?\\s*(?=\\(|--)|\\s+(?=select ))"
+ + "|(?:(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)" + ROWS_KEY + ")(?=[\\[(])");
 
-    private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
+    private static final Pattern SELECT = Pattern.compile("(?i)(?:union(?: all)?(?:\\s|\\\\+[rn]){1,20})?select ");
+private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
     private static final Pattern ROWS_FIRST = Pattern.compile("\\w+\\\\*+\"\\s*:\\s*\\[(?=(?:\\s|\\\\+[rn])*+\\[)");
-    private static final Pattern COLUMNS = Pattern.compile("[^{}]*?\"columns\\\\*+\"\\s*:\\s*\\[");
+    private static final Pattern COLUMNS = Pattern.compile("[^{}]*?\"(?:col\\w*s|fields|headers?)\\\\*+\"\\s*:\\s*\\[");
 
     /** A column's name, alone or in an object that describes the column. */
     private static final Pattern COLUMN = Pattern.compile(
@@ -60,7 +59,7 @@ final class TupleTable extends Table {
 
         @Override
         public List<String> keywords() {
-            return List.of("rows\"", "rows\\", "data\"", "data\\");
+            return List.of("rows\"", "rows\\", "data\"", "data\\", "values\"", "values\\");
         }
 
         @Override
@@ -69,10 +68,10 @@ final class TupleTable extends Table {
             if (rows == null) {
                 return null;
             }
-            Finding list = new Finding(at, rows.end() - 1, new JsonContainer(text.level(at + keyword.length() - 1)));
-            list.follow(text, at + Text.AHEAD - LONGEST_HEADER - 4 * Text.NEAR);
-            Matcher columns = text.match(COLUMNS, list.end(), Text.NEAR);
-            return columns == null ? skip(at, list.end()) : open(text, columns.end() - 1, rows.end(), names);
+            Extent list = new JsonContainer(text.level(at + keyword.length() - 1));
+int end = text.endOf(rows.end() - 1, list, at + Text.AHEAD - LONGEST_HEADER - 4 * Text.NEAR);
+            Matcher columns = text.match(COLUMNS, end, Text.NEAR);
+            return columns == null ? skip(at, end) : open(text, columns.end() - 1, rows.end(), names);
         }
     }
 
@@ -158,10 +157,10 @@ final class TupleTable extends Table {
             Matcher more = text.match(moreRows, after, 2 * Text.NEAR);
             return more != null ? more.end() : text.at(after) == ',' ? after + 1 : mark + 1;
         }
-        if (!Text.isOneOf(text.at(mark), column < 0 ? "([" : ",")) {
-            return at;
-        }
-        int start = text.skipSpace(mark + 1);
+        Matcher select = text.match(SELECT, mark, Text.NEAR);
+if (select == null && !Text.isOneOf(text.at(mark), column < 0 ? "([" : ",")) { return text.has(mark, "-- ") ? lines(text).endOf(mark) : at; }
+column = select == null ? column : -1;
+int start = text.skipSpace(select == null ? mark + 1 : select.end());
         if (isSecret(++column)) {
             findIn(text, start);
         }

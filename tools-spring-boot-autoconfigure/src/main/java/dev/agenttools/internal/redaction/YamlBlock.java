@@ -37,10 +37,9 @@ final class YamlBlock implements Extent {
         int start = text.skipSpace(at);
         boolean list = text.has(start, "- ");
         YamlBlock block = new YamlBlock(key.indentation(), key.level(), list);
-        boolean certain = key.kind().isCertain();
-        if (!ownLine || !certain || block.step(text, at) == at || text.matches(MAPPING, start)) {
-            return null;
-        }
+        
+        if (!key.kind().isCertain() || text.matches(MAPPING, start)) { return null; }
+if (!ownLine || block.step(text, at) == at) { return AdjacentValues.random(key, start, AdjacentValues.WORD); }
         int content = list ? start + 2 : start;
         String first = text.preview(content, block);
         // A Compose file lists the names of its secrets.
