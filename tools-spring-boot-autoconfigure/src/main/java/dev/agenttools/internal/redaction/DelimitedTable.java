@@ -58,7 +58,7 @@ final class DelimitedTable extends Table {
         Lines lines = Lines.around(text, at);
         int start = lines.startOf(at);
         String above = lines.above(start);
-        int next = lines.next(lines.stateOf(at));
+        int next = lines.next(lines.endOf(at));
         boolean header = next >= 0 && TextTables.isRuler(lines.from(next));
         return PAIR.matcher(lines.from(start)).matches()
                 && (TextTables.isRuler(above) ? !header : PAIR.matcher(above).matches());
@@ -80,7 +80,7 @@ final class DelimitedTable extends Table {
         }
         if (Text.isOneOf(text.read(text.skipBlanks(row)), "-=+|:>├┡╞└")
                 && TextTables.isRuler(lines(text).from(row))) {
-            return lines(text).stateOf(row);
+            return lines(text).endOf(row);
         }
         int cells = cellsIn(text, row);
         if ((cells == 1 && width() > 1)

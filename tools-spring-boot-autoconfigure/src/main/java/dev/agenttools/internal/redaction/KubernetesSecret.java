@@ -49,18 +49,19 @@ final class KubernetesSecret extends Table {
                 return null;
             }
             boolean braces = text.at(key.end()) == '{';
-            int first = text.skipSpace(key.end() + (braces ? 1 : 0));
-            if ((!braces && !Text.isLineEnd(text.read(key.end()))) || !isInSecret(text, start, first)) {
+            int end = text.at(key.end()) == '#' ? Lines.around(text, start).endOf(key.end()) : key.end();
+int first = text.skipSpace(end + (braces ? 1 : 0));
+            if ((!braces && !Text.isLineEnd(text.read(end))) || !isInSecret(text, start, first)) {
                 return null;
             }
             int level = braces && text.read(first) != '"'
                     ? Lines.around(text, start).level()
-                    : text.level(braces ? first : key.end());
+                    : text.level(braces ? first : end);
             int indentation = braces
                     ? -1
                     : text.unescaped(new Lines(text, level).startOf(start), start)
                             .length();
-            return new Finding(at, key.end(), new KubernetesSecret(indentation, level));
+            return new Finding(at, end, new KubernetesSecret(indentation, level));
         }
     }
 

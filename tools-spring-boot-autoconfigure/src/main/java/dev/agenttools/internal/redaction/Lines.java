@@ -45,7 +45,7 @@ record Lines(Text text, int level) {
         return start;
     }
 
-    int stateOf(int at) {
+    int endOf(int at) {
         int end = at;
         while (end - at < LONGEST && !endsAt(end)) {
             end = text.next(end);
@@ -55,7 +55,7 @@ record Lines(Text text, int level) {
 
     /** The line from here on, unescaped. */
     String from(int start) {
-        return text.unescaped(start, stateOf(start));
+        return text.unescaped(start, endOf(start));
     }
 
     /** The line before the one that starts here, or nothing. */

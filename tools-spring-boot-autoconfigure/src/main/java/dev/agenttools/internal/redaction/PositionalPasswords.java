@@ -24,7 +24,8 @@ final class PositionalPasswords {
 row("password for", "(?i)password for [^\\s=]{1,128} ?= ?" + QUOTED),
 row("password", "PASSWORD (?=')" + QUOTED),
             row("with password,encrypted password,login password", "[a-z]+ password (?=')" + QUOTED),
-            row("crypt(", "crypt\\(" + QUOTED + ", ?gen_salt"),
+            row("alter user,alter role", "alter \\w+ \\S{1,64} password (?=')" + QUOTED),
+row("crypt(", "crypt\\(" + QUOTED + ", ?gen_salt"),
             row("jdbc:oracle:", "jdbc:oracle:\\w{1,8}:[\\w$#]{1,128}\\\\*/([^\\s\"]{1,128}|\\\\*\"\\S{1,128}\")@"),
             row(
                     "sqlplus,expdp,impdp",

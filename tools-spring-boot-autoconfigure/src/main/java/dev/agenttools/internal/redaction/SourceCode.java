@@ -31,8 +31,8 @@ final class SourceCode {
             "\\([\\w\\[\\]<>.!]*(?:, |: |\\) | [!=]=)|\\{@[a-z]+ |\\$[a-z]\\w*(?:->|::)|\\$\\{[a-z][\\w.]*}"));
 
     /** What a password generator writes and a programmer does not: a stray sign, or a bracket that is out of place. */
-    private static final Pattern NOISE = Pattern.compile("[^\\s\"'`]*?(?:[)\\]][\\w$<]|\\w>\\w|(?<![.{])[#@^%]|\\w[!?&+*$]\\w"
-      + "|[!?&+$<-]{2}|[(\\[<](?:[+?>]|[^\\s\"'`)\\]>,=]{3,}+(?:$|[\",]\\W*$| \\w+=|, \\w+=\\w+$))|\\[[^\\s\\](]*\\)|\\([^\\s\\[)]*])");
+    private static final Pattern NOISE = Pattern.compile("(?=[^\\s\"]{1,40}(?:[\\s\"]|$))" + "[^\\s\"'`/]*?(?:[)\\]][\\w$<]|\\w>\\w|(?<![.{])[#@^%]|\\w[!?&+*$]\\w"
+      + "|[!?&+$<-]{2}|[(\\[<](?:[+?>]|[^\\s\"'`)\\]>,=/]{3,}+(?:$|\"\\W*$| \\w+=|, \\w+=\\w+$))|\\[[^\\s\\](]*\\)|\\([^\\s\\[)]*])");
 
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var|val|final|readonly|type) $");
 
