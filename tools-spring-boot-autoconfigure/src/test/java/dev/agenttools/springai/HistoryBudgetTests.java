@@ -129,9 +129,12 @@ class HistoryBudgetTests {
         runner(model).run(context -> {
             loop(model, context, List.of(new UserMessage("Go")));
             ToolRegistry tools = context.getBean(ToolRegistry.class);
-            tools.register(ToolDefinition.builder("save").handler(Saved.class, (file, call) -> "saved").build());
+            tools.register(ToolDefinition.builder("save")
+                    .handler(Saved.class, (file, call) -> "saved")
+                    .build());
 
-            assertThat(tools.call("save", "{\"text\":" + model.responses().get(0) + "}").content())
+            assertThat(tools.call("save", "{\"text\":" + model.responses().get(0) + "}")
+                            .content())
                     .contains("did not run", "text that you have not seen");
         });
     }

@@ -16,7 +16,8 @@ final class AdjacentValues {
             "(?:has been |was |is )?(?:set|reset|changed|updated) to|is now|is|was|will be";
 
     /** In some languages an adjective or a pronoun comes between the name and the verb. */
-    private static final String OTHER = "ist|lautet|är|er|(?:\\p{L}{2,12} ){0,2}(?:est|es|é|è|là|adalah)|—|to|->?|\\([\\w ]{1,20}\\):";
+    private static final String OTHER =
+            "ist|lautet|är|er|(?:\\p{L}{2,12} ){0,2}(?:est|es|é|è|là|adalah)|—|to|->?|\\([\\w ]{1,20}\\):";
 
     /** What leads from the name to the value in a sentence. A group is set if the verb is English or has a colon. */
     private static final Pattern VERB = Pattern.compile(PURPOSE
@@ -30,7 +31,8 @@ final class AdjacentValues {
     /** What makes the word after the name its value: "log in as ann with password x". */
     private static final Pattern LOGIN = Pattern.compile("login |(?:and|with|using) $");
 
-    private static final Pattern REST_OF_SENTENCE = Pattern.compile("[\\p{L} \\-&&[^\\u2E80-\\uFFFF]]+(?=[.!]?(?:$|[\\r\\n\"\\u2E80-\\uFFFF]|</)|[.!] )");
+    private static final Pattern REST_OF_SENTENCE =
+            Pattern.compile("[\\p{L} \\-&&[^\\u2E80-\\uFFFF]]+(?=[.!]?(?:$|[\\r\\n\"\\u2E80-\\uFFFF]|</)|[.!] )");
 
     /** A value that is no URL, call or other piece of code. */
     private static final Pattern PLAIN = Pattern.compile("(?!.*(?:://|]\\()|[\\w.]+[(\\[<=][^=]|[-{(\\[<$%`'])[^\\s]+");
@@ -90,8 +92,10 @@ final class AdjacentValues {
             boolean secret = word.length() >= 4 && isGenerated(key, word);
             return secret ? new Finding(start, start, WORD) : null;
         }
-        // Only English has the word lists that tell "is swordfish" from "is wrong". Among ideographs, letters stand out.
-boolean understood = verb.group(1) != null || verb.group(2) != null || text.read(key.start()) >= Text.FIRST_IDEOGRAPH;
+        // Only English has the word lists that tell "is swordfish" from "is wrong". Among ideographs, letters stand
+        // out.
+        boolean understood =
+                verb.group(1) != null || verb.group(2) != null || text.read(key.start()) >= Text.FIRST_IDEOGRAPH;
         Matcher words = REST_OF_SENTENCE.matcher(text.unescaped(start, start + Text.NEAR));
         boolean secret = understood
                 && key.kind() == Kind.PASSWORD

@@ -49,10 +49,6 @@ final class DelimitedTable extends Table {
         return new DelimitedTable(columns, delimiter, level, certain);
     }
 
-    static long count(String line, char delimiter) {
-        return line.chars().filter(c -> c == delimiter).count();
-    }
-
     /** Whether this position is in a row of two cells, a name and a value, that has a row or a ruler above it. */
     static boolean isPair(Text text, int at) {
         Lines lines = Lines.around(text, at);

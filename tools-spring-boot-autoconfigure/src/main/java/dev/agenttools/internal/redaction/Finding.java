@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 final class Finding {
 
     static final String MASK = "[REDACTED]";
+    private static final String NUMERIC = "0123456789.-";
 
     private int start;
     private int end;
@@ -30,21 +31,19 @@ final class Finding {
     /** A match that knows nothing of its surroundings. If it lies in a JSON number, the number becomes a string. */
     static Finding anywhere(Text text, int start, int end) {
         int first = start;
-        while (start - first < Text.NEAR && isNumeric(text.at(first - 1))) {
+        while (start - first < Text.NEAR && Text.isOneOf(text.at(first - 1), NUMERIC)) {
             first--;
         }
         int last = start;
-        while (last - start < Text.NEAR && isNumeric(text.at(last))) {
+        while (last - start < Text.NEAR && Text.isOneOf(text.at(last), NUMERIC)) {
             last++;
         }
         int colon = text.blanksBefore(first) - 1;
         boolean field = last >= end && text.at(colon) == ':' && text.read(text.previous(colon)) == '"';
-if (field && Text.isOneOf(text.read(text.skipSpace(last)), ",}")) { return new Finding(first, last).quoted(text.slice(text.previous(colon), colon)); }
+        if (field && Text.isOneOf(text.read(text.skipSpace(last)), ",}")) {
+            return new Finding(first, last).quoted(text.slice(text.previous(colon), colon));
+        }
         return new Finding(start, end);
-    }
-
-    private static boolean isNumeric(char c) {
-        return Text.isDigit(c) || c == '.' || c == '-';
     }
 
     /** Puts the mask in quotes, spelled as the surrounding JSON spells them. */

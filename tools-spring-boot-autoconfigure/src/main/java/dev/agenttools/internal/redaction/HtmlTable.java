@@ -11,7 +11,7 @@ final class HtmlTable extends Table {
     private static final Pattern STRUCTURE = Pattern.compile("(?i)<(/table|tr|t[dh])[\\s>]");
     private static final Pattern CELL = Pattern.compile("(?i)<t[dh](?:\\s[^<>]*)?>");
     private static final Pattern REST_OF_HEADING = Pattern.compile("(?i)[^<>]{1,40}+<\\\\*/th>");
-private static final Pattern OPENING_TAGS = Pattern.compile("(?:<\\w[^<>]*>\\s*){1,8}");
+    private static final Pattern OPENING_TAGS = Pattern.compile("(?:<\\w[^<>]*>\\s*){1,8}");
     private static final Pattern FIRST_ROW = Pattern.compile("(?is).*<t(?:able|head|body)\\b[^<>]*>\\s*");
     private static final int LONGEST_TAGS = 1024;
 

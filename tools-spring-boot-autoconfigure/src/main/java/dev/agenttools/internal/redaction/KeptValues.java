@@ -34,8 +34,6 @@ record KeptValues(SecretNames names) implements Rule {
     private static final Extent PARAMETER =
             (text, at) -> Text.isOneOf(text.read(at), "&,;") ? at : Extent.WORD.step(text, at);
 
-    
-
     @Override
     public List<String> keywords() {
         return Stream.concat(Stream.of(TAG), names.keptKeywords().stream()).toList();

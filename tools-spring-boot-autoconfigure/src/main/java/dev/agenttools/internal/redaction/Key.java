@@ -22,7 +22,8 @@ record Key(Text text, int start, int end, String name, Kind kind, String quote) 
     private static final Pattern END_OF_COLOUR = Pattern.compile("\\d{1,3}m|K(?=[A-Z]{2})");
 
     /** A word that was made to pass a password policy, such as {@code Summer2031}. */
-    private static final Pattern TYPICAL_PASSWORD = Pattern.compile("(?=.*[a-z]{2})(?=.*(?:\\d\\d|[!@#$&]))[A-Za-z][\\w!@#$%&*]{7,}");
+    private static final Pattern TYPICAL_PASSWORD =
+            Pattern.compile("(?=.*[a-z]{2})(?=.*(?:\\d\\d|[!@#$&]))[A-Za-z][\\w!@#$%&*]{7,}");
 
     /** The secret's name that one of {@link SecretNames#keywords} is a part of, or null if it is in another word. */
     static @Nullable Key at(Text text, int at, String keyword, SecretNames names) {
@@ -63,8 +64,10 @@ record Key(Text text, int start, int end, String name, Kind kind, String quote) 
 
     /** Whether this value is a secret even though it may not belong to this name. */
     boolean admitsAsRandom(String value) {
-        boolean typical = kind == Kind.PASSWORD && TYPICAL_PASSWORD.matcher(value).matches();
-return (typical || Words.looksRandom(value)) && AdjacentValues.isPlain(value)
+        boolean typical =
+                kind == Kind.PASSWORD && TYPICAL_PASSWORD.matcher(value).matches();
+        return (typical || Words.looksRandom(value))
+                && AdjacentValues.isPlain(value)
                 && Words.looksGenerated(value)
                 && admits(value);
     }

@@ -30,8 +30,8 @@ enum Kind {
     private static final Pattern RESOURCE_NAME = Pattern.compile("[a-z0-9]+(?:[ ./-][a-z0-9]+){1,20}");
 
     /** The number of an order, a licence or an approval. */
-    private static final Pattern REFERENCE_NUMBER =
-            Pattern.compile("(?:(?:[A-Z]{1,8}[#/-]?){1,2}|\\d{1,4}[/-])\\d{1,10}(?:[/-](?:\\d{1,10}|[A-Z]{1,4})){0,4}[A-Z]?");
+    private static final Pattern REFERENCE_NUMBER = Pattern.compile(
+            "(?:(?:[A-Z]{1,8}[#/-]?){1,2}|\\d{1,4}[/-])\\d{1,10}(?:[/-](?:\\d{1,10}|[A-Z]{1,4})){0,4}[A-Z]?");
 
     /** Whether a person may have chosen the value, so that it can be any word. */
     boolean isChosen() {
@@ -44,13 +44,13 @@ enum Kind {
     }
 
     boolean admits(String value) {
+        boolean number = value.chars().allMatch(Character::isDigit);
         return switch (this) {
             case PASSWORD -> true;
             case SECRET -> !RESOURCE_NAME.matcher(value).matches() || Words.looksGenerated(value);
             case SEVERAL, TOKEN ->
-                value.length() > (isNumber(value) ? 3 : 1)
-                        && !FRACTION.matcher(value).matches();
-            case AUTHORIZATION -> !isNumber(value) && AMBIGUOUS.admits(value);
+                value.length() > (number ? 3 : 1) && !FRACTION.matcher(value).matches();
+            case AUTHORIZATION -> !number && AMBIGUOUS.admits(value);
             case COOKIE -> value.indexOf('=') > 0 || HINT.admits(value);
             case AMBIGUOUS ->
                 value.indexOf(' ') >= 0
@@ -62,9 +62,5 @@ enum Kind {
             case SUFFIXED -> Words.looksRandom(value) || HINT.admits(value);
             case HINT -> KEY.matcher(value).matches() && !UUID.matcher(value).matches() && Words.looksGenerated(value);
         };
-    }
-
-    private static boolean isNumber(String value) {
-        return value.chars().allMatch(Character::isDigit);
     }
 }

@@ -50,7 +50,7 @@ final class KubernetesSecret extends Table {
             }
             boolean braces = text.at(key.end()) == '{';
             int end = text.at(key.end()) == '#' ? Lines.around(text, start).endOf(key.end()) : key.end();
-int first = text.skipSpace(end + (braces ? 1 : 0));
+            int first = text.skipSpace(end + (braces ? 1 : 0));
             if ((!braces && !Text.isLineEnd(text.read(end))) || !isInSecret(text, start, first)) {
                 return null;
             }
@@ -69,7 +69,9 @@ int first = text.skipSpace(end + (braces ? 1 : 0));
         String before = text.slice(key - LONGEST_HEADER, key);
         boolean sorted =
                 SORTED.matcher(text.unescaped(key - Text.NEAR / 2, key)).find();
-        MatchResult kind = sorted || !before.contains("kind") ? null : KIND.matcher(before).results().reduce((a, b) -> b).orElse(null);
+        MatchResult kind = sorted || !before.contains("kind")
+                ? null
+                : KIND.matcher(before).results().reduce((a, b) -> b).orElse(null);
         if (kind != null && before.indexOf("---", kind.end()) < 0) {
             return kind.group(1) != null;
         }
@@ -81,7 +83,9 @@ int first = text.skipSpace(end + (braces ? 1 : 0));
         }
         String after = text.slice(key, key + Text.AHEAD - Text.NEAR);
         Matcher later = KIND.matcher(after);
-if (after.contains("kind") && later.find()) { return later.group(1) != null; }
+        if (after.contains("kind") && later.find()) {
+            return later.group(1) != null;
+        }
         int type = after.indexOf("type");
         if (type >= 0 && TYPE.matcher(after).region(type, after.length()).lookingAt()) {
             return true;

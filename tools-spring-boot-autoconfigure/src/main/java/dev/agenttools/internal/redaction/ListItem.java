@@ -19,8 +19,8 @@ final class ListItem implements Extent {
         int end = list;
         do {
             int start = end + 1;
-end = text.endOf(start, new ListItem(level), end + longest);
-items.add(text.unescaped(start, end));
+            end = text.endOf(start, new ListItem(level), end + longest);
+            items.add(text.unescaped(start, end));
         } while (text.at(end) == ',' && end - list < Table.LONGEST_HEADER);
         return end;
     }
@@ -36,7 +36,11 @@ items.add(text.unescaped(start, end));
             string = next == at && Text.isQuote(c) ? null : string;
             return Math.max(next, text.next(at));
         }
-        if (depth == 0 && (Text.isOneOf(c, ",;)]}") || (text.hasIgnoringCase(at, "union") && text.startsWord(at) && !Text.isAlphanumeric(text.at(at + 5))))) {
+        if (depth == 0
+                && (Text.isOneOf(c, ",;)]}")
+                        || (text.hasIgnoringCase(at, "union")
+                                && text.startsWord(at)
+                                && !Text.isAlphanumeric(text.at(at + 5))))) {
             return at;
         }
         depth += Text.isOneOf(c, "([{") ? 1 : Text.isOneOf(c, ")]}") ? -1 : 0;

@@ -23,7 +23,7 @@ record NamedValues(SecretNames names) implements Rule, KeyRule {
             Pattern.compile("(?i)(?:name|key|field|type)[\\\\\"' ]*[:=>][\\\\\"' ]*$");
 
     private static final Pattern START_OF_TAG = Pattern.compile("<(?:\\w{1,16}:)?\\z");
-private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?<!/)>");
+    private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?<!/)>");
 
     private static final Pattern OPERAND = Pattern.compile("=?(?:[ \"'\\\\]|(?:[A-Za-z_.]{3,}|\\d)(?![^\\s();&|]))");
 
@@ -41,8 +41,6 @@ private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?
     private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
 
     private static final Pattern FLAG = Pattern.compile("--?(?!no-|ask-)[a-zA-Z]");
-
-    
 
     static boolean hasScheme(String value) {
         return SCHEME.matcher(value).lookingAt();
@@ -71,11 +69,9 @@ private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?
         boolean variable = key.name().equals("TOKEN") || Text.isOneOf(text.at(key.start() - 1), "?&\n\0");
         boolean token = key.kind() == Kind.AMBIGUOUS && sign == '=' && text.read(closed) == '=' && variable;
         Finding value = assigned(token ? key.withKind(Kind.TOKEN) : key, closed);
-        return value != null && key.kind() == Kind.AMBIGUOUS && isInPaging(text, key.start()) ? null : value;
-    }
-
-    private static boolean isInPaging(Text text, int start) {
-        return PAGING.matcher(text.unescaped(start - Text.NEAR / 2, start)).find();
+        boolean doubtful = value != null && key.kind() == Kind.AMBIGUOUS;
+        String before = doubtful ? text.unescaped(key.start() - Text.NEAR / 2, key.start()) : "";
+        return PAGING.matcher(before).find() ? null : value;
     }
 
     /** Passes what closes a name in {@code "password"}, {@code user[password]} and {@code keys[0]}. */
@@ -138,7 +134,10 @@ private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?
             return adjacent;
         }
         Matcher tag = text.match(REST_OF_TAG, closed, Text.NEAR);
-        if (tag != null && START_OF_TAG.matcher(text.unescaped(key.start() - 24, key.start())).find()) {
+        if (tag != null
+                && START_OF_TAG
+                        .matcher(text.unescaped(key.start() - 24, key.start()))
+                        .find()) {
             return Values.element(key, tag.end());
         }
         if (!NAME_FIELD.matcher(text.slice(key.start() - 24, key.start())).find()) {
@@ -183,6 +182,4 @@ private static final Pattern REST_OF_TAG = Pattern.compile("(?: [^<>]{0,100})?(?
         boolean listed = text.at(closed) == ',' && Text.isQuote(text.read(value));
         return listed && text.at(text.next(value)) != '-' ? Values.quoted(key, value) : null;
     }
-
-    
 }

@@ -21,10 +21,12 @@ final class NextCell {
     /** What stands before a name in a list of pairs, and in the numbered names and values that Redis prints. */
     private static final Pattern BEFORE_PAIR = Pattern.compile("(?:(?:\\[|[\\])],)\\s*[\\[(]\\s*|[13579]\\) )[\"']$");
 
-    private static final Pattern AFTER_PAIR = Pattern.compile("\\\\*+[\"'](?:(?:\\s|\\\\+[rn])*+[\\])]|[\\r\\n\"]|\\\\+[rn\"]|$)");
+    private static final Pattern AFTER_PAIR =
+            Pattern.compile("\\\\*+[\"'](?:(?:\\s|\\\\+[rn])*+[\\])]|[\\r\\n\"]|\\\\+[rn\"]|$)");
 
     /** A count, or a column's type in the description of a table. */
-    private static final Pattern NO_VALUE = Pattern.compile("(?i)\\d{1,3}|password|(?:\\w*char(?:acter varying|2)?|\\w*text|bytea|blob)(?:\\(\\w+\\))?");
+    private static final Pattern NO_VALUE = Pattern.compile(
+            "(?i)\\d{1,3}|password|(?:\\w*char(?:acter varying|2)?|\\w*text|bytea|blob)(?:\\(\\w+\\))?");
 
     private NextCell() {}
 
@@ -52,16 +54,23 @@ final class NextCell {
                 && !FalsePositives.isDescription(value)
                 && (html
                         ? HtmlTable.isPair(text, key.start())
-                        : (boxed && DelimitedTable.isPair(text, key.start())) || isListed(key, text.endOfPreview(start, cell), value) || isUnderHeader(key))
+                        : (boxed && DelimitedTable.isPair(text, key.start()))
+                                || isListed(key, text.endOfPreview(start, cell), value)
+                                || isUnderHeader(key))
                 && !SourceCode.surrounds(key);
         return secret ? new Finding(start, start, cell) : AdjacentValues.random(key, start, cell);
     }
 
     private static boolean isListed(Key key, int end, String value) {
- return key.kind().isCertain() && key.text().matches(AFTER_PAIR, end) && !Table.ACCOUNT.matcher(value).matches()
-  && BEFORE_PAIR.matcher(key.text().unescaped(key.start() - Text.NEAR / 2, key.start())).find(); }
+        return key.kind().isCertain()
+                && key.text().matches(AFTER_PAIR, end)
+                && !Table.ACCOUNT.matcher(value).matches()
+                && BEFORE_PAIR
+                        .matcher(key.text().unescaped(key.start() - Text.NEAR / 2, key.start()))
+                        .find();
+    }
 
-private static boolean isUnderHeader(Key key) {
+    private static boolean isUnderHeader(Key key) {
         Text text = key.text();
         String above = text.slice(key.start() - Table.LONGEST_HEADER, key.start());
         int rest = Math.max(above.lastIndexOf("alue"), above.lastIndexOf("ALUE"));

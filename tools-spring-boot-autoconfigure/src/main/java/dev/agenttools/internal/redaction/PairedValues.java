@@ -13,8 +13,6 @@ record PairedValues(SecretNames names) implements Rule {
             "(?:[\\s,\"']|\\\\++[\"nr]){1,60}+(?:name|key)(?:\\\\*+\")?: ?(?:\\\\*+\")?([\\w.-]{3,60})");
     private static final int REACH = 1024;
 
-    
-
     @Override
     public List<String> keywords() {
         return List.of("value");

@@ -1,6 +1,5 @@
 package dev.agenttools.internal.redaction;
 
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
@@ -9,6 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
@@ -191,7 +191,8 @@ final class SecretNames {
     }
 
     private static boolean endsInOneOf(List<String> words, Set<String> joinedNames) {
-        return IntStream.range(0, words.size()).anyMatch(i -> joinedNames.contains(String.join("", words.subList(i, words.size()))));
+        return IntStream.range(0, words.size())
+                .anyMatch(i -> joinedNames.contains(String.join("", words.subList(i, words.size()))));
     }
 
     /** German and Chinese join words without a separator. A short Latin word would match by chance ("resenha"). */

@@ -31,8 +31,9 @@ final class SourceCode {
             "\\([\\w\\[\\]<>.!]*(?:, |: |\\) | [!=]=)|\\{@[a-z]+ |\\$[a-z]\\w*(?:->|::)|\\$\\{[a-z][\\w.]*}"));
 
     /** What a password generator writes and a programmer does not: a stray sign, or a bracket that is out of place. */
-    private static final Pattern NOISE = Pattern.compile("(?=[^\\s\"]{1,40}(?:[\\s\"]|$))" + "[^\\s\"'`/]*?(?:[)\\]][\\w$<]|\\w>\\w|(?<![.{])[#@^%]|\\w[!?&+*$]\\w"
-      + "|[!?&+$<-]{2}|[(\\[<](?:[+?>]|[^\\s\"'`)\\]>,=/]{3,}+(?:$|\"\\W*$| \\w+=|, \\w+=\\w+$))|\\[[^\\s\\](]*\\)|\\([^\\s\\[)]*])");
+    private static final Pattern NOISE = Pattern.compile(
+            "(?=[^\\s\"]{1,40}(?:[\\s\"]|$))" + "[^\\s\"'`/]*?(?:[)\\]][\\w$<]|\\w>\\w|(?<![.{])[#@^%]|\\w[!?&+*$]\\w"
+                    + "|[!?&+$<-]{2}|[(\\[<](?:[+?>]|[^\\s\"'`)\\]>,=/]{3,}+(?:$|\"\\W*$| \\w+=|, \\w+=\\w+$))|\\[[^\\s\\](]*\\)|\\([^\\s\\[)]*])");
 
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var|val|final|readonly|type) $");
 
@@ -50,8 +51,6 @@ final class SourceCode {
 
     private static final Pattern SMALL_NUMBER = Pattern.compile("\\d{1,5}(?:_\\d{3})*\\b.*");
 
-    
-
     private static final Pattern FIELDS = Pattern.compile("[(\\[]\\w+=.*");
 
     private static final Pattern LOWER_CASE_WORD = Pattern.compile("[a-z]+\\d*");
@@ -65,8 +64,10 @@ final class SourceCode {
         Text text = key.text();
         String line =
                 text.unescaped(start, start + Text.NEAR).lines().findFirst().orElse("");
-        if (NOISE.matcher(line).lookingAt() && !surrounds(key)) { return false; }
-if (SYNTAX.matcher(line).lookingAt()
+        if (NOISE.matcher(line).lookingAt() && !surrounds(key)) {
+            return false;
+        }
+        if (SYNTAX.matcher(line).lookingAt()
                 || (separator != Separator.EQUALS && PRIMITIVE.matcher(line).lookingAt())) {
             return true;
         }
@@ -82,17 +83,19 @@ if (SYNTAX.matcher(line).lookingAt()
     }
 
     private static boolean isVariable(Key key, Separator separator, String name, String rest) {
+        String before = key.text().slice(key.start() - 12, key.start());
+        boolean declared = DECLARATION.matcher(before).find();
         boolean member = name.indexOf('.') > 0;
         boolean continued = !rest.isEmpty() && Text.isOneOf(rest.charAt(0), "([<,;)}");
         if (Words.looksRandom(name)) {
-            return (member || continued || isDeclared(key)) && surrounds(key);
+            return (member || continued || declared) && surrounds(key);
         }
         boolean spaced = separator == Separator.SPACED_EQUALS;
         boolean punctuated = continued || rest.startsWith(" }");
         if (key.name().startsWith("this.")
                 || key.name().startsWith("self.")
                 || (key.isQuoted() && continued)
-                || (spaced && (rest.startsWith(";") || isDeclared(key)))) {
+                || (spaced && (rest.startsWith(";") || declared))) {
             return true;
         }
         boolean chosen = key.isChosen();
@@ -112,12 +115,6 @@ if (SYNTAX.matcher(line).lookingAt()
         boolean argument =
                 separator == Separator.EQUALS && Text.isOneOf(key.beforeBlanks(), "(,\n") && !key.isSetting();
         return (!setting || !chosen || (argument && (punctuated || key.before() == ' '))) && surrounds(key);
-    }
-
-    private static boolean isDeclared(Key key) {
-        return DECLARATION
-                .matcher(key.text().slice(key.start() - 12, key.start()))
-                .find();
     }
 
     /** Whether a name says what the key says, as in {@code password = new_password}. */

@@ -14,7 +14,8 @@ abstract class Table implements Extent {
     /** How long a header may be. It fits into the margin before a block. */
     static final int LONGEST_HEADER = Text.BEHIND - Text.NEAR;
 
-    private static final Pattern COLUMN_NAME = Pattern.compile("(?!.*(?:\\w@|:[ /]))[\\p{L}\\p{M}\\p{N}\\p{So}\\p{Sc}_ .()\\[\\]#/%?*'&+@:-]{0,64}");
+    private static final Pattern COLUMN_NAME =
+            Pattern.compile("(?!.*(?:\\w@|:[ /]))[\\p{L}\\p{M}\\p{N}\\p{So}\\p{Sc}_ .()\\[\\]#/%?*'&+@:-]{0,64}");
 
     /** A name that is likelier a column beside a password than the password itself. */
     static final Pattern ACCOUNT = Pattern.compile("(?i).*(?:user|name|mail|id|login|role|account|owner|host)");

@@ -270,7 +270,7 @@ final class Text {
     /** Whether this stretch is part of a mask from an earlier pass. */
     boolean isInMask(int start, int end) {
         int length = Finding.MASK.length();
-return end - start <= length && slice(end - length, start + length).contains(Finding.MASK);
+        return end - start <= length && slice(end - length, start + length).contains(Finding.MASK);
     }
 
     static boolean isOneOf(char c, String characters) {

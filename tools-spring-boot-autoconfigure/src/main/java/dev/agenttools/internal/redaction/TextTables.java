@@ -1,5 +1,7 @@
 package dev.agenttools.internal.redaction;
 
+import static org.springframework.util.StringUtils.countOccurrencesOf;
+
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -14,8 +16,6 @@ record TextTables(SecretNames names) implements KeyRule {
 
     /** A line that only stands above a header: the top of a box, or a spreadsheet's note of the separator. */
     private static final Pattern START = Pattern.compile("\\s*[┌╭╒┏]|sep=");
-
-    
 
     /** Whether this is a line that is drawn between the rows. */
     static boolean isRuler(String line) {
@@ -47,7 +47,9 @@ record TextTables(SecretNames names) implements KeyRule {
         // Jira and Confluence double the bars of a header, and ClickHouse writes it into the top of its box.
         String line = lines.text().unescaped(start, end);
         boolean top = line.contains("┌─");
-String header = top ? line.replace('─', ' ').replaceAll("[┌┬┐]", "│") : line.startsWith("||") ? line.replace("||", "|") : line;
+        String header = top
+                ? line.replace('─', ' ').replaceAll("[┌┬┐]", "│")
+                : line.startsWith("||") ? line.replace("||", "|") : line;
         String below = lines.from(row);
         boolean ruled = isRuler(below);
         for (int i = 0; i < DELIMITERS.length(); i++) {
@@ -55,12 +57,12 @@ String header = top ? line.replace('─', ' ').replaceAll("[┌┬┐]", "│") 
             if (header.strip().indexOf(delimiter) >= 0) {
                 // A row under another row is no header, and neither is the first row under a ruler.
                 String above = lines.above(start);
-                boolean inside = DelimitedTable.count(above, delimiter) == DelimitedTable.count(header, delimiter)
+                String mark = String.valueOf(delimiter);
+                boolean inside = countOccurrencesOf(above, mark) == countOccurrencesOf(header, mark)
                         ? !isRuler(above) || !ruled
                         : isRuler(above) && !ruled && header.strip().charAt(0) == delimiter;
                 boolean first = top || START.matcher(above).lookingAt();
-                return DelimitedTable.open(
-                        header, delimiter, level, first || ruled, inside && !first, names);
+                return DelimitedTable.open(header, delimiter, level, first || ruled, inside && !first, names);
             }
         }
         return ruled || header.strip().contains("  ")

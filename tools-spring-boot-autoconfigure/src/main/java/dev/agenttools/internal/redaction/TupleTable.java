@@ -14,14 +14,17 @@ final class TupleTable extends Table {
 
     private static final Pattern NEXT_WRAPPED_ROW = Pattern.compile("},(?:\\s|\\\\+[rn])*+" + WRAPPER);
 
-    private static final String ROWS_KEY = "(?:(?i:rows?|data|values|records|results?|data_array)[\"']?|\"(?=:\\s*\\[\\s*\\[))\\s*[:=]\\s*\\[\\s*(?:" + WRAPPER + ")?";
+    private static final String ROWS_KEY =
+            "(?:(?i:rows?|data|values|records|results?|data_array)[\"']?|\"(?=:\\s*\\[\\s*\\[))\\s*[:=]\\s*\\[\\s*(?:"
+                    + WRAPPER + ")?";
 
     /** What stands between the header and the first row. */
-    private static final Pattern ROWS = Pattern.compile("(?i:\\s*(?:(?:overriding|output) [\\w.*, ]+?\\s+)?values?\\s*(?=\\(|--)|\\s+(?=select ))"
- + "|(?:(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)" + ROWS_KEY + ")(?=[\\[(])");
+    private static final Pattern ROWS =
+            Pattern.compile("(?i:\\s*(?:(?:overriding|output) [\\w.*, ]+?\\s+)?values?\\s*(?=\\(|--)|\\s+(?=select ))"
+                    + "|(?:(?<sibling>\\s*,\\s*|\\r?\\n)|(?s:.{0,900}?)" + ROWS_KEY + ")(?=[\\[(])");
 
     private static final Pattern SELECT = Pattern.compile("(?i)(?:union(?: all)?(?:\\s|\\\\+[rn]){1,20})?select ");
-private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
+    private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
     private static final Pattern ROWS_FIRST = Pattern.compile("\\w+\\\\*+\"\\s*:\\s*\\[(?=(?:\\s|\\\\+[rn])*+\\[)");
     private static final Pattern COLUMNS = Pattern.compile("[^{}]*?\"(?:col\\w*s|fields|headers?)\\\\*+\"\\s*:\\s*\\[");
 
@@ -69,7 +72,7 @@ private static final Pattern COPY = Pattern.compile("(?i) FROM stdin;");
                 return null;
             }
             Extent list = new JsonContainer(text.level(at + keyword.length() - 1));
-int end = text.endOf(rows.end() - 1, list, at + Text.AHEAD - LONGEST_HEADER - 4 * Text.NEAR);
+            int end = text.endOf(rows.end() - 1, list, at + Text.AHEAD - LONGEST_HEADER - 4 * Text.NEAR);
             Matcher columns = text.match(COLUMNS, end, Text.NEAR);
             return columns == null ? skip(at, end) : open(text, columns.end() - 1, rows.end(), names);
         }
@@ -158,9 +161,11 @@ int end = text.endOf(rows.end() - 1, list, at + Text.AHEAD - LONGEST_HEADER - 4 
             return more != null ? more.end() : text.at(after) == ',' ? after + 1 : mark + 1;
         }
         Matcher select = text.match(SELECT, mark, Text.NEAR);
-if (select == null && !Text.isOneOf(text.at(mark), column < 0 ? "([" : ",")) { return text.has(mark, "-- ") ? lines(text).endOf(mark) : at; }
-column = select == null ? column : -1;
-int start = text.skipSpace(select == null ? mark + 1 : select.end());
+        if (select == null && !Text.isOneOf(text.at(mark), column < 0 ? "([" : ",")) {
+            return text.has(mark, "-- ") ? lines(text).endOf(mark) : at;
+        }
+        column = select == null ? column : -1;
+        int start = text.skipSpace(select == null ? mark + 1 : select.end());
         if (isSecret(++column)) {
             findIn(text, start);
         }

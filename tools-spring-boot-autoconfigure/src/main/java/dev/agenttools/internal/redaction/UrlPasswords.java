@@ -44,7 +44,7 @@ final class UrlPasswords implements Rule {
         boolean sawAtSign = false;
         while (text.at(colon) != ':') {
             char c = text.read(colon);
-            if (endsUrl(c) || c == '/' || c == '?' || c == '[' || c == ',' || c == ';' || colon - at > 2 * Text.NEAR) {
+            if (c <= ' ' || Text.isOneOf(c, "\"/?[,;") || colon - at > 2 * Text.NEAR) {
                 return sawAtSign ? tokenAsUser(text, user) : null;
             }
             sawAtSign |= c == '@';
@@ -79,7 +79,7 @@ final class UrlPasswords implements Rule {
             char c = text.read(i);
             boolean nextUrl = c == ':' && hasSlashes(text, i + 1);
             boolean afterHost = host && i > last + 1 && Text.isOneOf(c, "/?,;'");
-            if (endsUrl(c) || nextUrl || (afterHost && !(service && text.matches(MORE_PASSWORD, i)))) {
+            if (c <= ' ' || c == '"' || nextUrl || (afterHost && !(service && text.matches(MORE_PASSWORD, i)))) {
                 break;
             }
             host = c == '@' || (host && (Text.isAlphanumeric(c) || Text.isOneOf(c, "._-:[]%${}")));
@@ -92,9 +92,5 @@ final class UrlPasswords implements Rule {
 
     private static boolean hasSlashes(Text text, int at) {
         return text.read(at) == '/' && text.read(text.next(at)) == '/';
-    }
-
-    private static boolean endsUrl(char c) {
-        return c <= ' ' || c == '"';
     }
 }

@@ -12,7 +12,8 @@ final class Values {
     private static final Pattern NUMBER = Pattern.compile("-?\\d[\\d.eE+-]*+(?=[\\s,}\\]\\\\]|$)");
 
     /** What leads to the literal in {@code b"x"}, {@code md5('x')} and {@code env.PASSWORD ?? 'x'}. */
-    private static final Pattern BEFORE_STRING = Pattern.compile("(?:[bfruNE]|(?i:md5|sha\\d*|password)\\(|[\\w.]+ (?:\\?\\?|\\|\\|) )(?=\\\\*+[\"'])");
+    private static final Pattern BEFORE_STRING =
+            Pattern.compile("(?:[bfruNE]|(?i:md5|sha\\d*|password)\\(|[\\w.]+ (?:\\?\\?|\\|\\|) )(?=\\\\*+[\"'])");
 
     private Values() {}
 
@@ -31,7 +32,9 @@ final class Values {
             return quoted(key, start);
         }
         Matcher prefix = text.match(BEFORE_STRING, start, Text.NEAR);
-if (prefix != null && Text.isQuote(text.read(prefix.end())) && (prefix.end() > start + 1 || !key.isSetting())) { return quoted(key, prefix.end()); }
+        if (prefix != null && Text.isQuote(text.read(prefix.end())) && (prefix.end() > start + 1 || !key.isSetting())) {
+            return quoted(key, prefix.end());
+        }
         if (text.has(start, Finding.MASK) || text.has(start, "-----BEGIN")) {
             return null;
         }

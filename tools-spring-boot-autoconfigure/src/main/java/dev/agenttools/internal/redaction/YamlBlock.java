@@ -37,9 +37,13 @@ final class YamlBlock implements Extent {
         int start = text.skipSpace(at);
         boolean list = text.has(start, "- ");
         YamlBlock block = new YamlBlock(key.indentation(), key.level(), list);
-        
-        if (!key.kind().isCertain() || text.matches(MAPPING, start)) { return null; }
-if (!ownLine || block.step(text, at) == at) { return AdjacentValues.random(key, start, AdjacentValues.WORD); }
+
+        if (!key.kind().isCertain() || text.matches(MAPPING, start)) {
+            return null;
+        }
+        if (!ownLine || block.step(text, at) == at) {
+            return AdjacentValues.random(key, start, AdjacentValues.WORD);
+        }
         int content = list ? start + 2 : start;
         String first = text.preview(content, block);
         // A Compose file lists the names of its secrets.
