@@ -168,7 +168,8 @@ class RouteContractTests {
     void noWriteStartsBehindOneThatMayStillRun(Route route) throws Exception {
         Application app = application(Provider.OPENAI);
 
-        app.chat(route, app.tools(), calls("stall", "{}", "cancel", "{}"));
+        // An equal call would get the result of the one that the route before has left behind.
+        app.chat(route, app.tools(), calls("stall", "{\"route\":\"" + route + "\"}", "cancel", "{}"));
 
         assertThat(app.effects()).isEmpty();
         assertThat(app.stub.results().get(1)).contains("skipped", "may still be running");

@@ -53,7 +53,7 @@ class Shop {
     }
 
     @AgentTool(description = "Ignores its timeout until the next chat", timeout = "100ms")
-    public void stall() {
+    public void stall(String route) {
         stalls.acquireUninterruptibly();
     }
 
