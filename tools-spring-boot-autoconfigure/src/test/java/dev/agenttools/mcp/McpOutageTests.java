@@ -27,6 +27,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.context.ApplicationListener;
 
@@ -114,6 +115,29 @@ class McpOutageTests {
             last.set(process(tools));
             assertThat(last.get()).isNotEqualTo(first);
         });
+        assertThat(last.get().onExit()).succeedsWithin(Duration.ofSeconds(20));
+    }
+
+    @Test
+    @EnabledIf("dev.agenttools.mcp.McpApps#hasStatelessSdk")
+    void processOfTheStatelessRevisionIsRunLikeAnyOther() throws Exception {
+        AtomicReference<ProcessHandle> last = new AtomicReference<>();
+        McpApps.application(".mcp.client.")
+                .withPropertyValues(StubProcess.connection())
+                .withPropertyValues("spring.ai.mcp.client.stdio.connections.local.env.STATELESS=1")
+                .withBean(McpTokenProvider.class, () -> (server, caller) -> "not a token")
+                .run(context -> {
+                    ToolRegistry tools = tools(context);
+                    ProcessHandle first = process(tools);
+                    assertThat(content(tools.call("local_greet", "{}"))).isEqualTo("Grüß dich 😀");
+                    assertThat(content(tools.call("local_env", "{}")))
+                            .contains("STATELESS")
+                            .doesNotContain("PWD");
+
+                    assertThat(tools.call("local_die", "{}").content()).contains("unavailable", UNKNOWN_EFFECT);
+                    last.set(process(tools));
+                    assertThat(last.get()).isNotEqualTo(first);
+                });
         assertThat(last.get().onExit()).succeedsWithin(Duration.ofSeconds(20));
     }
 

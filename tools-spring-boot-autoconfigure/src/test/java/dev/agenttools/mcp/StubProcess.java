@@ -20,7 +20,7 @@ final class StubProcess {
             "serverInfo":{"name":"stub","version":"1"}}""";
 
     private static final Pattern REQUEST =
-            Pattern.compile("\"method\":\"([^\"]+)\",\"id\":(\"[^\"]+\")(?:,\"params\":\\{\"name\":\"(\\w+)\")?");
+            Pattern.compile("\"method\":\"([^\"]+)\",\"id\":(\"[^\"]+\"|\\d+)(?:,\"params\":\\{\"name\":\"(\\w+)\")?");
 
     private StubProcess() {}
 
@@ -49,7 +49,10 @@ final class StubProcess {
                 continue;
             }
             String answer = switch (request.group(request.group(3) != null ? 3 : 1)) {
-                case "initialize" -> INITIALIZED;
+                case "initialize" ->
+                    System.getenv("STATELESS") == null ? INITIALIZED : "\"error\":{\"code\":-32022,\"message\":\"No\"}";
+                case "server/discover" -> """
+                        "result":{"supportedVersions":["2026-07-28"],"capabilities":{"tools":{}}}""";
                 case "tools/list" ->
                     "\"result\":{\"tools\":"
                             + tools.stream()

@@ -6,26 +6,18 @@ import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
-import io.modelcontextprotocol.spec.McpSchema.Content;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
 import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
-import io.modelcontextprotocol.spec.McpSchema.Tool;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
-import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.util.context.ContextView;
 import tools.jackson.databind.JsonNode;
@@ -36,22 +28,18 @@ import tools.jackson.databind.JsonNode;
  */
 final class ClientTransportAdapter implements McpClientTransport {
 
-    private static final Log logger = LogFactory.getLog(McpImporter.class);
-    private static final TypeRef<Tool> TOOL = new TypeRef<>() {};
-
-    private static final TypeRef<Content> CONTENT = new TypeRef<>() {};
-
     private final McpClientTransport transport;
     private final Runnable onToolsChanged;
     private final Redactor redactor;
     private final Map<CallToolRequest, Sent> calls = Collections.synchronizedMap(new IdentityHashMap<>());
     private volatile Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> client = Function.identity();
-    private final AtomicBoolean warnedOfTasks = new AtomicBoolean();
+    private final ReadableResults results;
     private volatile boolean closed;
 
     ClientTransportAdapter(McpClientTransport transport, Runnable onToolsChanged, Redactor redactor) {
         this.redactor = redactor;
         this.transport = transport;
+        this.results = new ReadableResults(transport::unmarshalFrom);
         this.onToolsChanged = onToolsChanged;
     }
 
@@ -101,35 +89,18 @@ final class ClientTransportAdapter implements McpClientTransport {
                     }
                     return transport.sendMessage(message);
                 })
-                .onErrorMap(SendFailedException::new);
+                .onErrorMap(Connection.SendFailedException::new);
     }
 
     @Override
     public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
-        if (type.getType().equals(ListToolsResult.class)
-                && data instanceof Map<?, ?> page
-                && page.get("tools") instanceof List<?> tools) {
-            Map<Object, @Nullable Object> readable = new HashMap<>(page);
-            readable.put("tools", tools.stream().filter(this::isTool).toList());
-            return transport.unmarshalFrom(readable, type);
+        if (type.getType().equals(ListToolsResult.class)) {
+            return transport.unmarshalFrom(results.readable(McpSchema.METHOD_TOOLS_LIST, data), type);
         }
-        if (type.getType().equals(CallToolResult.class) && data instanceof Map<?, ?> result) {
-            // The tool has run, so a block that the SDK cannot read must not turn its result into a failure.
-            Map<Object, @Nullable Object> readable = new HashMap<>(result);
-            List<?> blocks = result.get("content") instanceof List<?> content ? content : List.of();
-            readable.put("content", blocks.stream().map(this::readableBlock).toList());
-            return transport.unmarshalFrom(readable, type);
+        if (type.getType().equals(CallToolResult.class)) {
+            return transport.unmarshalFrom(results.readable(McpSchema.METHOD_TOOLS_CALL, data), type);
         }
         return transport.unmarshalFrom(data, type);
-    }
-
-    private Object readableBlock(@Nullable Object block) {
-        try {
-            transport.unmarshalFrom(Objects.requireNonNull(block), CONTENT);
-            return block;
-        } catch (RuntimeException ex) {
-            return Map.of("type", "text", "text", "[content of an unknown kind left out]");
-        }
     }
 
     @Override
@@ -179,33 +150,5 @@ final class ClientTransportAdapter implements McpClientTransport {
                 .collect(Collectors.joining());
     }
 
-    private boolean isTool(@Nullable Object entry) {
-        if (entry instanceof Map<?, ?> tool
-                && tool.get("execution") instanceof Map<?, ?> execution
-                && "required".equals(execution.get("taskSupport"))) {
-            if (warnedOfTasks.compareAndSet(false, true)) {
-                logger.warn(
-                        "An MCP server lists tools that run only as tasks, which are not supported. They are left out.");
-            }
-            return false;
-        }
-        try {
-            return entry != null && !transport.unmarshalFrom(entry, TOOL).name().isBlank();
-        } catch (RuntimeException ex) {
-            logger.warn("An MCP server lists an entry that is not a valid tool. It is left out.");
-            return false;
-        }
-    }
-
     private record Sent(Object id, ContextView context) {}
-
-    /** A message was not sent, or the transport refused its answer. */
-    static final class SendFailedException extends RuntimeException {
-
-        private static final long serialVersionUID = 1L;
-
-        SendFailedException(Throwable cause) {
-            super(cause);
-        }
-    }
 }

@@ -4,16 +4,16 @@ import dev.agenttools.McpSettings;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.observation.FailureLog;
-import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.spec.McpError;
-import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
-import io.modelcontextprotocol.spec.McpTransportException;
+import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -22,10 +22,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.core.NestedExceptionUtils;
 import org.springframework.util.Assert;
 
 /**
@@ -48,6 +50,7 @@ final class RemoteServer {
     private final McpSettings.Client settings;
     private final FailureLog log;
     private final ScheduledThreadPoolExecutor thread;
+    private final UserSessions userSessions;
     private volatile Connection connection;
     private volatile Consumer<List<Tool>> listener = tools -> {};
     private @Nullable ScheduledFuture<?> next;
@@ -60,7 +63,8 @@ final class RemoteServer {
         this.log = log;
         this.thread = new ScheduledThreadPoolExecutor(1, ConnectionFactory.threads(name));
         this.thread.setRemoveOnCancelPolicy(true);
-        this.connection = newConnection();
+        this.userSessions = new UserSessions(token -> connections.session(name, token, () -> {}, () -> {}));
+        this.connection = newSession();
     }
 
     /** Starts to connect. The future completes when the first attempt has ended, whichever way. */
@@ -69,7 +73,9 @@ final class RemoteServer {
         return refreshWithin(Duration.ZERO);
     }
 
-    CallToolResult call(CallToolRequest request) throws InterruptedException {
+    CallToolResult call(String tool, Map<String, Object> arguments, ToolExecutionContext context)
+            throws InterruptedException {
+        RemoteCall request = new RemoteCall(tool, arguments, connections.tokenFor(name, context), context);
         try {
             return send(request);
         } catch (Connection.NotSentException first) {
@@ -86,23 +92,30 @@ final class RemoteServer {
         synchronized (this) {
             thread.shutdownNow().forEach(task -> ((Future<?>) task).cancel(false));
         }
-        connection.close(new CancellationException("The application is stopping"));
+        CancellationException reason = new CancellationException("The application is stopping");
+        connection.close(reason);
+        userSessions.close(reason);
     }
 
-    private CallToolResult send(CallToolRequest request) throws InterruptedException {
-        Connection current = ready();
+    private CallToolResult send(RemoteCall request) throws InterruptedException {
+        Connection shared = ready();
+        String token = request.token();
+        Connection current = token != null && shared instanceof SessionConnection ? userSessions.of(token) : shared;
         try {
             return current.call(request);
         } catch (InterruptedException ex) {
             refreshWithin(Duration.ZERO);
             throw ex;
         } catch (Connection.NotSentException ex) {
+            // A user's session starts with its first call, and may be refused then.
+            Refusals.check(name, request, ex);
+            throw ex;
+        } catch (ToolException ex) {
             throw ex;
         } catch (RuntimeException ex) {
-            boolean undelivered = ex instanceof ClientTransportAdapter.SendFailedException;
-            ToolError refusal = undelivered ? refusalFor(ex.getCause()) : null;
-            if (refusal != null) {
-                throw new ToolException(refusal);
+            boolean undelivered = ex instanceof Connection.SendFailedException;
+            if (undelivered) {
+                Refusals.check(name, request, ex);
             }
             if (!undelivered && current.failure() == null) {
                 throw ex;
@@ -188,8 +201,47 @@ final class RemoteServer {
             } else {
                 lost.close(failure);
             }
-            connection = newConnection();
+            // A server that forgets sessions may be several instances, which the later revision suits better.
+            boolean forgotten = failure instanceof McpTransportSessionNotFoundException
+                    || failure instanceof Connection.NotSentException;
+            boolean stateless =
+                    !(lost instanceof SessionConnection) || (forgotten && !connections.prefersSessions(name));
+            connection = Objects.requireNonNullElseGet(stateless ? newStateless() : null, this::newSession);
         }
+        return connection.isReady() ? listOnConnection() : connect();
+    }
+
+    /** Tries the other revision if the server is there and does not take this one. */
+    private List<Tool> connect() {
+        Connection first = connection;
+        try {
+            return listOnConnection();
+        } catch (RuntimeException ex) {
+            boolean hadSession = first instanceof SessionConnection;
+            if (isDown(Objects.requireNonNullElse(first.failure(), ex), hadSession)) {
+                throw ex;
+            }
+            Connection other = hadSession ? newStateless() : newSession();
+            if (other == null) {
+                throw ex;
+            }
+            connection = other;
+            try {
+                return listOnConnection();
+            } catch (RuntimeException alsoFailed) {
+                connection = first;
+                throw ex;
+            }
+        }
+    }
+
+    /** A server of the earlier revisions may answer a request of the later one in any way, even by exiting. */
+    private static boolean isDown(Throwable failure, boolean hadSession) {
+        Throwable cause = NestedExceptionUtils.getMostSpecificCause(failure);
+        return hadSession && (cause instanceof IOException || cause instanceof TimeoutException);
+    }
+
+    private List<Tool> listOnConnection() {
         try {
             // close() may have run before the new connection existed, and would then leave it open.
             Assert.state(!thread.isShutdown(), "The application is stopping");
@@ -205,8 +257,12 @@ final class RemoteServer {
         }
     }
 
-    private Connection newConnection() {
-        return connections.create(name, () -> refreshWithin(AFTER_CHANGE), this::onTransportError);
+    private Connection newSession() {
+        return connections.session(name, null, () -> refreshWithin(AFTER_CHANGE), this::onTransportError);
+    }
+
+    private @Nullable Connection newStateless() {
+        return connections.stateless(name, () -> refreshWithin(AFTER_CHANGE));
     }
 
     /** While the server is known to be down, the back-off decides. */
@@ -220,25 +276,5 @@ final class RemoteServer {
         return new ToolError(
                 ToolErrorCode.UNAVAILABLE,
                 "The server '" + name + "' " + what + " Go on with other tools, or try again later.");
-    }
-
-    /** The error for an HTTP status with which a server turns a request away unread, or null for any other failure. */
-    private @Nullable ToolError refusalFor(@Nullable Throwable failure) {
-        String server = "The server '" + name + "' ";
-        if (failure instanceof McpHttpClientTransportAuthorizationException denied) {
-            return new ToolError(
-                    ToolErrorCode.PERMISSION_DENIED,
-                    server + "refused this application's credentials (HTTP "
-                            + denied.getResponseInfo().statusCode()
-                            + "), so the tool did not run. Calling it again will not help.");
-        }
-        // The SDK gives this status only in its message. If the wording changes, we say "not known", which is safe.
-        if (failure instanceof McpTransportException
-                && String.valueOf(failure.getMessage()).startsWith("Received unexpected status code: 429")) {
-            return new ToolError(
-                    ToolErrorCode.RATE_LIMITED,
-                    server + "has had too many requests, so the tool did not run. Wait before you call it again.");
-        }
-        return null;
     }
 }

@@ -7,7 +7,6 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolHandler;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.AudioContent;
-import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Content;
 import io.modelcontextprotocol.spec.McpSchema.EmbeddedResource;
@@ -23,7 +22,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The body of an imported tool. It sends the arguments and nothing else, and makes one text of the answer. */
+/** The body of an imported tool. It sends the arguments, never the context, and makes one text of the answer. */
 record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonNode> {
 
     @Override
@@ -33,7 +32,7 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
         arguments.forEachEntry(values::put);
         CallToolResult result;
         try {
-            result = server.call(new CallToolRequest(name, values, null));
+            result = server.call(name, values, context);
         } catch (McpError ex) {
             if (ex.getJsonRpcError().code() == ErrorCodes.URL_ELICITATION_REQUIRED) {
                 throw new ToolException(

@@ -1,27 +1,18 @@
 package dev.agenttools.internal.mcp;
 
-import io.modelcontextprotocol.client.transport.ServerParameters;
+import dev.agenttools.internal.mcp.ServerProcess.ProcessExitedException;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Deque;
-import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -34,28 +25,15 @@ final class StdioTransport implements McpClientTransport {
     /** What the SDK's HTTP transports accept. */
     private static final int MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
 
-    private static final int STDERR_LINES_KEPT = 20;
-    private static final int MAX_STDERR_LINE = 10_000;
-
-    /** The TypeScript and Python SDKs pass these on too. The Java SDK's list lacks two, and misses "Path" by its case. */
-    private static final Set<String> ALSO_ON_WINDOWS = File.separatorChar == '\\'
-            ? Set.of("PATH", "PATHEXT", "PROGRAMFILES", "SYSTEMDRIVE", "SYSTEMROOT")
-            : Set.of();
-
-    private final ProcessBuilder command;
+    private final ServerProcess server;
     private final ThreadFactory threads;
     private final ExecutorService writer;
-    private final Deque<String> stderrLines = new ConcurrentLinkedDeque<>();
     private volatile Consumer<Throwable> onEnd = failure -> {};
     private volatile @Nullable Process process;
     private volatile @Nullable IOException notStarted;
 
-    StdioTransport(ServerParameters server, ThreadFactory threads) {
-        this.command = new ProcessBuilder(Stream.concat(Stream.of(server.getCommand()), server.getArgs().stream())
-                .toList());
-        // The application's environment holds its secrets. getEnv() has the SDK's short list and what is configured.
-        this.command.environment().keySet().removeIf(name -> !ALSO_ON_WINDOWS.contains(name.toUpperCase(Locale.ROOT)));
-        this.command.environment().putAll(server.getEnv());
+    StdioTransport(ServerProcess server, ThreadFactory threads) {
+        this.server = server;
         this.threads = threads;
         this.writer = Executors.newSingleThreadExecutor(threads);
     }
@@ -65,17 +43,12 @@ final class StdioTransport implements McpClientTransport {
         this.onEnd = handler;
     }
 
-    /** The monitor keeps a process from starting after {@link #stop} has looked for one. */
     @Override
-    public synchronized Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
+    public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
         try {
-            if (!writer.isShutdown()) {
-                Process started = command.start();
-                process = started;
-                Thread errors = threads.newThread(() -> readStderr(started.getErrorStream()));
-                errors.start();
-                threads.newThread(() -> receive(started, errors, handler)).start();
-            }
+            Process started = server.start();
+            process = started;
+            threads.newThread(() -> receive(started, handler)).start();
         } catch (IOException ex) {
             notStarted = ex;
         }
@@ -112,22 +85,12 @@ final class StdioTransport implements McpClientTransport {
         return Mono.fromRunnable(this::stop);
     }
 
-    private synchronized void stop() {
+    private void stop() {
         writer.shutdown();
-        Process running = process;
-        if (running != null) {
-            // A launcher such as npx leaves the server itself to a process of its own.
-            List<ProcessHandle> all = Stream.concat(running.descendants(), Stream.of(running.toHandle()))
-                    .toList();
-            all.forEach(ProcessHandle::destroy);
-            CompletableFuture.allOf(all.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))
-                    .completeOnTimeout(null, 2, TimeUnit.SECONDS)
-                    .join();
-            all.forEach(ProcessHandle::destroyForcibly);
-        }
+        server.stop();
     }
 
-    private void receive(Process from, Thread errors, Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
+    private void receive(Process from, Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
         Exception cause = null;
         try (InputStream in = from.getInputStream()) {
             BoundedLineReader lines = new BoundedLineReader(in, MAX_MESSAGE_BYTES);
@@ -137,13 +100,10 @@ final class StdioTransport implements McpClientTransport {
                     handler.apply(Mono.just(message)).subscribe();
                 }
             }
-            // The end of stderr usually says why the process exited, so we wait briefly for it.
-            errors.join(200);
-        } catch (IOException | InterruptedException ex) {
+        } catch (IOException ex) {
             cause = ex;
         }
-        onEnd.accept(new ProcessExitedException(
-                "The process is gone. It last wrote:\n" + String.join("\n", stderrLines), cause));
+        onEnd.accept(server.exit(cause));
     }
 
     /** Servers are known to print banners and logs between their messages. */
@@ -152,35 +112,6 @@ final class StdioTransport implements McpClientTransport {
             return McpSchema.deserializeJsonRpcMessage(McpJson.SDK, line);
         } catch (IOException | RuntimeException ex) {
             return null;
-        }
-    }
-
-    private void readStderr(InputStream errors) {
-        try (errors) {
-            BoundedLineReader lines = new BoundedLineReader(errors, MAX_STDERR_LINE);
-            try {
-                for (String line = lines.next(); line != null; line = lines.next()) {
-                    stderrLines.add(line);
-                    if (stderrLines.size() > STDERR_LINES_KEPT) {
-                        stderrLines.poll();
-                    }
-                }
-            } finally {
-                // A server blocks once nobody reads what it writes.
-                errors.transferTo(OutputStream.nullOutputStream());
-            }
-        } catch (IOException ex) {
-            stderrLines.add("(the rest was not kept)");
-        }
-    }
-
-    /** The process is no longer there to answer. */
-    static final class ProcessExitedException extends IOException {
-
-        private static final long serialVersionUID = 1L;
-
-        ProcessExitedException(String message, @Nullable Throwable cause) {
-            super(message, cause);
         }
     }
 }

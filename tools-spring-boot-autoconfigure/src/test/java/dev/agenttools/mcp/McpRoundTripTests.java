@@ -1,0 +1,195 @@
+package dev.agenttools.mcp;
+
+import static dev.agenttools.support.Fixtures.tools;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.agenttools.AgentTool;
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolResult;
+import dev.agenttools.Toolset;
+import dev.agenttools.mcp.McpCallTests.Bank;
+import io.modelcontextprotocol.client.transport.customizer.McpSyncHttpClientRequestCustomizer;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.springframework.ai.mcp.McpToolFilter;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.context.annotation.Bean;
+
+/** One application imports what another publishes. */
+class McpRoundTripTests {
+
+    /** The server takes a token for the user's name. */
+    private final WebApplicationContextRunner server = McpApps.server(Bank.class, Desk.class)
+            .withBean(
+                    McpCallerResolver.class,
+                    () -> request -> ToolExecutionContext.builder()
+                            .userId(request.headers().firstHeader("Authorization"))
+                            .build())
+            .withPropertyValues("agent.tools.mcp.expose=bank,desk");
+
+    @OnEachRevision
+    void importedToolsAreListedCalledAndCancelled(String revision) {
+        server.run(remote -> {
+            try (Proxy proxy = new Proxy(remote)) {
+                client(proxy, revision)
+                        .withBean(
+                                McpToolFilter.class,
+                                () -> (info, tool) -> !tool.name().equals("pay"))
+                        .run(context -> {
+                            assertThat(tools(context).find("crm_pay")).isEmpty();
+                            assertThat(tools(context)
+                                            .call("crm_findAccount", "{\"id\":1}")
+                                            .content())
+                                    .isEqualTo(tools(remote)
+                                            .call("findAccount", "{\"id\":1}")
+                                            .content());
+                            assertThat(proxy.requests)
+                                    .filteredOn(request -> request.contains("tools/call"))
+                                    .singleElement()
+                                    .asString()
+                                    .contains(revision);
+
+                            // The client opens its stream for notifications in the background, at some point.
+                            Awaitility.await().until(() -> {
+                                tools(remote).unregister("late");
+                                tools(remote)
+                                        .register(ToolDefinition.builder("late")
+                                                .description("Comes late")
+                                                .toolset("desk")
+                                                .handler((arguments, caller) -> "ok")
+                                                .build());
+                                return tools(context).find("crm_late").isPresent();
+                            });
+
+                            Bank bank = remote.getBean(Bank.class);
+                            CompletableFuture<ToolResult> hanging = tools(context)
+                                    .callAsync(new ToolCall("1", "crm_hang", "{}"), ToolExecutionContext.empty());
+                            assertThat(bank.started().await(30, TimeUnit.SECONDS))
+                                    .isTrue();
+                            hanging.cancel(true);
+                            assertThat(bank.stopped().await(30, TimeUnit.SECONDS))
+                                    .isTrue();
+                        });
+            }
+        });
+    }
+
+    @OnEachRevision
+    void callCarriesTheUsersTokenOnlyIfTheBeanGivesIt(String revision) {
+        CrmTokens tokens = user -> user.equals("eve") ? null : "of-" + user;
+        McpSyncHttpClientRequestCustomizer own =
+                (request, method, uri, body, transport) -> request.header("Authorization", "Bearer application");
+        server.run(remote -> {
+            try (Proxy proxy = new Proxy(remote)) {
+                ApplicationContextRunner client =
+                        client(proxy, revision).withBean(McpSyncHttpClientRequestCustomizer.class, () -> own);
+                client.run(context -> assertThat(tools(context)
+                                .call("crm_whoAmI", "{}", user("ann"))
+                                .content())
+                        .isEqualTo("application"));
+                assertThat(proxy.requests).noneMatch(request -> request.contains("of-ann"));
+
+                client.withBean(CrmTokens.class, () -> tokens)
+                        .withUserConfiguration(OwnTokens.class)
+                        .run(context -> {
+                            for (String name : new String[] {"ann", "bob", "eve", "ann"}) {
+                                assertThat(tools(context)
+                                                .call("crm_whoAmI", "{}", user(name))
+                                                .content())
+                                        .isEqualTo(name.equals("eve") ? "application" : "of-" + name);
+                            }
+                            assertThat(proxy.requests)
+                                    .filteredOn(request -> request.contains("of-ann"))
+                                    .noneMatch(request ->
+                                            request.contains("Bearer application") || request.contains("tools/list"));
+
+                            assertThat(tools(context)
+                                            .call("crm_whoAmI", "{}", user("a\r\nb"))
+                                            .content())
+                                    .contains("permission_denied", "malformed");
+                            proxy.refusal = 401;
+                            assertThat(tools(context)
+                                            .call("crm_whoAmI", "{}", user("ann"))
+                                            .content())
+                                    .contains("permission_denied", "the user's credentials");
+                            proxy.refusal = 429;
+                            assertThat(tools(context)
+                                            .call("crm_pay", "{}", user("ann"))
+                                            .outcome())
+                                    .isEqualTo("rate_limited");
+                            proxy.refusal = 502;
+                            assertThat(tools(context)
+                                            .call("crm_pay", "{}", user("ann"))
+                                            .content())
+                                    .contains("unavailable", "unknown");
+                        });
+            }
+        });
+    }
+
+    @Test
+    @EnabledIf("dev.agenttools.mcp.McpApps#hasStatelessSdk")
+    void twoInstancesBehindARoundRobinProxyServeOneClient() {
+        server.run(one -> server.run(two -> {
+            try (Proxy proxy = new Proxy(one, two)) {
+                client(proxy, "either").run(context -> {
+                    Set<String> answers = new HashSet<>();
+                    for (int i = 0; i < 6; i++) {
+                        answers.add(tools(context).call("crm_instance", "{}").content());
+                    }
+                    assertThat(answers)
+                            .containsExactlyInAnyOrder(
+                                    tools(one).call("instance", "{}").content(),
+                                    tools(two).call("instance", "{}").content());
+                });
+            }
+        }));
+    }
+
+    private static ApplicationContextRunner client(Proxy proxy, String revision) {
+        proxy.refusesSessions = revision.equals(Wire.STATELESS);
+        return McpApps.application(".mcp.client.")
+                .withPropertyValues("spring.ai.mcp.client.streamable-http.connections.crm.url=" + proxy.url());
+    }
+
+    private static ToolExecutionContext user(String name) {
+        return ToolExecutionContext.builder().userId(name).build();
+    }
+
+    interface CrmTokens {
+        String of(String user);
+    }
+
+    static class OwnTokens {
+
+        @Bean
+        McpTokenProvider usersOwnToken(CrmTokens tokens) {
+            return (server, caller) -> server.equals("crm") ? tokens.of(caller.userId()) : null;
+        }
+    }
+
+    @Toolset(name = "desk")
+    static class Desk {
+
+        private final String id = UUID.randomUUID().toString();
+
+        @AgentTool(description = "Tells who calls", readOnly = true)
+        public String whoAmI(ToolExecutionContext context) {
+            return context.userId().replace("Bearer ", "");
+        }
+
+        @AgentTool(description = "Tells which instance answers", readOnly = true)
+        public String instance() {
+            return id;
+        }
+    }
+}
