@@ -57,7 +57,9 @@ class McpRemoteCallTests {
                     content(tools(context).call("shop_pay", arguments, caller));
 
                     assertThat(shop.received("tools/call"))
-                            .extracting(call -> call.get("params").toString())
+                            .extracting(call -> call.get("params")
+                                    .toString()
+                                    .replaceFirst(",\"_meta\":\\{\"progressToken\":\"[-0-9a-f]+\"}", ""))
                             .containsExactly("{\"name\":\"pay\",\"arguments\":" + arguments + "}");
                     assertThat(shop.received.toString() + shop.headers).doesNotContain("private");
                     assertThat(shop.headers).allMatch(headers -> headers.contains("our-app"));
@@ -81,9 +83,10 @@ class McpRemoteCallTests {
                 "Found one\n{\"ids\":[7]}",
                 """
                 "content":[{"type":"image","data":"AAAA","mimeType":"image/png"},
+                {"type":"image","data":"not Base64!","mimeType":"image/png"},
                 {"type":"resource","resource":{"uri":"x:a","text":"inside"}},
                 {"type":"resource_link","uri":"x:b","name":"b"}]""",
-                "[image left out: only text is passed on]\ninside\n[resource b: x:b]");
+                "[Media 1: image/png, 3 bytes]\n[image left out]\ninside\n[resource b: x:b]");
         shop.tool("get", text(""))
                 .client()
                 .run(context -> texts.forEach((result, text) -> {

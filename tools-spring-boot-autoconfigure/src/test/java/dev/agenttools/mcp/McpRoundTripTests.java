@@ -7,15 +7,20 @@ import dev.agenttools.AgentTool;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolMedia;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolset;
 import dev.agenttools.mcp.McpCallTests.Bank;
 import io.modelcontextprotocol.client.transport.customizer.McpSyncHttpClientRequestCustomizer;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -23,6 +28,7 @@ import org.springframework.ai.mcp.McpToolFilter;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.event.EventListener;
 
 /** One application imports what another publishes. */
 class McpRoundTripTests {
@@ -136,6 +142,31 @@ class McpRoundTripTests {
         });
     }
 
+    @OnEachRevision
+    void mediaAndProgressPassThrough(String revision) {
+        server.run(remote -> {
+            try (Proxy proxy = new Proxy(remote)) {
+                client(proxy, revision).withBean(Reports.class).run(context -> {
+                    ToolResult result = tools(context).call("crm_export", "{}");
+                    assertThat(result.media())
+                            .containsExactly(
+                                    Desk.CHART, Desk.SOUND, Desk.REPORT.named("attachment:///Q1%20report.pdf"));
+                    assertThat(result.content()).startsWith("Exported");
+                    assertThat(context.getBean(Reports.class).events)
+                            .last()
+                            .extracting(ToolProgressEvent::done, ToolProgressEvent::total, ToolProgressEvent::message)
+                            .containsExactly(1000.0, 1000.0, "password=[REDACTED]");
+                });
+            }
+            assertThat(Wire.to(remote)
+                            .speaking(revision)
+                            .post("tools/call", "{\"name\":\"export\"}")
+                            .body())
+                    .contains("Exported")
+                    .doesNotContain("notifications/progress");
+        });
+    }
+
     @Test
     @EnabledIf("dev.agenttools.mcp.McpApps#hasStatelessSdk")
     void twoInstancesBehindARoundRobinProxyServeOneClient() {
@@ -165,6 +196,16 @@ class McpRoundTripTests {
         return ToolExecutionContext.builder().userId(name).build();
     }
 
+    static class Reports {
+
+        final List<ToolProgressEvent> events = new CopyOnWriteArrayList<>();
+
+        @EventListener
+        void on(ToolProgressEvent event) {
+            events.add(event);
+        }
+    }
+
     interface CrmTokens {
         String of(String user);
     }
@@ -180,7 +221,18 @@ class McpRoundTripTests {
     @Toolset(name = "desk")
     static class Desk {
 
+        static final ToolMedia CHART = ToolMedia.of("image/png", new byte[] {0, 1, 2});
+        static final ToolMedia SOUND = ToolMedia.of("audio/wav", new byte[] {0, 3});
+        static final ToolMedia REPORT =
+                ToolMedia.of("application/pdf", new byte[] {0, 4}).named("Q1 report.pdf");
+
         private final String id = UUID.randomUUID().toString();
+
+        @AgentTool(description = "Exports", readOnly = true)
+        public List<Object> export(ToolExecutionContext context) {
+            IntStream.rangeClosed(1, 1000).forEach(row -> context.progress(row, 1000, "password=hunter2"));
+            return List.of("Exported", CHART, SOUND, REPORT);
+        }
 
         @AgentTool(description = "Tells who calls", readOnly = true)
         public String whoAmI(ToolExecutionContext context) {

@@ -12,10 +12,12 @@ import io.modelcontextprotocol.spec.McpSchema.JSONRPCNotification;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCRequest;
 import io.modelcontextprotocol.spec.McpSchema.JSONRPCResponse;
 import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
+import io.modelcontextprotocol.spec.McpSchema.ProgressNotification;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import reactor.core.publisher.Mono;
@@ -30,13 +32,19 @@ final class ClientTransportAdapter implements McpClientTransport {
 
     private final McpClientTransport transport;
     private final Runnable onToolsChanged;
+    private final Consumer<ProgressNotification> onProgress;
     private final Redactor redactor;
     private final Map<CallToolRequest, Sent> calls = Collections.synchronizedMap(new IdentityHashMap<>());
     private volatile Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> client = Function.identity();
     private final ReadableResults results;
     private volatile boolean closed;
 
-    ClientTransportAdapter(McpClientTransport transport, Runnable onToolsChanged, Redactor redactor) {
+    ClientTransportAdapter(
+            McpClientTransport transport,
+            Runnable onToolsChanged,
+            Consumer<ProgressNotification> onProgress,
+            Redactor redactor) {
+        this.onProgress = onProgress;
         this.redactor = redactor;
         this.transport = transport;
         this.results = new ReadableResults(transport::unmarshalFrom);
@@ -74,8 +82,9 @@ final class ClientTransportAdapter implements McpClientTransport {
         client = handler;
         return closed
                 ? Mono.empty()
-                : transport.connect(incoming ->
-                        handler.apply(incoming.filter(this::isForClient).map(this::withErrorRedacted)));
+                : transport.connect(incoming -> handler.apply(incoming.filter(this::isForClient)
+                        .doOnNext(this::reportProgress)
+                        .map(this::withErrorRedacted)));
     }
 
     @Override
@@ -122,6 +131,18 @@ final class ClientTransportAdapter implements McpClientTransport {
             return false;
         }
         return true;
+    }
+
+    /** The client's own listeners run on another thread, where the last report would come after the result. */
+    private void reportProgress(JSONRPCMessage message) {
+        if (message instanceof JSONRPCNotification notification
+                && notification.method().equals(McpSchema.METHOD_NOTIFICATION_PROGRESS)) {
+            try {
+                onProgress.accept(McpJson.MAPPER.convertValue(notification.params(), ProgressNotification.class));
+            } catch (RuntimeException malformed) {
+                // A report must not end the connection.
+            }
+        }
     }
 
     /** The client logs a protocol error as it comes. */

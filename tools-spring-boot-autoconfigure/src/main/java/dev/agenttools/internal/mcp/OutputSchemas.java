@@ -2,6 +2,7 @@ package dev.agenttools.internal.mcp;
 
 import dev.agenttools.Secret;
 import dev.agenttools.internal.engine.Tool;
+import dev.agenttools.internal.media.MediaTypes;
 import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.ToolCatalog;
@@ -26,9 +27,9 @@ import tools.jackson.databind.type.TypeFactory;
 /** Decides which tools have an output schema: those that return a record or bean of their own, or a list of values. */
 public final class OutputSchemas {
 
-    /** Streams, media and the like, which are not written as their properties. */
+    /** Streams and the like, which are not written as their properties. */
     private static final Pattern LIBRARY = Pattern.compile(
-            "(javax?|kotlinx?|reactor|org\\.reactivestreams|org\\.springframework|dev\\.langchain4j)\\..*|dev\\.agenttools\\.ToolMedia");
+            "(javax?|kotlinx?|reactor|org\\.reactivestreams|org\\.springframework|dev\\.langchain4j)\\..*");
 
     private final ToolCatalog catalog;
     private final OutputWriter outputs;
@@ -59,7 +60,7 @@ public final class OutputSchemas {
         }
         try {
             ObjectWriter writer = outputs.jsonWriter();
-            ObjectNode schema = SerializedShape.of(javaType(type, writer.typeFactory()), writer, this::isMasked);
+            ObjectNode schema = SerializedShape.of(javaType(type, writer.typeFactory()), writer, this::isReplaced);
             return schema.has(isList ? "items" : "properties") ? new OutputSchema(schema, isList) : null;
         } catch (JacksonException cannotBeWritten) {
             // Each call reports this, and other tools must still be published.
@@ -67,14 +68,17 @@ public final class OutputSchemas {
         }
     }
 
-    private boolean isMasked(BeanProperty property) {
+    /** Whether a mask or the label of media may stand in a property's place. */
+    private boolean isReplaced(BeanProperty property) {
         String sample = McpJson.MAPPER.writeValueAsString(Map.of(property.getName(), 73_914_628));
-        return property.getAnnotation(Secret.class) != null
+        return MediaTypes.isMedia(property.getType().getRawClass())
+                || property.getAnnotation(Secret.class) != null
                 || !redactor.redact(sample).equals(sample);
     }
 
     private static boolean isOwn(Class<?> type) {
         return !type.isPrimitive()
+                && !MediaTypes.isMedia(type)
                 && !LIBRARY.matcher(type.getName()).matches()
                 && !Iterator.class.isAssignableFrom(type)
                 && !InputStreamSource.class.isAssignableFrom(type);

@@ -37,6 +37,9 @@ record PublishedTool(
     CallToolResult answer(ToolResult result) {
         CallToolResult.Builder answer =
                 CallToolResult.builder().addTextContent(result.content()).isError(result.isError());
+        for (int i = 0; i < result.media().size(); i++) {
+            answer.addContent(MediaBlocks.blockOf(result.media().get(i), i + 1));
+        }
         if (output != null && !result.isError()) {
             answer.structuredContent(output.structure(result.content()));
         }

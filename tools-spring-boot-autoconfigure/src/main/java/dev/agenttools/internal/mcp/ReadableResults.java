@@ -47,7 +47,7 @@ final class ReadableResults {
 
     private Object readableBlock(@Nullable Object block) {
         try {
-            reader.apply(Objects.requireNonNull(block), CONTENT);
+            Objects.requireNonNull(reader.apply(Objects.requireNonNull(block), CONTENT));
             return block;
         } catch (RuntimeException ex) {
             return Map.of("type", "text", "text", "[content of an unknown kind left out]");

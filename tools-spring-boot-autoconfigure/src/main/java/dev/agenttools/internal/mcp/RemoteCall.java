@@ -16,6 +16,11 @@ record RemoteCall(
         @Nullable String token,
         ToolExecutionContext context) {
 
+    /** Passes on what the server reports. */
+    void progress(@Nullable Double done, @Nullable Double total, @Nullable String message) {
+        context.progress(done == null ? 0 : done, total == null ? 0 : total, message);
+    }
+
     @Override
     public String toString() {
         return "RemoteCall[" + name + "]";

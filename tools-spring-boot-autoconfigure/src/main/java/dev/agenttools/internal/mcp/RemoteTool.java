@@ -5,6 +5,7 @@ import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolHandler;
+import dev.agenttools.ToolMedia;
 import io.modelcontextprotocol.spec.McpError;
 import io.modelcontextprotocol.spec.McpSchema.AudioContent;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
@@ -15,18 +16,20 @@ import io.modelcontextprotocol.spec.McpSchema.ImageContent;
 import io.modelcontextprotocol.spec.McpSchema.ResourceLink;
 import io.modelcontextprotocol.spec.McpSchema.TextContent;
 import io.modelcontextprotocol.spec.McpSchema.TextResourceContents;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The body of an imported tool. It sends the arguments, never the context, and makes one text of the answer. */
+/** The body of an imported tool. It sends the arguments, never the context, and gives the answer's text and media. */
 record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonNode> {
 
     @Override
-    public String handle(JsonNode arguments, ToolExecutionContext context) throws InterruptedException {
+    public Object handle(JsonNode arguments, ToolExecutionContext context) throws InterruptedException {
         // As nodes, numbers and nulls are written as they are, whatever the transport's mapper is set to.
         Map<String, Object> values = new LinkedHashMap<>();
         arguments.forEachEntry(values::put);
@@ -46,24 +49,35 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
             }
             throw ex;
         }
-        String text = textOf(result);
-        if (Boolean.TRUE.equals(result.isError())) {
+        boolean failed = Boolean.TRUE.equals(result.isError());
+        List<Object> parts = new ArrayList<>();
+        for (Content block : result.content()) {
+            ToolMedia media = failed ? null : MediaBlocks.mediaOf(block);
+            parts.add(media != null ? media : textOf(block));
+        }
+        addStructured(result, parts);
+        String text = textIn(parts);
+        if (failed) {
             throw new ToolException(text.isBlank() ? "The tool failed, and its server did not say why." : text);
         }
-        return text;
+        return parts.stream().anyMatch(ToolMedia.class::isInstance) ? parts : text;
     }
 
-    private static String textOf(CallToolResult result) {
-        String text = result.content().stream().map(RemoteTool::textOf).collect(Collectors.joining("\n"));
-        Object structured = result.structuredContent();
-        if (structured == null) {
-            return text;
+    private static void addStructured(CallToolResult result, List<Object> parts) {
+        if (result.structuredContent() != null) {
+            String json = McpJson.MAPPER.writeValueAsString(result.structuredContent());
+            if (!repeats(result, textIn(parts), json)) {
+                parts.removeIf(part -> part instanceof String text && text.isBlank());
+                parts.add(json);
+            }
         }
-        String json = McpJson.MAPPER.writeValueAsString(structured);
-        if (repeats(result, text, json)) {
-            return text;
-        }
-        return text.isBlank() ? json : text + "\n" + json;
+    }
+
+    private static String textIn(List<Object> parts) {
+        return parts.stream()
+                .filter(String.class::isInstance)
+                .map(String.class::cast)
+                .collect(Collectors.joining("\n"));
     }
 
     /** Most servers send the same twice, but some only sum up in the text what the structured content holds. */
@@ -76,7 +90,9 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
         boolean holdsMedia = result.content().stream()
                 .anyMatch(content -> (content instanceof ImageContent image && json.contains(image.data()))
                         || (content instanceof AudioContent audio && json.contains(audio.data())));
-        return wrapped || holdsMedia || isSameJson(text, json);
+        // Our own server adds the whole text to a result that did not fit its schema.
+        boolean quoted = result.structuredContent() instanceof Map<?, ?> members && text.equals(members.get("_text"));
+        return quoted || wrapped || holdsMedia || isSameJson(text, json);
     }
 
     /** We compare numbers as doubles, because the transport may have rounded those of the structured content. */
@@ -100,6 +116,6 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
         if (content instanceof ResourceLink link) {
             return "[resource " + link.name() + ": " + link.uri() + "]";
         }
-        return "[" + content.type() + " left out: only text is passed on]";
+        return "[" + content.type() + " left out]";
     }
 }

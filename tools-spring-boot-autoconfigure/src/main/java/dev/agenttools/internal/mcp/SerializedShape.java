@@ -32,22 +32,22 @@ final class SerializedShape extends JsonFormatVisitorWrapper.Base {
     private static final int MOST_USES = 4;
 
     private final ObjectNode schema;
-    private final Predicate<BeanProperty> masked;
+    private final Predicate<BeanProperty> replaced;
     private final Map<JavaType, Integer> uses;
     private final Set<JavaType> enclosing;
 
     private SerializedShape(
-            ObjectNode schema, Predicate<BeanProperty> masked, Map<JavaType, Integer> uses, Set<JavaType> enclosing) {
-        this.masked = masked;
+            ObjectNode schema, Predicate<BeanProperty> replaced, Map<JavaType, Integer> uses, Set<JavaType> enclosing) {
+        this.replaced = replaced;
         this.schema = schema;
         this.uses = uses;
         this.enclosing = enclosing;
     }
 
-    /** Describes a type. A property that may be masked gets no type, unless it is text like the mask. */
-    static ObjectNode of(JavaType type, ObjectWriter writer, Predicate<BeanProperty> masked) {
+    /** Describes a type. A property whose value may be replaced by a text gets no type, unless it is text itself. */
+    static ObjectNode of(JavaType type, ObjectWriter writer, Predicate<BeanProperty> replaced) {
         ObjectNode schema = McpJson.MAPPER.createObjectNode();
-        writer.acceptJsonFormatVisitor(type, new SerializedShape(schema, masked, new HashMap<>(), new HashSet<>()));
+        writer.acceptJsonFormatVisitor(type, new SerializedShape(schema, replaced, new HashMap<>(), new HashSet<>()));
         return schema;
     }
 
@@ -64,7 +64,7 @@ final class SerializedShape extends JsonFormatVisitorWrapper.Base {
                 JsonFormatVisitable serializer = property instanceof BeanPropertyWriter writer && writer.hasSerializer()
                         ? writer.getSerializer()
                         : getContext().findPrimaryPropertySerializer(property.getType(), property);
-                if (property.getType().hasRawClass(String.class) || !masked.test(property)) {
+                if (property.getType().hasRawClass(String.class) || !replaced.test(property)) {
                     describe(member, serializer, property.getType());
                 }
                 if (property.getMetadata().getDescription() != null) {
@@ -148,7 +148,7 @@ final class SerializedShape extends JsonFormatVisitorWrapper.Base {
     }
 
     private void describe(ObjectNode part, JsonFormatVisitable serializer, JavaType type) {
-        SerializedShape visitor = new SerializedShape(part, masked, uses, new HashSet<>(enclosing));
+        SerializedShape visitor = new SerializedShape(part, replaced, uses, new HashSet<>(enclosing));
         visitor.setContext(getContext());
         serializer.acceptJsonFormatVisitor(visitor, type);
     }

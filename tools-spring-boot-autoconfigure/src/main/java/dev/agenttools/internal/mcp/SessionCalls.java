@@ -9,6 +9,7 @@ import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ClientCapabilities;
 import io.modelcontextprotocol.spec.McpSchema.ElicitFormRequest;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult.Action;
+import io.modelcontextprotocol.spec.McpSchema.ProgressNotification;
 import java.util.function.BiFunction;
 
 /** Runs a tool's calls in the revisions that have sessions, where the server asks its questions during a call. */
@@ -18,7 +19,11 @@ record SessionCalls(PublishedTool tool, Elicitations elicitations)
     @Override
     public CallToolResult apply(McpSyncServerExchange exchange, CallToolRequest request) {
         ClientRequest client = ClientRequest.current();
-        ToolExecutionContext caller = client.callerWith(request.meta());
+        ToolExecutionContext caller = ClientProgress.attach(
+                client.callerWith(request.meta()),
+                request.progressToken(),
+                (done, total, message) -> exchange.progressNotification(
+                        new ProgressNotification(request.progressToken(), done, total, message, null)));
         return tool.answer(client.cancellation().run(() -> {
             ToolResult result = tool.call(request.arguments(), caller);
             boolean decided = showsForms(exchange.getClientCapabilities())

@@ -7,6 +7,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolRequest;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.ListToolsResult;
+import io.modelcontextprotocol.spec.McpSchema.ProgressNotification;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
@@ -40,7 +42,10 @@ final class SessionConnection implements Connection {
     private final SessionGuard session;
     private final McpSyncClient client;
     private final McpToolFilter filter;
-    private final Set<Object> calls = ConcurrentHashMap.newKeySet();
+
+    /** The calls under way, by progress token. */
+    private final Map<Object, RemoteCall> calls = new ConcurrentHashMap<>();
+
     private final AtomicReference<@Nullable Throwable> broken = new AtomicReference<>();
     private volatile boolean listed;
 
@@ -52,7 +57,7 @@ final class SessionConnection implements Connection {
             Runnable onToolsChanged,
             Runnable onTransportError,
             Redactor redactor) {
-        this.transport = new ClientTransportAdapter(transport, onToolsChanged, redactor);
+        this.transport = new ClientTransportAdapter(transport, onToolsChanged, this::onProgress, redactor);
         this.client = clients.apply(this.transport);
         this.filter = filter;
         this.session = session;
@@ -88,9 +93,9 @@ final class SessionConnection implements Connection {
     @Override
     public List<Tool> list(Duration timeout) {
         // A server that does one thing at a time is not hung while somebody still waits for an earlier call.
-        Set<Object> earlier = Set.copyOf(calls);
+        Set<Object> earlier = Set.copyOf(calls.keySet());
         Disposable watchdog = Flux.interval(timeout, Schedulers.boundedElastic())
-                .filter(tick -> Collections.disjoint(earlier, calls))
+                .filter(tick -> Collections.disjoint(earlier, calls.keySet()))
                 .next()
                 .subscribe(tick -> close(new TimeoutException("No list of tools came within " + timeout)));
         try {
@@ -104,9 +109,9 @@ final class SessionConnection implements Connection {
 
     @Override
     public CallToolResult call(RemoteCall call) throws InterruptedException {
-        CallToolRequest request = new CallToolRequest(call.name(), call.arguments(), null);
-        Object token = new Object();
-        calls.add(token);
+        String token = UUID.randomUUID().toString();
+        CallToolRequest request = new CallToolRequest(call.name(), call.arguments(), Map.of("progressToken", token));
+        calls.put(token, call);
         boolean abandoned = false;
         try {
             return client.callTool(request);
@@ -136,6 +141,13 @@ final class SessionConnection implements Connection {
         transport.markClosed();
         client.close();
         session.release();
+    }
+
+    private void onProgress(ProgressNotification report) {
+        RemoteCall call = calls.get(report.progressToken());
+        if (call != null) {
+            call.progress(report.progress(), report.total(), report.message());
+        }
     }
 
     private List<Tool> pages() {

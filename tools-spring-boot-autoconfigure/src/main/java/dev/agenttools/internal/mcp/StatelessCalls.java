@@ -49,7 +49,12 @@ record StatelessCalls(McpPublisher publisher, Elicitations elicitations) impleme
         takeAnswer(request, caller);
         return Mono.just(McpAsyncResponse.streaming(notifier -> Mono.create(sink -> {
             sink.onCancel(client.cancellation()::cancel);
-            sink.success(client.cancellation().run(() -> call(tool, context, request, caller)));
+            ToolExecutionContext reporting = ClientProgress.attach(
+                    caller,
+                    context.progressToken(),
+                    (done, total, message) ->
+                            notifier.progress(done, total, message).block());
+            sink.success(client.cancellation().run(() -> call(tool, context, request, reporting)));
         })));
     }
 

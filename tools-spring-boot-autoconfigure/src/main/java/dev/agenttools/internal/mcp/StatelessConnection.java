@@ -104,6 +104,8 @@ final class StatelessConnection implements Connection {
         try {
             Object result = (listed != null ? client.tool(listed) : client.tool(call.name()))
                     .arguments(call.arguments())
+                    .progress(report ->
+                            Mono.fromRunnable(() -> call.progress(report.progress(), report.total(), report.message())))
                     .call()
                     .contextWrite(context -> context.put(McpTransportContext.KEY, StatelessTransport.contextOf(call)))
                     .block();
