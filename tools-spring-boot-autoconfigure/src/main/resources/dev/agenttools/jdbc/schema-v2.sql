@@ -59,6 +59,17 @@ CREATE TABLE IF NOT EXISTS agent_tools_journal_result (
     content BYTEA NOT NULL
 );
 
+-- A conversation that waits for an approval, encrypted. The key is a digest of its owner and conversation.
+-- A resume holds it until lease_millis.
+CREATE TABLE IF NOT EXISTS agent_tools_paused_run (
+    run_key VARCHAR(64) PRIMARY KEY,
+    content BYTEA NOT NULL,
+    holder VARCHAR(36) NOT NULL,
+    lease_millis BIGINT NOT NULL,
+    expires_millis BIGINT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS agent_tools_paused_run_expiry ON agent_tools_paused_run (expires_millis);
+
 -- This comes last, so that a version stands for a complete schema. From here on, agent_tools_schema holds the oldest
 -- version whose instances can use the tables, and only a migration that does more than add raises it.
 CREATE TABLE IF NOT EXISTS agent_tools_migration (

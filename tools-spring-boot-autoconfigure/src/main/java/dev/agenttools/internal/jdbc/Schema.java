@@ -27,6 +27,7 @@ final class Schema {
             "artifact",
             "approval",
             "approval_arguments",
+            "paused_run",
             "approval_end",
             "rate_limit",
             "journal",
