@@ -3,6 +3,7 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolFailureClassifier;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.internal.approval.ApprovalRequests;
 import dev.agenttools.internal.binding.ArgumentBinders;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Workers;
@@ -120,6 +121,7 @@ public final class AgentToolsAutoConfiguration {
             Callers callers,
             CallObserver observer,
             Journal journal,
+            ApprovalRequests approvals,
             OutputWriter outputs,
             Redactor redactor,
             FailureLog log,
@@ -133,6 +135,7 @@ public final class AgentToolsAutoConfiguration {
                 observer,
                 new Progress(runner.workers(), redactor, observer, log),
                 journal,
+                approvals,
                 outputs,
                 redactor,
                 log,

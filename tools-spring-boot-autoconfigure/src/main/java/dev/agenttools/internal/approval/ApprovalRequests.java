@@ -65,6 +65,13 @@ public final class ApprovalRequests implements AutoCloseable {
                 : state;
     }
 
+    /** When a request's approval would expire if it came at the last moment. It is empty if the request is gone. */
+    public Optional<Instant> latestUseOf(String id) {
+        return store.use(approvals -> approvals.find(id, now()))
+                .map(Entry::request)
+                .map(request -> request.expiresAt().plus(Duration.between(request.requestedAt(), request.expiresAt())));
+    }
+
     /** Makes void a request that is pending, or approved and not used, and tells whether it was. A denial stays. */
     public boolean withdraw(String id) {
         Optional<Entry> withdrawn = store.use(approvals -> approvals.end(id, ApprovalState.VOID, now()));
@@ -104,8 +111,14 @@ public final class ApprovalRequests implements AutoCloseable {
         return entry;
     }
 
+    /** Whether a request's time is up, or that of its denial, so that its call would only ask again. */
     boolean hasExpired(Call call, String id) {
-        return store.useFor(call, approvals -> approvals.stateOf(id, now())) == ApprovalState.EXPIRED;
+        return store.useFor(call, approvals -> {
+            ApprovalState state = approvals.stateOf(id, now());
+            return state == ApprovalState.EXPIRED
+                    || (state == ApprovalState.DENIED
+                            && approvals.find(id, now()).isEmpty());
+        });
     }
 
     /** Takes an approval, unless another call has. */

@@ -83,20 +83,34 @@ public final class WriteOrder {
                 history.hasLostAnswer() || (code == ToolErrorCode.UNAVAILABLE && history.effect() == Effect.UNKNOWN);
         if (code == ToolErrorCode.CONFIRMATION_REQUIRED) {
             holdBehind(
-                    call,
+                    call.toolName(),
                     outcome instanceof Outcome.Suspended ? NOT_RUN_YET : NOT_RUN,
                     "waits for approval. Make this call again once that one has run.");
         } else if (code == ToolErrorCode.CONFIRMATION_DENIED || history.isUnconfirmed()) {
-            holdBehind(call, NOT_RUN, "was not confirmed. Make this call again only if it is right without that one.");
+            holdBehind(
+                    call.toolName(),
+                    NOT_RUN,
+                    "was not confirmed. Make this call again only if it is right without that one.");
         } else if ((stopped && history.effect() != Effect.NONE)
                 || answerLost
+                || code == ToolErrorCode.OUTCOME_UNKNOWN
                 || !history.settled().isDone()) {
-            holdBehind(call, NOT_RUN, "may still be running. Check what became of it before you make this call again.");
+            holdBehind(
+                    call.toolName(),
+                    NOT_RUN,
+                    "may still be running. Check what became of it before you make this call again.");
         }
     }
 
-    private void holdBehind(Call earlier, String start, String why) {
+    /** Holds the later writes behind one that they have waited for, and that has now been refused. */
+    public void addRefused(String toolName) {
+        if (refusal == null) {
+            holdBehind(toolName, NOT_RUN, "was refused. Make this call again only if it is right without that one.");
+        }
+    }
+
+    private void holdBehind(String toolName, String start, String why) {
         refusal = new ToolError(
-                ToolErrorCode.SKIPPED, start + ", because the earlier call of tool " + earlier.toolName() + " " + why);
+                ToolErrorCode.SKIPPED, start + ", because the earlier call of tool " + toolName + " " + why);
     }
 }

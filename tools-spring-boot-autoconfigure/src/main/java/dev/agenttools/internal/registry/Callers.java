@@ -35,7 +35,7 @@ public final class Callers {
     /** The whole context of a call that is made on this thread. */
     public ToolExecutionContext resolve(@Nullable ToolExecutionContext given) {
         ToolExecutionContext context = withUser(given);
-        if (context.budget().isEmpty()) {
+        if (context.budget().isEmpty() && context.get(Resolved.class) == null) {
             for (ToolContextResolver resolver : resolvers.get()) {
                 context = Objects.requireNonNull(resolver.resolve(context), "A ToolContextResolver returned null");
             }
@@ -57,6 +57,11 @@ public final class Callers {
             }
         }
         return changed.attribute(new ThreadTenant(tenant)).build();
+    }
+
+    /** The whole context of a run's calls. The resolvers are not asked for those, since other threads may make them. */
+    public ToolExecutionContext resolveOnce(ToolExecutionContext given) {
+        return resolve(given).toBuilder().attribute(new Resolved()).build();
     }
 
     /** The given context, else the enclosing call's, with the authenticated user. */
@@ -105,6 +110,8 @@ public final class Callers {
         String name = key instanceof Class<?> type ? type.getSimpleName() : key.toString();
         return name.toLowerCase(Locale.ROOT).contains("tenant");
     }
+
+    private record Resolved() {}
 
     private record ThreadTenant(String id) {}
 }

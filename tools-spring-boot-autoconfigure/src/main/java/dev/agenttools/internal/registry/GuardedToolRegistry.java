@@ -5,8 +5,10 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
 import dev.agenttools.Toolbox;
 import dev.agenttools.ToolsChangedEvent;
+import dev.agenttools.internal.approval.ApprovalRequests;
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.observation.CallObserver;
+import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
 /** The view of all tools, which can also change them. */
@@ -28,6 +30,11 @@ public final class GuardedToolRegistry extends ToolView implements ToolRegistry 
         return toolbox instanceof ToolView view
                 ? view.overlaps(name)
                 : toolbox.find(name).map(ToolDefinition::readOnly).orElse(true);
+    }
+
+    /** The requests for approval that a toolbox's calls make, or null if the toolbox is the application's own. */
+    public static @Nullable ApprovalRequests approvalsOf(Toolbox toolbox) {
+        return toolbox instanceof ToolView view ? view.services().approvals() : null;
     }
 
     @Override

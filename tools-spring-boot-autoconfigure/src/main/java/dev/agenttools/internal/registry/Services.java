@@ -1,5 +1,6 @@
 package dev.agenttools.internal.registry;
 
+import dev.agenttools.internal.approval.ApprovalRequests;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.failure.Classifiers;
 import dev.agenttools.internal.failure.ExceptionHandlers;
@@ -18,6 +19,7 @@ public record Services(
         CallObserver observer,
         Progress progress,
         Journal journal,
+        ApprovalRequests approvals,
         OutputWriter outputs,
         Redactor redactor,
         FailureLog log,

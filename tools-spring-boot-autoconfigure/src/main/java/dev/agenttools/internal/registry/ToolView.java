@@ -97,6 +97,10 @@ class ToolView implements Toolbox {
         return narrowed(permitted(services.callers().resolve(context)));
     }
 
+    Services services() {
+        return services;
+    }
+
     boolean overlaps(String name) {
         Tool tool = catalog.get(name);
         return tool == null || Batch.overlaps(tool.settings(), parallel);

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.security;
 
 import dev.agenttools.ToolExecutionContext;
+import java.security.Principal;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.springframework.security.core.Authentication;
 import org.springframework.security.core.GrantedAuthority;
 import org.springframework.security.core.context.SecurityContext;
 import org.springframework.security.core.context.SecurityContextHolder;
+import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 
 /** Relates a call's context to the thread's authentication. Every method is safe to call without Spring Security. */
@@ -30,6 +32,17 @@ public final class SpringSecurity {
     /** Runs an action with the caller's authentication on the thread, or with none if the context names another user. */
     public static <T> T runFor(ToolExecutionContext context, Supplier<T> action) {
         return PRESENT && context.userId() != null ? Present.runFor(context, action) : action.get();
+    }
+
+    /** Runs an action with an {@code Authentication} on the thread, for a caller whose signature cannot name that type. */
+    public static <T> T runAs(Principal user, Supplier<T> action) {
+        Assert.isTrue(PRESENT && Present.isAuthentication(user), "The requester must be an Authentication");
+        return Present.runAs(user, action);
+    }
+
+    /** Whether the context's user is the one who is authenticated on this thread. */
+    public static boolean isAuthenticated(ToolExecutionContext context) {
+        return PRESENT && Present.isAuthenticated(context);
     }
 
     /** Whether the failure is method security's refusal. */
@@ -69,10 +82,19 @@ public final class SpringSecurity {
                     : runAs(user, action);
         }
 
-        static <T> T runAs(@Nullable Authentication user, Supplier<T> action) {
+        static boolean isAuthentication(Principal user) {
+            return user instanceof Authentication;
+        }
+
+        static boolean isAuthenticated(ToolExecutionContext context) {
+            Authentication user = user();
+            return user != null && user.getName().equals(context.userId());
+        }
+
+        static <T> T runAs(@Nullable Principal user, Supplier<T> action) {
             SecurityContext original = SecurityContextHolder.getContext();
             SecurityContext replacement = SecurityContextHolder.createEmptyContext();
-            replacement.setAuthentication(user);
+            replacement.setAuthentication((Authentication) user);
             SecurityContextHolder.setContext(replacement);
             try {
                 return action.get();
