@@ -9,6 +9,7 @@ import dev.agenttools.internal.jdbc.JdbcStores;
 import dev.agenttools.internal.journal.JournalStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
 import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.springai.PausedRunStore;
 import java.time.Clock;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
@@ -70,6 +71,11 @@ public final class JdbcStoreAutoConfiguration {
     @ConditionalOnMissingBean
     RateLimitStore agentToolsJdbcRateLimitStore(JdbcStores stores) {
         return stores.rateLimits();
+    }
+
+    @Bean
+    PausedRunStore agentToolsJdbcPausedRunStore(JdbcStores stores) {
+        return stores.pausedRuns();
     }
 
     private static DataSource dataSource(ApplicationContext context) {

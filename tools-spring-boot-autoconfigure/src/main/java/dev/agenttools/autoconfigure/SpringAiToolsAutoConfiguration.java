@@ -3,14 +3,22 @@ package dev.agenttools.autoconfigure;
 import dev.agenttools.ArtifactStore;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.internal.approval.ApprovalRequests;
 import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.engine.StoreAccess;
+import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.springai.AdoptedBeans;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
 import dev.agenttools.internal.springai.HistoryBudget;
+import dev.agenttools.internal.springai.LocalPausedRunStore;
+import dev.agenttools.internal.springai.PausedRunStore;
 import dev.agenttools.internal.springai.SpringAiConvention;
+import dev.agenttools.internal.springai.StoredRuns;
 import dev.agenttools.internal.springai.ToolCallingManagerPostProcessor;
+import dev.agenttools.internal.support.Encryption;
 import java.time.Clock;
+import java.util.function.Supplier;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.model.tool.ToolCallingManager;
 import org.springframework.beans.factory.ObjectProvider;
@@ -24,6 +32,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Connects the registry to Spring AI. It declares no callback bean, which Spring AI's MCP server would publish. */
 @AutoConfiguration(after = AgentToolsAutoConfiguration.class)
@@ -59,6 +68,25 @@ public final class SpringAiToolsAutoConfiguration {
                 clocks.getIfUnique(Clock::systemUTC),
                 callers,
                 registry::getObject);
+    }
+
+    @Bean
+    StoredRuns pausedRuns(
+            ObjectProvider<PausedRunStore> shared,
+            ToolConfig config,
+            ApprovalRequests approvals,
+            Callers callers,
+            ObjectProvider<Clock> clocks,
+            FailureLog log) {
+        Clock clock = clocks.getIfUnique(Clock::systemUTC);
+        Supplier<PausedRunStore> store = SingletonSupplier.of(() -> shared.getIfAvailable(
+                () -> new LocalPausedRunStore(clock, Runtime.getRuntime().maxMemory() / 8)))::obtain;
+        return new StoredRuns(
+                new StoreAccess<>("paused runs", store, log),
+                Encryption.of(config.encryptionKey()).orElse(null),
+                approvals,
+                callers,
+                clock);
     }
 
     /** These beans are needed before any properties bean can be bound. */

@@ -6,11 +6,15 @@ import dev.agenttools.ToolSource;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.springai.CallbackHandler;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
+import dev.agenttools.internal.springai.LoopAdvisor;
 import dev.agenttools.internal.springai.ToolContexts;
 import dev.agenttools.internal.springai.ToolboxProvider;
 import dev.agenttools.internal.support.Definitions;
+import java.security.Principal;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.client.advisor.api.Advisor;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.ToolCallbackProvider;
@@ -56,6 +60,31 @@ public final class SpringAiTools {
     /** The argument for a request's {@code toolContext(...)} that replaces the provider's context for that request. */
     public static Map<String, Object> toolContext(ToolExecutionContext context) {
         return Map.of(ToolContexts.KEY, context);
+    }
+
+    /**
+     * The advisor that has a client run a loop in place of Spring AI's, so that it pauses and resumes. The model and the
+     * options are the client's. {@link ToolLoopEvent#of} reads the run's events from its responses.
+     */
+    public static Advisor advisor(ToolLoop loop) {
+        return LoopAdvisor.create(loop.settings());
+    }
+
+    /**
+     * The argument for {@code advisors(...)} that makes a request without a user's message resume its conversation's
+     * paused run. The client needs the {@link #advisor}. With nothing to resume, the response has no content.
+     */
+    public static Consumer<ChatClient.AdvisorSpec> resume() {
+        return advisors -> advisors.param(LoopAdvisor.RESUME, true);
+    }
+
+    /**
+     * Resumes on a thread that is not the requester's.
+     *
+     * @param requester Spring Security's {@code Authentication} of the run's user, with the authorities that they have now
+     */
+    public static Consumer<ChatClient.AdvisorSpec> resume(Principal requester) {
+        return advisors -> advisors.param(LoopAdvisor.RESUME, requester);
     }
 
     /**

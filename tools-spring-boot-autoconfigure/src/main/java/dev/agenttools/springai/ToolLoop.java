@@ -4,11 +4,14 @@ import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
-import dev.agenttools.internal.springai.LoopRun;
+import dev.agenttools.internal.security.SpringSecurity;
 import dev.agenttools.internal.springai.LoopSettings;
-import dev.agenttools.internal.springai.MessageHistory;
+import dev.agenttools.internal.springai.ModelLoop;
+import dev.agenttools.internal.springai.StoredRuns;
+import java.security.Principal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.UserMessage;
@@ -16,6 +19,7 @@ import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.util.Assert;
+import reactor.core.publisher.Flux;
 
 /**
  * Holds a conversation with a model: asks it, runs the tools that it calls, and asks again until it answers. A loop
@@ -23,10 +27,10 @@ import org.springframework.util.Assert;
  */
 public final class ToolLoop {
 
-    private final LoopSettings settings;
+    private final ModelLoop loop;
 
-    private ToolLoop(LoopSettings settings) {
-        this.settings = settings;
+    private ToolLoop(ModelLoop loop) {
+        this.loop = loop;
     }
 
     /** Creates a loop with the default limits. */
@@ -47,13 +51,59 @@ public final class ToolLoop {
     /**
      * Runs a conversation on the calling thread. Given an earlier run's {@link Result#messages()}, it resumes that
      * run: calls that were waiting for approval are made again, with the writes that were {@code skipped} behind them,
-     * and no other call is repeated.
+     * and no other call is repeated. A new message drops the calls that were waiting, and withdraws their requests.
      *
      * @throws AbortedException if the model fails or the thread is interrupted. What a tool does is never thrown.
      */
     public Result run(List<? extends Message> messages, Toolbox toolbox, ToolExecutionContext context) {
         Assert.notEmpty(messages, "'messages' must not be empty");
-        return new LoopRun(settings, new MessageHistory(messages), toolbox, context, AbortedException::new).toEnd();
+        return loop.run(List.copyOf(messages), toolbox, context);
+    }
+
+    /** Streams a conversation that starts with one message of the user's. */
+    public Flux<ToolLoopEvent> stream(String userMessage, Toolbox toolbox, ToolExecutionContext context) {
+        return stream(List.of(new UserMessage(userMessage)), toolbox, context);
+    }
+
+    /**
+     * Does what {@link #run(List, Toolbox, ToolExecutionContext) run} does for each subscriber, with the model's stream.
+     * It runs as the user of the thread that calls this method, or of the Reactor context. Disposing it cancels the calls.
+     */
+    public Flux<ToolLoopEvent> stream(List<? extends Message> messages, Toolbox toolbox, ToolExecutionContext context) {
+        Assert.notEmpty(messages, "'messages' must not be empty");
+        return loop.stream(List.copyOf(messages), toolbox, context);
+    }
+
+    /**
+     * Goes on with the {@linkplain Builder#pausedRuns stored run} of the context's owner and conversation. The waiting
+     * call and the writes behind it run in order and once, however many resumes race or crash. While the request is
+     * undecided, the run pauses again without asking the model.
+     *
+     * @return empty if there is no such run, or another resume has taken it
+     * @throws IllegalStateException if the run's user was authenticated, and is not on this thread. The run is kept.
+     * @throws AbortedException if the model fails, a waiting call is unavailable or the thread is interrupted. The run
+     *     can be resumed again.
+     */
+    public Optional<Result> resume(Toolbox toolbox, ToolExecutionContext context) {
+        return loop.resume(toolbox, context);
+    }
+
+    /**
+     * Resumes on a thread that is not the requester's, such as an approver's.
+     *
+     * @param requester Spring Security's {@code Authentication} of the run's user, with the authorities that they have now
+     */
+    public Optional<Result> resume(Toolbox toolbox, ToolExecutionContext context, Principal requester) {
+        return SpringSecurity.runAs(requester, () -> resume(toolbox, context));
+    }
+
+    /** Streams a {@linkplain #resume(Toolbox, ToolExecutionContext) resume}, without any event if that is empty. */
+    public Flux<ToolLoopEvent> resumeStream(Toolbox toolbox, ToolExecutionContext context) {
+        return loop.resumeStream(toolbox, context);
+    }
+
+    LoopSettings settings() {
+        return loop.settings();
     }
 
     /** Why a run ended. */
@@ -63,8 +113,8 @@ public final class ToolLoop {
         /** The model still called tools in its last turn. Their results are in the messages. */
         TURN_LIMIT_REACHED,
         /**
-         * A call needs a decision, and the later writes of its batch are {@code skipped} until then. Run the loop again
-         * with the same messages once it has been made.
+         * A call needs a decision, and the later writes of its batch are {@code skipped} until then. Resume the run
+         * once it has been made.
          */
         WAITING_FOR_APPROVAL,
         /** The model kept making the same call, and it kept failing. */
@@ -96,7 +146,7 @@ public final class ToolLoop {
         }
     }
 
-    /** Sees each step, in order and on the run's thread. A listener that throws does not change the run. */
+    /** Sees each step, in order and as the run's user. A listener that throws does not change the run. */
     public interface Listener {
 
         /** The model has replied. Turns count from one in each run. */
@@ -136,6 +186,7 @@ public final class ToolLoop {
         private final ChatModel model;
         private final List<Listener> listeners = new ArrayList<>();
         private ChatOptions.@Nullable Builder<?> options;
+        private @Nullable StoredRuns pausedRuns;
         private int maxTurns = 10;
         private int maxRepeatedFailures = 3;
 
@@ -163,6 +214,17 @@ public final class ToolLoop {
             return this;
         }
 
+        /**
+         * Stores each run that pauses, so that it can be {@linkplain ToolLoop#resume resumed} without its messages.
+         *
+         * @throws dev.agenttools.InvalidToolException if the store is the database, and there is no encryption key
+         */
+        public Builder pausedRuns(PausedRuns pausedRuns) {
+            Assert.isInstanceOf(StoredRuns.class, pausedRuns, "'pausedRuns' must be the auto-configured bean");
+            this.pausedRuns = ((StoredRuns) pausedRuns).checked();
+            return this;
+        }
+
         /** Adds a listener. */
         public Builder listener(Listener listener) {
             listeners.add(listener);
@@ -170,8 +232,9 @@ public final class ToolLoop {
         }
 
         public ToolLoop build() {
-            return new ToolLoop(
-                    new LoopSettings(model, options, maxTurns, maxRepeatedFailures, List.copyOf(listeners)));
+            LoopSettings settings = new LoopSettings(
+                    maxTurns, maxRepeatedFailures, List.copyOf(listeners), pausedRuns, AbortedException::new);
+            return new ToolLoop(new ModelLoop(settings, model, options));
         }
     }
 }

@@ -22,6 +22,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
+import org.springframework.ai.chat.messages.ToolResponseMessage;
+import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import org.springframework.ai.chat.messages.UserMessage;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
@@ -105,6 +107,48 @@ class ToolLoopApprovalTests {
 
             assertThat(loop.run(messages, tools(context), ALICE).status()).isEqualTo(Status.COMPLETED);
             assertThat(effects(context)).isEmpty();
+        });
+    }
+
+    @Test
+    void aNewMessageWithdrawsTheRequestOfARunThatIsNotStored() {
+        runner.run(context -> {
+            ToolLoop loop = ToolLoop.create(new Script(calls("refund", "{\"order\":1}")));
+            List<Message> messages =
+                    new ArrayList<>(loop.run("Go", tools(context), ALICE).messages());
+            messages.add(new UserMessage("Never mind"));
+
+            loop.run(messages, tools(context), ALICE);
+
+            assertThat(approvals(context).pending()).isEmpty();
+        });
+    }
+
+    /** The responses are those of release 0.1.0, which ran the writes behind a waiting call. */
+    @Test
+    void messagesThatAnEarlierReleaseHasPausedStillResume() {
+        runner.run(context -> {
+            String waiting = """
+                    {"error":"confirmation_required","message":"Tool refund did not run, because this call needs approval. \
+                    Tell the user, and once it is approved, call it again with the same arguments.","tool_name":"refund",\
+                    "approval_id":"0b9f6a0e-5c1d-4e0a-9d55-3f6f2c1b7a11"}""";
+            List<Message> stored = List.of(
+                    new UserMessage("Go"),
+                    calls("refund", "{\"order\":1}", "note", "{}"),
+                    ToolResponseMessage.builder()
+                            .responses(List.of(
+                                    new ToolResponse("c0", "refund", waiting),
+                                    new ToolResponse("c1", "note", "\"Done\"")))
+                            .build());
+            ToolLoop loop = ToolLoop.create(new Script());
+
+            approvals(context)
+                    .approve(loop.run(stored, tools(context), ALICE)
+                            .approvalIds()
+                            .get(0));
+
+            assertThat(loop.run(stored, tools(context), ALICE).status()).isEqualTo(Status.COMPLETED);
+            assertThat(effects(context)).containsExactly("refund 1");
         });
     }
 

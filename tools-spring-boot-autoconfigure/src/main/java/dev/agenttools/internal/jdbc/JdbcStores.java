@@ -7,6 +7,7 @@ import dev.agenttools.ToolConfig;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.journal.JournalStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
+import dev.agenttools.internal.springai.PausedRunStore;
 import java.time.Clock;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -34,6 +35,7 @@ public final class JdbcStores implements AutoCloseable {
     private final JdbcApprovalStore approvals;
     private final JdbcRateLimitStore rateLimits;
     private final JdbcJournalStore journal;
+    private final JdbcPausedRunStore pausedRuns;
     private final Clock clock;
     private final UnaryOperator<String> redaction;
     private final ScheduledExecutorService sweeper;
@@ -63,6 +65,7 @@ public final class JdbcStores implements AutoCloseable {
         this.approvals = new JdbcApprovalStore(database);
         this.rateLimits = new JdbcRateLimitStore(database);
         this.journal = new JdbcJournalStore(database, settings.timeout(), redaction);
+        this.pausedRuns = new JdbcPausedRunStore(database);
         this.clock = clock;
         this.redaction = redaction;
         this.sweeper = Executors.newSingleThreadScheduledExecutor(Database.daemons("agent-tools-jdbc-sweep"));
@@ -91,10 +94,15 @@ public final class JdbcStores implements AutoCloseable {
         return journal;
     }
 
+    public PausedRunStore pausedRuns() {
+        return pausedRuns;
+    }
+
     void sweep() {
         try {
             approvals.sweep(clock.instant());
             rateLimits.sweep();
+            pausedRuns.sweep(clock.instant());
             JournalSweep entries = journalSweep;
             if (entries != null) {
                 entries.run(clock.instant());

@@ -11,6 +11,7 @@ import dev.agenttools.internal.registry.Requester;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
@@ -63,9 +64,15 @@ record BoundToolbox(
     List<ToolResult> callAll(List<ToolCall> calls, Map<String, Object> entries, WriteOrder order) {
         List<ToolCall> checked =
                 lastReply == null ? calls : calls.stream().map(lastReply::check).toList();
+        return asCaller(
+                entries, caller -> toolbox.callAll(checked, order.attachTo(ToolContexts.withEntries(caller, entries))));
+    }
+
+    /** Runs an action as the user of a request whose tool context has these entries. */
+    <T> T asCaller(Map<String, Object> entries, Function<ToolExecutionContext, T> action) {
         return requester.run(entries, context, caller -> {
             Assert.state(!needsOwner || caller.owner().isPresent(), LOST_CALLER);
-            return toolbox.callAll(checked, order.attachTo(ToolContexts.withEntries(caller, entries)));
+            return action.apply(caller);
         });
     }
 

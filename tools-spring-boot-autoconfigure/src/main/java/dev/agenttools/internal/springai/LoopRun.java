@@ -1,9 +1,9 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
-import dev.agenttools.Toolbox;
 import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.format.CutOffCalls;
 import dev.agenttools.internal.format.StopReason;
@@ -14,151 +14,229 @@ import dev.agenttools.springai.ToolLoop.Result;
 import dev.agenttools.springai.ToolLoop.Status;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.model.ChatResponse;
-import org.springframework.ai.chat.prompt.ChatOptions;
 import org.springframework.ai.chat.prompt.Prompt;
-import org.springframework.ai.model.tool.ToolCallingChatOptions;
 
-/** One run of a {@link ToolLoop}. */
-public final class LoopRun {
+/**
+ * One run of a {@link ToolLoop}, as the blocking steps between the model's turns. Whoever drives it asks the model, so a
+ * stream holds no thread while the model writes.
+ */
+final class LoopRun implements AutoCloseable {
 
     private static final Log logger = LogFactory.getLog(ToolLoop.class);
 
+    /** Ends a run in which each approval only leads to another request. */
+    private static final int MAX_EARLY_DECISIONS = 100;
+
     private final LoopSettings settings;
-    private final AbortFactory abort;
-    private final MessageHistory history;
-    private final BoundToolbox bound;
+    private final RunTools tools;
+    private final RunState state;
     private final FailureCounter failures = new FailureCounter();
     private final List<ToolResult> results = new ArrayList<>();
     private int turns;
-    private boolean cutOff;
-    private boolean paused;
+    private int earlyDecisions;
 
-    public LoopRun(
-            LoopSettings settings,
-            MessageHistory history,
-            Toolbox toolbox,
-            ToolExecutionContext context,
-            AbortFactory abort) {
+    private LoopRun(LoopSettings settings, RunTools tools, RunState state) {
         this.settings = settings;
-        this.abort = abort;
-        this.history = history;
-        this.bound = new BoundToolbox(toolbox, context);
+        this.tools = tools;
+        this.state = state;
     }
 
-    public Result toEnd() {
-        Result result = runOpenCalls();
-        while (result == null) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw abort.create("The run was interrupted", null, history.messages());
-            }
-            if (turns == settings.maxTurns()) {
-                return finish(Status.TURN_LIMIT_REACHED, history.lastReplyText(), List.of());
-            }
-            if (!askModel()) {
-                return finish(Status.COMPLETED, "", List.of());
-            }
-            result = history.openCalls().isEmpty() && !paused
-                    ? finish(Status.COMPLETED, history.lastReplyText(), List.of())
-                    : runOpenCalls();
-        }
-        return result;
-    }
-
-    /** Returns false if the model, having its results, has nothing more to say. */
-    private boolean askModel() {
-        ToolCallingChatOptions options = options();
-        Prompt prompt =
-                new Prompt(OutgoingMessages.of(history.messages(), List.of(bound), toolContextOf(options)), options);
-        ChatResponse response;
+    static LoopRun start(LoopSettings settings, List<Message> messages, RunTools tools, ToolExecutionContext context) {
+        RunState state;
         try {
-            response = settings.model().call(prompt);
-        } catch (RuntimeException ex) {
-            throw abort.create("The model failed in turn " + (turns + 1), ex, history.messages());
+            state = RunState.start(settings.pausedRuns(), messages, tools.first(), context);
+        } catch (ToolException ex) {
+            throw settings.abort().create("The run could not start", ex, messages);
         }
+        if (state == null) {
+            throw settings.abort().create("A resume has taken this conversation's run", null, messages);
+        }
+        return new LoopRun(settings, tools, state);
+    }
+
+    /** Takes the caller's stored run, or gives null. */
+    static @Nullable LoopRun resume(LoopSettings settings, RunTools tools, ToolExecutionContext context) {
+        RunState state = RunState.resume(settings.pausedRuns(), context);
+        return state == null ? null : new LoopRun(settings, tools, state);
+    }
+
+    /** Drives the run on this thread, and closes it. */
+    Result toEnd(Function<Prompt, ChatResponse> model) {
+        try (this) {
+            Result result = advance(null);
+            while (result == null) {
+                Prompt prompt = prompt();
+                ChatResponse response;
+                try {
+                    response = model.apply(prompt);
+                } catch (RuntimeException ex) {
+                    throw modelFailed(ex);
+                }
+                result = advance(response);
+            }
+            return result;
+        }
+    }
+
+    /**
+     * Goes on until the model has to be asked, and then gives null; or else the run's result.
+     *
+     * @param response the model's, or null at the start
+     */
+    @Nullable
+    Result advance(@Nullable ChatResponse response) {
+        Result result;
+        try {
+            result = response == null ? runOpenCalls() : accept(response);
+        } catch (ToolException ex) {
+            throw abort("Something that the run needs is unavailable", ex);
+        }
+        if (result != null) {
+            return result;
+        }
+        stopIfInterrupted();
+        return turns == settings.maxTurns()
+                ? finish(Status.TURN_LIMIT_REACHED, history().lastReplyText())
+                : null;
+    }
+
+    Prompt prompt() {
+        return tools.promptFor(history().messages(), state.context());
+    }
+
+    AbortedException modelFailed(Throwable cause) {
+        return abort("The model failed in turn " + (turns + 1), cause);
+    }
+
+    boolean hasTool(String name) {
+        return tools.has(name);
+    }
+
+    /** Leaves a stored run that has not ended to the next resume. */
+    @Override
+    public void close() {
+        state.release();
+    }
+
+    private @Nullable Result accept(ChatResponse response) {
         turns++;
-        cutOff = ChatResponses.isCutOff(response);
         StopReason stop = ChatResponses.stopReasonOf(response);
-        paused = stop == StopReason.PAUSED;
-        if (!stop.endsTurn() && !paused) {
-            throw abort.create(
-                    "Turn " + turns + " ended as " + ChatResponses.finishReasonOf(response), null, history.messages());
+        if (!stop.endsTurn() && stop != StopReason.PAUSED) {
+            throw abort("Turn " + turns + " ended as " + ChatResponses.finishReasonOf(response), null);
         }
         if (response.getResults().isEmpty()) {
-            if (!results.isEmpty()) {
-                return false;
+            if (results.isEmpty() && !state.isResumed()) {
+                throw abort("The model gave no reply in turn " + turns, null);
             }
-            throw abort.create("The model gave no reply in turn " + turns, null, history.messages());
+            // The model, having its results, has nothing more to say.
+            return finish(Status.COMPLETED, "");
         }
-        history.add(ChatResponses.messageOf(response));
+        state.add(ChatResponses.messageOf(response), ChatResponses.isCutOff(response));
         notifyListeners(listener -> listener.onModelResponse(turns, response));
-        return true;
+        if (history().openCalls().isEmpty()) {
+            return stop == StopReason.PAUSED
+                    ? null
+                    : finish(Status.COMPLETED, history().lastReplyText());
+        }
+        // After a crash the same calls must be made again. A model that is asked again might choose others.
+        if (!state.save()) {
+            throw abort("A new message or another resume has taken this run", null);
+        }
+        return runOpenCalls();
     }
 
     /** Runs the calls that lack an answer, and gives the run's result if they end it. */
     private @Nullable Result runOpenCalls() {
-        List<ToolCall> calls = history.openCalls();
-        if (calls.isEmpty()) {
+        List<OpenCall> open = history().openCalls();
+        if (open.isEmpty()) {
             return null;
         }
+        List<ToolCall> calls = open.stream().map(OpenCall::call).toList();
         calls.forEach(call -> notifyListeners(listener -> listener.onToolCall(call)));
 
-        List<ToolResult> batch = bound.callAll(
-                CutOffCalls.withLastRefused(calls, cutOff),
-                toolContextOf(options()),
-                new WriteOrder(() -> DoneCalls.in(history.messages())).resuming(history.awaitedApprovals()));
+        List<ToolResult> batch = run(open, calls);
         results.addAll(batch);
-        boolean isWholeBatch = history.answer(batch);
+        boolean isWholeBatch = state.answer(batch);
         for (int i = 0; i < calls.size(); i++) {
             ToolCall call = calls.get(i);
             ToolResult result = batch.get(i);
             notifyListeners(listener -> listener.onToolResult(call, result));
         }
-        List<String> approvals = batch.stream()
-                .flatMap(result -> MessageHistory.approvalOf(result).stream())
-                .distinct()
-                .toList();
-        if (!approvals.isEmpty()) {
-            return finish(Status.WAITING_FOR_APPROVAL, history.lastReplyText(), approvals);
+        if (state.isResumed()) {
+            // The store keeps the calls open, so the next resume makes those that were cancelled.
+            stopIfInterrupted();
         }
-        if (isWholeBatch && batch.stream().allMatch(bound::returnsDirect)) {
-            String text = batch.stream().map(ToolResult::content).collect(Collectors.joining("\n"));
-            return finish(Status.COMPLETED, text, List.of());
+        if (!history().approvalIds().isEmpty()) {
+            return pause();
         }
-        return failures.record(calls, batch) >= settings.maxRepeatedFailures()
-                ? finish(Status.REPEATED_FAILURE, history.lastReplyText(), List.of())
-                : null;
+        if (isWholeBatch && batch.stream().allMatch(tools::returnsDirect)) {
+            return finish(
+                    Status.COMPLETED, batch.stream().map(ToolResult::content).collect(Collectors.joining("\n")));
+        }
+        if (failures.record(calls, batch) >= settings.maxRepeatedFailures()) {
+            return finish(Status.REPEATED_FAILURE, history().lastReplyText());
+        }
+        state.save();
+        return null;
     }
 
-    /** We build the options for each turn, because a call may have changed the toolbox. */
-    private ToolCallingChatOptions options() {
-        // A model client accepts only its own type of options.
-        ChatOptions.Builder<?> own = settings.model().getOptions().mutate();
-        ToolCallingChatOptions.Builder<?> builder = own instanceof ToolCallingChatOptions.Builder<?> withTools
-                ? withTools
-                : ToolCallingChatOptions.builder().combineWith(own);
-        if (settings.options() != null) {
-            builder.combineWith(settings.options());
+    private List<ToolResult> run(List<OpenCall> open, List<ToolCall> calls) {
+        WriteOrder order = new WriteOrder(() -> DoneCalls.in(history().messages()));
+        if (open.get(0).response() == null) {
+            return tools.callAll(CutOffCalls.withLastRefused(calls, state.isCutOff()), state.context(), order);
         }
-        return builder.toolCallbacks(bound.callbacks()).build();
+        Function<ToolCall, ToolResult> runner =
+                call -> tools.callAll(List.of(call), state.context(), order).get(0);
+        return new ResumedBatch(order, state.isResumed(), runner).run(open);
     }
 
-    private static Map<String, Object> toolContextOf(ToolCallingChatOptions options) {
-        return ToolContexts.withoutExecutionContext(Objects.requireNonNullElse(options.getToolContext(), Map.of()));
+    private @Nullable Result pause() {
+        if (!state.pause()) {
+            throw abort("A new message or another resume has taken this run", null);
+        }
+        // A resume that a quick decision has set off may have found nothing to take, and would not come again.
+        if (earlyDecisions++ < MAX_EARLY_DECISIONS
+                && !Thread.currentThread().isInterrupted()
+                && state.retakeIfDecided()) {
+            return runOpenCalls();
+        }
+        return report(
+                Status.WAITING_FOR_APPROVAL,
+                history().lastReplyText(),
+                history().approvalIds());
     }
 
-    private Result finish(Status status, String text, List<String> approvals) {
-        Result result = new Result(status, text, history.messages(), List.copyOf(results), approvals, turns);
+    private Result finish(Status status, String text) {
+        state.end();
+        return report(status, text, List.of());
+    }
+
+    private Result report(Status status, String text, List<String> approvals) {
+        Result result = new Result(status, text, history().messages(), List.copyOf(results), approvals, turns);
         notifyListeners(listener -> listener.onFinish(result));
         return result;
+    }
+
+    private void stopIfInterrupted() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw abort("The run was interrupted", null);
+        }
+    }
+
+    private AbortedException abort(String message, @Nullable Throwable cause) {
+        return settings.abort().create(message, cause, history().messages());
+    }
+
+    private MessageHistory history() {
+        return state.history();
     }
 
     private void notifyListeners(Consumer<Listener> step) {
@@ -171,12 +249,5 @@ public final class LoopRun {
                         + ex.getClass().getName() + ". The run goes on.");
             }
         }
-    }
-
-    /** Creates the loop's exception, whose constructor is not public. */
-    @FunctionalInterface
-    public interface AbortFactory {
-
-        AbortedException create(String message, @Nullable Throwable cause, List<Message> messages);
     }
 }

@@ -1,19 +1,17 @@
 package dev.agenttools.internal.springai;
 
-import dev.agenttools.ToolCall;
+import static org.springframework.ai.chat.messages.MessageType.SYSTEM;
+import static org.springframework.ai.chat.messages.MessageType.USER;
+
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.engine.WriteOrder;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
@@ -24,16 +22,15 @@ import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
  * A run's messages, which are all of its state. A waiting call is known by its response's text and its position, since
  * stores drop a message's metadata and models repeat or omit ids.
  */
-public final class MessageHistory {
+final class MessageHistory {
 
     private static final String WAITING = "{\"error\":\"" + ToolErrorCode.CONFIRMATION_REQUIRED.text() + "\"";
     private static final String SKIPPED_BEHIND =
             "{\"error\":\"" + ToolErrorCode.SKIPPED.text() + "\",\"message\":\"" + WriteOrder.NOT_RUN_YET;
-    private static final Pattern APPROVAL_ID = Pattern.compile("\"approval_id\":\"([\\w-]{1,64})\"");
 
     private final List<Message> messages;
 
-    public MessageHistory(List<? extends Message> messages) {
+    MessageHistory(List<? extends Message> messages) {
         this.messages = new ArrayList<>(messages);
         // A store may give back one message for each response.
         while (this.messages.size() > 1
@@ -69,32 +66,48 @@ public final class MessageHistory {
         return Objects.requireNonNullElse(lastReply().getText(), "");
     }
 
+    /** Whether the messages end within a run, and not with something new for the model. */
+    boolean continuesRun() {
+        return lastReply().hasToolCalls();
+    }
+
     /** The calls of the last reply that have not run yet. */
-    List<ToolCall> openCalls() {
+    List<OpenCall> openCalls() {
         List<AssistantMessage.ToolCall> calls = lastReply().getToolCalls();
         return openPositions().stream()
-                .map(calls::get)
-                .map(ChatResponses::callOf)
+                .map(i -> new OpenCall(
+                        ChatResponses.callOf(calls.get(i)),
+                        last() instanceof ToolResponseMessage answered
+                                ? answered.getResponses().get(i).responseData()
+                                : null))
                 .toList();
     }
 
-    /** The id of the approval that each open call waits for, if it waits for one. */
-    Map<ToolCall, String> awaitedApprovals() {
-        Map<ToolCall, String> ids = new HashMap<>();
-        if (last() instanceof ToolResponseMessage answered) {
-            for (int position : openPositions()) {
-                Matcher id = APPROVAL_ID.matcher(
-                        answered.getResponses().get(position).responseData());
-                if (id.find()) {
-                    ids.put(ChatResponses.callOf(lastReply().getToolCalls().get(position)), id.group(1));
-                }
-            }
-        }
-        return ids;
+    /** The approvals that the open calls wait for. */
+    List<String> approvalIds() {
+        return openCalls().stream()
+                .flatMap(call -> call.approvalId().stream())
+                .distinct()
+                .toList();
     }
 
-    /** Puts in the results of the {@linkplain #openCalls() open calls}, and tells whether that was the whole batch. */
-    boolean answer(List<ToolResult> results) {
+    /** The approvals of the calls that were waiting until the messages at the end came. */
+    List<String> droppedApprovalIds() {
+        int end = messages.size();
+        while (end > 0 && List.of(USER, SYSTEM).contains(messages.get(end - 1).getMessageType())) {
+            end--;
+        }
+        return end == 0 || end == messages.size()
+                ? List.of()
+                : new MessageHistory(messages.subList(0, end)).approvalIds();
+    }
+
+    /**
+     * Puts in the results of the {@linkplain #openCalls() open calls}, and tells whether that was the whole batch.
+     *
+     * @param cutOff whether the last call was cut off, so that it must not be made later either
+     */
+    boolean answer(List<ToolResult> results, boolean cutOff) {
         List<AssistantMessage.ToolCall> calls = lastReply().getToolCalls();
         List<Integer> open = openPositions();
         List<ToolResponse> responses = new ArrayList<>(
@@ -102,7 +115,8 @@ public final class MessageHistory {
                         ? earlier.getResponses()
                         : Collections.nCopies(calls.size(), new ToolResponse("", "", "")));
         for (int i = 0; i < open.size(); i++) {
-            responses.set(open.get(i), ChatResponses.responseTo(calls.get(open.get(i)), textOf(results.get(i))));
+            String text = textOf(results.get(i), cutOff && i == open.size() - 1);
+            responses.set(open.get(i), ChatResponses.responseTo(calls.get(open.get(i)), text));
         }
         if (last() instanceof ToolResponseMessage) {
             messages.remove(messages.size() - 1);
@@ -116,11 +130,17 @@ public final class MessageHistory {
      * A tool's own output may start like a {@code confirmation_required} error. We put a space before such output,
      * because {@link #openPositions} would otherwise find it and the resumed loop would run the tool a second time.
      */
-    private static String textOf(ToolResult result) {
+    private static String textOf(ToolResult result, boolean cutOff) {
         String json = JsonText.of(result.content());
         boolean skipped =
                 result.error().map(ToolError::code).orElse(null) == ToolErrorCode.SKIPPED && result.attempts() == 0;
-        return isOpen(json) && approvalOf(result).isEmpty() && !skipped ? " " + json : json;
+        String approval = approvalOf(result).orElse(null);
+        if (approval != null && !json.contains(approval)) {
+            // A small output limit leaves the id out, and the run would not know what it waits for.
+            json = json.substring(0, json.length() - 1) + ",\"approval_id\":\"" + approval + "\"}";
+        }
+        boolean staysOpen = !cutOff && (skipped || approval != null);
+        return isOpen(json) && !staysOpen ? " " + json : json;
     }
 
     private static boolean isOpen(String response) {

@@ -15,6 +15,7 @@ import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolExecutionResult;
+import org.springframework.util.Assert;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -73,6 +74,9 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
     }
 
     private static List<BoundToolbox> toolboxesOf(ChatClientRequest request) {
+        Assert.state(
+                !request.context().containsKey(LoopAdvisor.RESUME),
+                "This client cannot resume a run. Add SpringAiTools.advisor(loop) to its advisors.");
         List<BoundToolbox> shown = BoundToolbox.in(request.prompt().getOptions());
         return shown.isEmpty()
                 ? offeredIn(request).map(OfferedTools::first).stream().toList()

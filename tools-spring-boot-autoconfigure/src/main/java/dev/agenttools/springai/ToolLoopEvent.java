@@ -1,0 +1,78 @@
+package dev.agenttools.springai;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import dev.agenttools.internal.springai.LoopEvents;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.model.ChatResponse;
+
+/**
+ * A step of a streamed run. As JSON it has a {@code type}, and no argument, result or thought, so it can go to a browser
+ * as it is. Later releases may add types.
+ */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+public interface ToolLoopEvent {
+
+    /** The event in a response or a chunk from a {@code ChatClient} that has {@link SpringAiTools#advisor}, or null. */
+    static @Nullable ToolLoopEvent of(@Nullable ChatResponse response) {
+        return response == null ? null : LoopEvents.in(response);
+    }
+
+    /** The next piece of what the model says. A model wrote it, so escape it in a page. */
+    @JsonTypeName("text")
+    record Text(String text) implements ToolLoopEvent {}
+
+    /**
+     * A call is about to run.
+     *
+     * @param call its number in this stream, from one
+     * @param tool the tool's name, or empty if there is no such tool
+     */
+    @JsonTypeName("call")
+    record CallStarted(int call, String tool) implements ToolLoopEvent {}
+
+    /**
+     * A call has ended.
+     *
+     * @param call the number that it started with
+     * @param tool the tool's name, or empty if there is no such tool
+     * @param outcome {@code success}, or the error's code
+     */
+    @JsonTypeName("result")
+    record CallEnded(int call, String tool, String outcome) implements ToolLoopEvent {}
+
+    /** The last event: the run has ended, or has paused. */
+    @JsonTypeName("end")
+    final class Finished implements ToolLoopEvent {
+
+        // No record, because every serializer writes a record's components.
+        private final transient ToolLoop.Result result;
+
+        public Finished(ToolLoop.Result result) {
+            this.result = result;
+        }
+
+        @JsonProperty
+        public ToolLoop.Status status() {
+            return result.status();
+        }
+
+        /** The approvals that the run is waiting for. */
+        @JsonProperty
+        public List<String> approvalIds() {
+            return result.approvalIds();
+        }
+
+        /** The whole result, which is for the server and is not serialized. */
+        public ToolLoop.Result result() {
+            return result;
+        }
+
+        @Override
+        public String toString() {
+            return "Finished[status=" + status() + "]";
+        }
+    }
+}
