@@ -37,6 +37,13 @@ test('a call succeeds', async () => {
   assert.match(text, /PK-1001/);
 });
 
+test('a typed result is structured, and the client finds it valid', async () => {
+  const { tools } = await client.listTools();
+  assert.equal(tools.find((tool) => tool.name === 'trackShipment').outputSchema.type, 'object');
+  const result = await client.callTool({ name: 'trackShipment', arguments: { trackingNumber: 'PK-1001' } });
+  assert.deepEqual(result.structuredContent, JSON.parse(result.content[0].text));
+});
+
 test('a missing argument gets our error', async () => {
   const { failed, text } = await call('trackShipment', {});
   assert.equal(failed, true);

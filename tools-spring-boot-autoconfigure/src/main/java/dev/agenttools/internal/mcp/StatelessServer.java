@@ -3,7 +3,9 @@ package dev.agenttools.internal.mcp;
 import io.modelcontextprotocol.json.schema.JsonSchemaValidator.ValidationResponse;
 import io.modelcontextprotocol.modern.McpSchema.CacheScope;
 import io.modelcontextprotocol.modern.McpSchema.Implementation;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpServer;
+import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import io.modelcontextprotocol.modern.server.feature.McpChangeFeed;
 import io.modelcontextprotocol.modern.server.feature.ServerChange;
 import io.modelcontextprotocol.modern.server.feature.ToolsFeature;
@@ -18,6 +20,7 @@ import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.ai.mcp.server.common.autoconfigure.properties.McpServerProperties;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.web.servlet.function.ServerResponse;
@@ -55,6 +58,7 @@ public final class StatelessServer implements SmartLifecycle {
                         0,
                         CacheScope.PRIVATE))
                 .subscriptions(changes)
+                .requestStateCodec(new NoRequestState())
                 .build();
         this.calls = servlet(server, CALL_KEEP_ALIVE);
         this.listeners = servlet(server, LISTEN_KEEP_ALIVE);
@@ -104,6 +108,20 @@ public final class StatelessServer implements SmartLifecycle {
                 .maxRequestSize(Integer.MAX_VALUE)
                 .keepAliveInterval(keepAlive)
                 .build();
+    }
+
+    /** We send no state. The SDK's own codec would warn that several instances need a shared key. */
+    private static final class NoRequestState implements RequestStateCodec {
+
+        @Override
+        public String seal(McpRequestContext context, String state) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public @Nullable String open(McpRequestContext context, String sealed) {
+            return null;
+        }
     }
 
     /** A request whose body the endpoint has read. */
