@@ -25,7 +25,7 @@ agent.tools:
     enabled: true
     retention: 1h
     max-total-size: 50MB
-  mcp.expose: findOrders, trackShipment, readLog
+  mcp.expose: findOrders, trackShipment, readLog, stockChart, countStock
   overrides:
     trackShipment:
       timeout: 1s

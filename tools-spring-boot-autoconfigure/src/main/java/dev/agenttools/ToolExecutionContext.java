@@ -1,5 +1,6 @@
 package dev.agenttools;
 
+import java.util.function.BiConsumer;
 import dev.agenttools.internal.support.Contexts;
 import java.time.Duration;
 import java.time.Instant;
@@ -35,7 +36,7 @@ public final class ToolExecutionContext {
                     ToolExecutionContext context,
                     @Nullable Budget budget,
                     @Nullable Object batch,
-                    @Nullable Consumer<ToolProgressEvent> listener) {
+                    @Nullable BiConsumer<ToolCall, ToolProgressEvent> listener) {
                 Builder copy = context.toBuilder();
                 copy.budget = budget;
                 copy.batch = batch;
@@ -49,7 +50,7 @@ public final class ToolExecutionContext {
             }
 
             @Override
-            public @Nullable Consumer<ToolProgressEvent> listenerOf(ToolExecutionContext context) {
+            public @Nullable BiConsumer<ToolCall, ToolProgressEvent> listenerOf(ToolExecutionContext context) {
                 return context.listener;
             }
         });
@@ -65,7 +66,7 @@ public final class ToolExecutionContext {
     private final Map<Class<?>, Object> attributes;
     private final @Nullable Budget budget;
     private final @Nullable Object batch;
-    private final @Nullable Consumer<ToolProgressEvent> listener;
+    private final @Nullable BiConsumer<ToolCall, ToolProgressEvent> listener;
 
     private ToolExecutionContext(Builder builder) {
         userId = builder.userId;
@@ -231,7 +232,7 @@ public final class ToolExecutionContext {
         private Map<Class<?>, Object> attributes = Map.of();
         private @Nullable Budget budget;
         private @Nullable Object batch;
-        private @Nullable Consumer<ToolProgressEvent> listener;
+        private @Nullable BiConsumer<ToolCall, ToolProgressEvent> listener;
 
         private Builder(@Nullable ToolExecutionContext from) {
             if (from != null) {

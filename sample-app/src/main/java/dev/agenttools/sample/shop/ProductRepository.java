@@ -1,5 +1,6 @@
 package dev.agenttools.sample.shop;
 
+import java.util.List;
 import jakarta.persistence.LockModeType;
 import java.util.Optional;
 import org.springframework.data.jpa.repository.Lock;
@@ -7,6 +8,8 @@ import org.springframework.data.repository.Repository;
 
 /** The shop's products. */
 interface ProductRepository extends Repository<Product, String> {
+
+    List<Product> findAllByOrderBySku();
 
     @Lock(LockModeType.PESSIMISTIC_WRITE)
     Optional<Product> findForUpdateBySkuIgnoreCase(String sku);

@@ -80,7 +80,7 @@ public final class OpenAiChat implements Protocol {
         } else {
             part.put("type", "file")
                     .putObject("file")
-                    .put("filename", MediaMessage.FILE_NAME)
+                    .put("filename", MediaMessage.fileNameOf(media))
                     .put("file_data", dataUrl(media));
         }
     }

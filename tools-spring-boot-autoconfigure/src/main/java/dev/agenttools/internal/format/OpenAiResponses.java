@@ -80,7 +80,7 @@ public final class OpenAiResponses implements Protocol {
             part.put("type", "input_image").put("image_url", OpenAiChat.dataUrl(media));
         } else {
             part.put("type", "input_file")
-                    .put("filename", MediaMessage.FILE_NAME)
+                    .put("filename", MediaMessage.fileNameOf(media))
                     .put("file_data", OpenAiChat.dataUrl(media));
         }
     }

@@ -1,5 +1,7 @@
 package dev.agenttools.internal.registry;
 
+import dev.agenttools.ToolCall;
+import java.util.function.BiConsumer;
 import dev.agenttools.ToolContextResolver;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolProgressEvent;
@@ -40,8 +42,8 @@ public final class Callers {
                 context = Objects.requireNonNull(resolver.resolve(context), "A ToolContextResolver returned null");
             }
             // A resolver may have built a context from nothing.
-            Consumer<ToolProgressEvent> listener = given == null ? null : Contexts.progressListenerOf(given);
-            context = listener == null ? context : Contexts.withProgressListener(context, listener);
+            BiConsumer<ToolCall, ToolProgressEvent> listener = given == null ? null : Contexts.progressListenerOf(given);
+            context = listener == null ? context : Contexts.withBatchListener(context, listener);
         }
         String tenant = threadTenant();
         if (tenant == null || tenant.equals(expectedTenant(context))) {

@@ -1,5 +1,7 @@
 package dev.agenttools.internal.registry;
 
+import dev.agenttools.ToolProgressEvent;
+import java.util.function.BiConsumer;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
@@ -102,12 +104,13 @@ final class ModelCall implements Batch.Member {
     }
 
     private Execution begin(Call call) {
+BiConsumer<ToolCall, ToolProgressEvent> listener = Contexts.progressListenerOf(context);
         return new Execution(
                 services,
                 call,
                 reportedName(),
                 new Recording.Model(request.arguments(), order, value -> renderer.renderLate(value, context)),
-                Contexts.progressListenerOf(context));
+                listener == null ? null : event -> listener.accept(request, event));
     }
 
     private String reportedName() {

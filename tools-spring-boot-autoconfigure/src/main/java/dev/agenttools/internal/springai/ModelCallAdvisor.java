@@ -108,7 +108,7 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         Prompt prompt = new Prompt(
                 OutgoingMessages.of(request.prompt().getInstructions(), toolboxes, toolContext),
                 offeredIn(request).map(offered -> offered.withBuiltIn(options)).orElse(options));
-        return request.mutate().prompt(prompt).build();
+        return request.mutate().prompt(ResponseMedia.attach(prompt)).build();
     }
 
     private static void observe(

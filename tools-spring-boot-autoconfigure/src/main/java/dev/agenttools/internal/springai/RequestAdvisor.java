@@ -104,11 +104,8 @@ record RequestAdvisor(Consumer<List<ToolCallback>> check) implements CallAdvisor
                 || BoundToolbox.in(request.prompt().getOptions()).isEmpty()) {
             return response;
         }
-        String text = chat.getResults().stream()
-                .map(result -> JsonText.unquote(result.getOutput().getText()))
-                .collect(Collectors.joining("\n"));
         Generation answer = new Generation(
-                new AssistantMessage(text), chat.getResults().get(0).getMetadata());
+                ResponseMedia.answerOf(chat.getResults()), chat.getResults().get(0).getMetadata());
         return response.mutate()
                 .chatResponse(new ChatResponse(List.of(answer), chat.getMetadata()))
                 .build();

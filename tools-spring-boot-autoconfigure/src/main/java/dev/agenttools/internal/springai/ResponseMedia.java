@@ -13,24 +13,29 @@ import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import org.springframework.ai.chat.messages.UserMessage;
-import org.springframework.ai.chat.prompt.ChatOptions;
+import org.springframework.ai.chat.model.Generation;
+import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.content.Media;
 import org.springframework.util.MimeType;
 
 /**
- * Carries media past Spring AI's tool responses, which are text. A response says that its media is missing, and that
- * stays true for a client without our advisors and for a conversation that was stored. In the copy that goes to a model,
- * the note is taken back, and a user's message with the media follows.
+ * Carries media past Spring AI's tool responses, which are text. A response says that its media is missing, which stays
+ * true for a client without our advisors and for a conversation that was stored. In the copy that goes to a model, that
+ * note is taken back, and a user's message with the media follows.
  */
 final class ResponseMedia {
 
-    /** Providers refuse a request of 20 MB, which this stays under in Base64, and limit the images in one. */
+    /** Gemini refuses a request of 20 MB, which this stays under in Base64. */
     private static final long MOST_BYTES = 12 * 1024 * 1024;
 
+    /** With more images in a request, Anthropic takes only small ones. */
     private static final int MOST_ITEMS = 20;
 
     /** Spring AI's own manager takes nothing but the text from a callback, so we know a response by its identity. */
@@ -49,17 +54,16 @@ final class ResponseMedia {
         return text;
     }
 
-    /**
-     * The messages with the latest media that fits into a request.
-     *
-     * @param options the model's own, whose class tells the provider
-     */
-    static List<Message> attach(List<Message> messages, ChatOptions options) {
-        if (BY_TEXT.estimatedSize() == 0) {
-            return messages;
+    /** The prompt with the latest media that fits into a request. The class of its options tells the provider. */
+    static Prompt attach(Prompt prompt) {
+        if (BY_TEXT.estimatedSize() == 0 || prompt.getOptions() == null) {
+            return prompt;
         }
+        // Otherwise the media of finished conversations would stay until the next result has some.
+        BY_TEXT.cleanUp();
+        List<Message> messages = prompt.getInstructions();
         Map<String, Delivery> deliveries =
-                choose(messages, MediaSupport.ofProvider(options.getClass().getSimpleName()));
+                choose(messages, MediaSupport.ofProvider(prompt.getOptions().getClass().getSimpleName()));
         List<Message> sent = new ArrayList<>();
         MediaMessage following = new MediaMessage();
         for (int i = 0; i < messages.size(); i++) {
@@ -68,31 +72,38 @@ final class ResponseMedia {
             // Nothing may come between the responses of a batch, which a store may have split up.
             boolean endsBatch = i + 1 == messages.size() || !(messages.get(i + 1) instanceof ToolResponseMessage);
             if (endsBatch && !following.media().isEmpty()) {
-                sent.add(UserMessage.builder()
-                        .text(following.text())
-                        .media(following.media().stream()
-                                .map(ResponseMedia::toSpringAi)
-                                .toList())
-                        .build());
+                sent.add(UserMessage.builder().text(following.text()).media(toSpringAi(following.media())).build());
                 following = new MediaMessage();
             }
         }
-        return sent;
+        return new Prompt(sent, prompt.getOptions());
+    }
+
+    /** Joins the responses that go directly to the user, with their media. */
+    static AssistantMessage answerOf(List<Generation> responses) {
+        StringJoiner text = new StringJoiner("\n");
+        List<ToolMedia> media = new ArrayList<>();
+        for (Generation response : responses) {
+            String data = response.getOutput().getText();
+            Held held = find(data);
+            text.add(held == null ? JsonText.unquote(data) : held.content());
+            media.addAll(held == null ? List.of() : held.media());
+        }
+        return AssistantMessage.builder().content(text.toString()).media(toSpringAi(media)).build();
     }
 
     private static Map<String, Delivery> choose(List<Message> messages, MediaSupport support) {
-        BY_TEXT.cleanUp();
-        Deque<String> latestFirst = new ArrayDeque<>();
+        Deque<ToolResponse> latestFirst = new ArrayDeque<>();
         for (Message message : messages) {
             if (message instanceof ToolResponseMessage batch) {
-                batch.getResponses().forEach(response -> latestFirst.push(response.responseData()));
+                batch.getResponses().forEach(latestFirst::push);
             }
         }
         IdentityHashMap<String, Delivery> chosen = new IdentityHashMap<>();
         long bytes = 0;
         int items = 0;
-        for (String text : latestFirst) {
-            Held held = BY_TEXT.getIfPresent(text);
+        for (ToolResponse response : latestFirst) {
+            Held held = find(response.responseData());
             if (held == null) {
                 continue;
             }
@@ -103,13 +114,12 @@ final class ResponseMedia {
             if (!chosen.isEmpty() && (bytes > MOST_BYTES || items > MOST_ITEMS)) {
                 break;
             }
-            chosen.put(text, delivery);
+            chosen.put(response.responseData(), delivery);
         }
         return chosen;
     }
 
-    private static Message deliver(
-            ToolResponseMessage batch, Map<String, Delivery> deliveries, MediaMessage following) {
+    private static Message deliver(ToolResponseMessage batch, Map<String, Delivery> deliveries, MediaMessage following) {
         List<ToolResponse> responses = new ArrayList<>();
         for (ToolResponse response : batch.getResponses()) {
             Delivery delivery = deliveries.get(response.responseData());
@@ -122,19 +132,22 @@ final class ResponseMedia {
         }
         return responses.equals(batch.getResponses())
                 ? batch
-                : ToolResponseMessage.builder()
-                        .responses(responses)
-                        .metadata(batch.getMetadata())
-                        .build();
+                : ToolResponseMessage.builder().responses(responses).metadata(batch.getMetadata()).build();
     }
 
-    private static Media toSpringAi(ToolMedia media) {
+    private static @Nullable Held find(@Nullable String text) {
+        return text == null ? null : BY_TEXT.getIfPresent(text);
+    }
+
+    private static List<Media> toSpringAi(List<ToolMedia> all) {
         // Without a name it would get a random one, which ends the provider's cached prefix.
-        return Media.builder()
-                .mimeType(MimeType.valueOf(media.mimeType()))
-                .data(media.bytes())
-                .name(MediaMessage.FILE_NAME)
-                .build();
+        return all.stream()
+                .map(media -> Media.builder()
+                        .mimeType(MimeType.valueOf(media.mimeType()))
+                        .data(media.bytes())
+                        .name(MediaMessage.fileNameOf(media))
+                        .build())
+                .toList();
     }
 
     private record Held(String content, List<ToolMedia> media) {}

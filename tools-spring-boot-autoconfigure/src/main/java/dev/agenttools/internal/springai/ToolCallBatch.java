@@ -143,7 +143,7 @@ final class ToolCallBatch {
             responses.set(
                     start + i,
                     ChatResponses.responseTo(
-                            calls.get(i), JsonText.of(results.get(i).content())));
+                            calls.get(i), ResponseMedia.textOf(results.get(i))));
             returnDirect = returnDirect && bound.returnsDirect(results.get(i));
         }
         queued = 0;

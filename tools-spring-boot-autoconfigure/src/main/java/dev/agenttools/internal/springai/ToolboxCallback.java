@@ -85,7 +85,7 @@ final class ToolboxCallback implements ToolCallback {
         if (reply != null && bound.returnsDirect(result)) {
             reply.addDirectResult();
         }
-        return JsonText.of(result.content());
+        return ResponseMedia.textOf(result);
     }
 
     @Override

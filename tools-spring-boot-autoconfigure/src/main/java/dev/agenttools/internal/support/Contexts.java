@@ -1,5 +1,7 @@
 package dev.agenttools.internal.support;
 
+import dev.agenttools.ToolCall;
+import java.util.function.BiConsumer;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolProgressEvent;
 import java.util.Objects;
@@ -36,12 +38,16 @@ public final class Contexts {
      * The context of calls whose progress a bridge passes on. The listener gets each call's events in order, on a worker
      * that it may block, and none that starts after the call's result. It does not get those of nested calls.
      */
-    public static ToolExecutionContext withProgressListener(
-            ToolExecutionContext context, Consumer<ToolProgressEvent> listener) {
+    public static ToolExecutionContext withProgressListener(ToolExecutionContext context, Consumer<ToolProgressEvent> listener) {
+return withBatchListener(context, (call, event) -> listener.accept(event));
+}
+
+/** The same for several calls, which only their identity tells apart, since models repeat and omit ids. */
+public static ToolExecutionContext withBatchListener(ToolExecutionContext context, BiConsumer<ToolCall, ToolProgressEvent> listener) {
         return access().copy(context, context.budget().orElse(null), batchOf(context), listener);
     }
 
-    public static @Nullable Consumer<ToolProgressEvent> progressListenerOf(ToolExecutionContext context) {
+    public static @Nullable BiConsumer<ToolCall, ToolProgressEvent> progressListenerOf(ToolExecutionContext context) {
         return access().listenerOf(context);
     }
 
@@ -75,10 +81,10 @@ public final class Contexts {
                 ToolExecutionContext context,
                 ToolExecutionContext.@Nullable Budget budget,
                 @Nullable Object batch,
-                @Nullable Consumer<ToolProgressEvent> listener);
+                @Nullable BiConsumer<ToolCall, ToolProgressEvent> listener);
 
         @Nullable
-        Consumer<ToolProgressEvent> listenerOf(ToolExecutionContext context);
+        BiConsumer<ToolCall, ToolProgressEvent> listenerOf(ToolExecutionContext context);
 
         @Nullable
         Object batchOf(ToolExecutionContext context);
