@@ -2,6 +2,7 @@ package dev.agenttools.springai;
 
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.security.SpringSecurity;
@@ -154,6 +155,9 @@ public final class ToolLoop {
 
         /** A call is about to run, with the others of its batch. */
         default void onToolCall(ToolCall call) {}
+
+        /** A running tool has reported its progress. This comes on another thread, but never during another step. */
+        default void onToolProgress(ToolCall call, ToolProgressEvent progress) {}
 
         /** A call's batch has ended. */
         default void onToolResult(ToolCall call, ToolResult result) {}

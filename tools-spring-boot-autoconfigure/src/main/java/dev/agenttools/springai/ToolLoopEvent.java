@@ -34,6 +34,16 @@ public interface ToolLoopEvent {
     record CallStarted(int call, String tool) implements ToolLoopEvent {}
 
     /**
+     * A running tool has {@linkplain dev.agenttools.ToolExecutionContext#progress reported} how far it has come.
+     *
+     * @param call the number that it started with
+     * @param total how much there is to do, or zero if that is not known
+     * @param message the tool's own words, redacted. Escape them in a page.
+     */
+    @JsonTypeName("progress")
+    record CallProgress(int call, String tool, double done, double total, String message) implements ToolLoopEvent {}
+
+    /**
      * A call has ended.
      *
      * @param call the number that it started with

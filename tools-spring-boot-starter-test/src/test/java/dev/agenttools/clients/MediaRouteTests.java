@@ -61,7 +61,10 @@ class MediaRouteTests {
 
         assertThat(answer).isEqualTo("Done");
         boolean takesPdf = provider != Provider.OLLAMA;
-        assertThat(app.stub.results()).hasSize(3).first().asString()
+        assertThat(app.stub.results())
+                .hasSize(3)
+                .first()
+                .asString()
                 .contains("Sales", "[Media 1: image/png", "[Media " + (takesPdf ? "3 " : "2, 3 ") + MISSING);
         assertThat(app.stub.requests().subList(1, 3)).allSatisfy(request -> {
             String sent = request.toString();
@@ -70,8 +73,7 @@ class MediaRouteTests {
             assertThat(Stream.of("data", "url", "images").flatMap(part -> request.findValues(part).stream()))
                     .anyMatch(part -> part.toString().contains(PNG.base64()));
             // A message of its own must not come between the results of a batch.
-            assertThat(sent.split("count\\\\*\":", 2)[0])
-                    .doesNotContain("not from the user");
+            assertThat(sent.split("count\\\\*\":", 2)[0]).doesNotContain("not from the user");
         });
     }
 
@@ -88,10 +90,19 @@ class MediaRouteTests {
         Application app = application(Provider.OPENAI);
         app.script(calls("photo", "{}"));
 
-        AssistantMessage answer = app.beans.getBean(ChatClient.Builder.class).build().prompt("Go")
-                .tools(SpringAiTools.callbacks(app.tools())).call().chatResponse().getResult().getOutput();
+        AssistantMessage answer = app.beans
+                .getBean(ChatClient.Builder.class)
+                .build()
+                .prompt("Go")
+                .tools(SpringAiTools.callbacks(app.tools()))
+                .call()
+                .chatResponse()
+                .getResult()
+                .getOutput();
 
-        assertThat(answer.getMedia()).singleElement().satisfies(media -> assertThat(media.getDataAsByteArray()).isEqualTo(PNG.bytes()));
+        assertThat(answer.getMedia())
+                .singleElement()
+                .satisfies(media -> assertThat(media.getDataAsByteArray()).isEqualTo(PNG.bytes()));
     }
 
     @ParameterizedTest
@@ -101,7 +112,8 @@ class MediaRouteTests {
 
         app.chat(route, app.tools(), calls("album", "{}"), calls("album", "{}"), calls("album", "{}"));
 
-        assertThat(StringUtils.countOccurrencesOf(app.stub.lastRequest().toString(), PNG.base64())).isEqualTo(20);
+        assertThat(StringUtils.countOccurrencesOf(app.stub.lastRequest().toString(), PNG.base64()))
+                .isEqualTo(20);
         assertThat(app.stub.results()).map(result -> result.contains(MISSING)).containsExactly(true, false, false);
     }
 
@@ -109,8 +121,15 @@ class MediaRouteTests {
     void aClientThatWeCannotSeeSaysThatTheMediaIsMissing() {
         Application app = application(Provider.OPENAI);
         List<Runnable> routes = List.of(
-                () -> ChatClient.create(app.beans.getBean(ChatModel.class)).prompt("Go").tools(SpringAiTools.callbacks(app.tools())).call().content(),
-                () -> app.service(app.tools()).chatModel(LangChain4jModels.blocking(Provider.OPENAI, app.stub.url(), false)).build().chat("Go"));
+                () -> ChatClient.create(app.beans.getBean(ChatModel.class))
+                        .prompt("Go")
+                        .tools(SpringAiTools.callbacks(app.tools()))
+                        .call()
+                        .content(),
+                () -> app.service(app.tools())
+                        .chatModel(LangChain4jModels.blocking(Provider.OPENAI, app.stub.url(), false))
+                        .build()
+                        .chat("Go"));
         for (Runnable route : routes) {
             app.script(calls("report", "{}"));
 
@@ -130,14 +149,17 @@ class MediaRouteTests {
                 : MessageWindowChatMemory.withMaxMessages(10);
         app.script(calls("report", "{}"));
         app.service(app.tools()).chatMemory(first).build().chat("Go");
-        List<ChatMessage> stored = ChatMessageDeserializer.messagesFromJson(ChatMessageSerializer.messagesToJson(first.messages()));
+        List<ChatMessage> stored =
+                ChatMessageDeserializer.messagesFromJson(ChatMessageSerializer.messagesToJson(first.messages()));
         ChatMemory second = MessageWindowChatMemory.withMaxMessages(10);
         second.add(stored);
         app.script();
 
         app.service(app.tools()).chatMemory(second).build().chat("And now?");
 
-        assertThat(app.stub.lastRequest().toString()).containsOnlyOnce(PNG.base64()).containsOnlyOnce(PDF.base64());
+        assertThat(app.stub.lastRequest().toString())
+                .containsOnlyOnce(PNG.base64())
+                .containsOnlyOnce(PDF.base64());
     }
 
     static Stream<Arguments> directRoutes() {
@@ -155,6 +177,10 @@ class MediaRouteTests {
     }
 
     private static void register(Application app, ToolDefinition.Builder tool, Object result) {
-        app.tools().register(tool.description("Shows something").readOnly(true).handler((arguments, context) -> result).build());
+        app.tools()
+                .register(tool.description("Shows something")
+                        .readOnly(true)
+                        .handler((arguments, context) -> result)
+                        .build());
     }
 }

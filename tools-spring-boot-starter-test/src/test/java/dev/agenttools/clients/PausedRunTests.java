@@ -32,7 +32,10 @@ class PausedRunTests {
 
     private static final List<Message> QUESTION = List.of(UserMessage.builder()
             .text("Pay this")
-            .media(Media.builder().mimeType(MimeTypeUtils.IMAGE_PNG).data(new byte[] {1, 2, 3, 4, 5, 6}).build())
+            .media(Media.builder()
+                    .mimeType(MimeTypeUtils.IMAGE_PNG)
+                    .data(new byte[] {1, 2, 3, 4, 5, 6})
+                    .build())
             .build());
 
     @ParameterizedTest
@@ -42,8 +45,11 @@ class PausedRunTests {
         try (Application app = new Application(provider, directory)) {
             ChatModel model = app.beans.getBean(ChatModel.class);
             ToolLoop plain = ToolLoop.create(model);
-            ToolLoop loop = ToolLoop.builder(model).pausedRuns(app.beans.getBean(PausedRuns.class)).build();
-            ChatClient client = app.beans.getBean(ChatClient.Builder.class)
+            ToolLoop loop = ToolLoop.builder(model)
+                    .pausedRuns(app.beans.getBean(PausedRuns.class))
+                    .build();
+            ChatClient client = app.beans
+                    .getBean(ChatClient.Builder.class)
                     .defaultAdvisors(SpringAiTools.advisor(loop))
                     .defaultTools(SpringAiTools.callbacks(app.tools(), CALLER))
                     .build();
@@ -54,18 +60,24 @@ class PausedRunTests {
                     messages -> plain.run(messages, app.tools(), CALLER).text());
             JsonNode expectedOfStream = resumed(
                     app,
-                    () -> (ToolLoopEvent.Finished) plain.stream(QUESTION, app.tools(), CALLER).blockLast(),
+                    () -> (ToolLoopEvent.Finished)
+                            plain.stream(QUESTION, app.tools(), CALLER).blockLast(),
                     end -> textOf(plain.stream(end.result().messages(), app.tools(), CALLER)));
 
             assertThat(resumed(
                             app,
                             () -> loop.run(QUESTION, app.tools(), CALLER),
-                            any -> loop.resume(app.tools(), CALLER).orElseThrow().text()))
+                            any -> loop.resume(app.tools(), CALLER)
+                                    .orElseThrow()
+                                    .text()))
                     .isEqualTo(expected);
             assertThat(resumed(
                             app,
                             () -> client.prompt().messages(QUESTION).call().content(),
-                            any -> client.prompt().advisors(SpringAiTools.resume()).call().content()))
+                            any -> client.prompt()
+                                    .advisors(SpringAiTools.resume())
+                                    .call()
+                                    .content()))
                     .isEqualTo(expected);
             assertThat(resumed(
                             app,
@@ -74,7 +86,9 @@ class PausedRunTests {
                     .isEqualTo(expectedOfStream);
             assertThat(resumed(
                             app,
-                            () -> client.prompt().messages(QUESTION).stream().content().blockLast(),
+                            () -> client.prompt().messages(QUESTION).stream()
+                                    .content()
+                                    .blockLast(),
                             any -> textOf(client.prompt().advisors(SpringAiTools.resume()).stream()
                                     .chatResponse()
                                     .mapNotNull(ToolLoopEvent::of))))
@@ -100,6 +114,9 @@ class PausedRunTests {
     }
 
     private static String textOf(Flux<ToolLoopEvent> events) {
-        return events.ofType(ToolLoopEvent.Text.class).map(ToolLoopEvent.Text::text).collect(Collectors.joining()).block();
+        return events.ofType(ToolLoopEvent.Text.class)
+                .map(ToolLoopEvent.Text::text)
+                .collect(Collectors.joining())
+                .block();
     }
 }

@@ -33,7 +33,8 @@ class ReportToolsTests {
         ToolResult result = tools.call("stockChart", "{}");
 
         assertThat(result).succeeded().hasContentContaining("GRINDER", "[Media 1: image/png");
-        BufferedImage chart = ImageIO.read(new ByteArrayInputStream(result.media().get(0).bytes()));
+        BufferedImage chart =
+                ImageIO.read(new ByteArrayInputStream(result.media().get(0).bytes()));
         assertThat(chart.getRGB(120, 100)).as("no espresso machines").isEqualTo(Color.WHITE.getRGB());
         assertThat(chart.getRGB(440, 100)).as("the kettles").isEqualTo(Color.BLUE.getRGB());
     }
@@ -42,7 +43,9 @@ class ReportToolsTests {
     void countReportsItsProgress(@Autowired Reports reports) {
         assertThat(tools.call("countStock", "{}")).succeeded();
 
-        assertThat(reports.lines).startsWith("1 of 3: Counted Espresso machine").endsWith("3 of 3: Counted Gooseneck kettle");
+        assertThat(reports.lines)
+                .startsWith("1 of 3: Counted Espresso machine")
+                .endsWith("3 of 3: Counted Gooseneck kettle");
     }
 
     static class Reports {

@@ -1,7 +1,6 @@
 package dev.agenttools.internal.registry;
 
 import dev.agenttools.ToolCall;
-import java.util.function.BiConsumer;
 import dev.agenttools.ToolContextResolver;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolProgressEvent;
@@ -13,7 +12,7 @@ import io.micrometer.context.ThreadLocalAccessor;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +41,8 @@ public final class Callers {
                 context = Objects.requireNonNull(resolver.resolve(context), "A ToolContextResolver returned null");
             }
             // A resolver may have built a context from nothing.
-            BiConsumer<ToolCall, ToolProgressEvent> listener = given == null ? null : Contexts.progressListenerOf(given);
+            BiConsumer<ToolCall, ToolProgressEvent> listener =
+                    given == null ? null : Contexts.progressListenerOf(given);
             context = listener == null ? context : Contexts.withBatchListener(context, listener);
         }
         String tenant = threadTenant();

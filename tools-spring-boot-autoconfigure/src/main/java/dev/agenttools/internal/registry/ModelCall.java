@@ -1,12 +1,11 @@
 package dev.agenttools.internal.registry;
 
-import dev.agenttools.ToolProgressEvent;
-import java.util.function.BiConsumer;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.approval.Edits;
 import dev.agenttools.internal.approval.Resumption;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -104,7 +104,7 @@ final class ModelCall implements Batch.Member {
     }
 
     private Execution begin(Call call) {
-BiConsumer<ToolCall, ToolProgressEvent> listener = Contexts.progressListenerOf(context);
+        BiConsumer<ToolCall, ToolProgressEvent> listener = Contexts.progressListenerOf(context);
         return new Execution(
                 services,
                 call,

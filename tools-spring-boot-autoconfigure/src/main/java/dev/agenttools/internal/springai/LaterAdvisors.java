@@ -64,6 +64,7 @@ final class LaterAdvisors {
     BaseAdvisorChain nextTurn() {
         return DefaultAroundAdvisorChain.builder(chain.getObservationRegistry())
                 .pushAll(eachTurn)
+                .push(new MediaAdvisor())
                 .build();
     }
 }

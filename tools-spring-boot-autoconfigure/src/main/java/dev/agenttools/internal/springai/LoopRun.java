@@ -3,6 +3,7 @@ package dev.agenttools.internal.springai;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.format.CutOffCalls;
@@ -14,6 +15,8 @@ import dev.agenttools.springai.ToolLoop.Result;
 import dev.agenttools.springai.ToolLoop.Status;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -40,6 +43,10 @@ final class LoopRun implements AutoCloseable {
     private final RunState state;
     private final FailureCounter failures = new FailureCounter();
     private final List<ToolResult> results = new ArrayList<>();
+
+    /** Calls that overlap report their progress on threads of their own, and a listener gets one step at a time. */
+    private final Lock notifying = new ReentrantLock();
+
     private int turns;
     private int earlyDecisions;
 
@@ -191,10 +198,12 @@ final class LoopRun implements AutoCloseable {
     private List<ToolResult> run(List<OpenCall> open, List<ToolCall> calls) {
         WriteOrder order = new WriteOrder(() -> DoneCalls.in(history().messages()));
         if (open.get(0).response() == null) {
-            return tools.callAll(CutOffCalls.withLastRefused(calls, state.isCutOff()), state.context(), order);
+            return tools.callAll(
+                    CutOffCalls.withLastRefused(calls, state.isCutOff()), state.context(), order, this::onProgress);
         }
         Function<ToolCall, ToolResult> runner =
-                call -> tools.callAll(List.of(call), state.context(), order).get(0);
+                call -> tools.callAll(List.of(call), state.context(), order, this::onProgress)
+                        .get(0);
         return new ResumedBatch(order, state.isResumed(), runner).run(open);
     }
 
@@ -239,14 +248,21 @@ final class LoopRun implements AutoCloseable {
         return state.history();
     }
 
+    private void onProgress(ToolCall call, ToolProgressEvent progress) {
+        notifyListeners(listener -> listener.onToolProgress(call, progress));
+    }
+
     private void notifyListeners(Consumer<Listener> step) {
         for (Listener listener : settings.listeners()) {
+            notifying.lock();
             try {
                 step.accept(listener);
             } catch (RuntimeException ex) {
                 // The exception's message may quote arguments, and there is no redactor here.
                 logger.warn("Listener " + listener.getClass().getName() + " threw "
                         + ex.getClass().getName() + ". The run goes on.");
+            } finally {
+                notifying.unlock();
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.engine.ThreadContext;
 import dev.agenttools.internal.registry.Requester;
@@ -9,6 +10,7 @@ import dev.agenttools.springai.ToolLoop.Listener;
 import dev.agenttools.springai.ToolLoop.Result;
 import dev.agenttools.springai.ToolLoop.Status;
 import dev.agenttools.springai.ToolLoopEvent;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.locks.Lock;
@@ -38,6 +40,8 @@ final class LoopStream implements Listener {
 
     /** Keeps a cancelled run from being closed, and so from being resumed, while its step still runs. */
     private final Lock lock = new ReentrantLock();
+
+    private final IdentityHashMap<ToolCall, Integer> running = new IdentityHashMap<>();
 
     private @Nullable LoopRun run;
     private int started;
@@ -80,11 +84,22 @@ final class LoopStream implements Listener {
 
     @Override
     public void onToolCall(ToolCall call) {
-        emit(new ToolLoopEvent.CallStarted(++started, nameOf(call)));
+        running.put(call, ++started);
+        emit(new ToolLoopEvent.CallStarted(started, nameOf(call)));
+    }
+
+    @Override
+    public void onToolProgress(ToolCall call, ToolProgressEvent report) {
+        Integer number = running.get(call);
+        if (number != null) {
+            sink.next(LoopEvents.chunkOf(new ToolLoopEvent.CallProgress(
+                    number, report.toolName(), report.done(), report.total(), report.message())));
+        }
     }
 
     @Override
     public void onToolResult(ToolCall call, ToolResult result) {
+        running.remove(call);
         emit(new ToolLoopEvent.CallEnded(++ended, nameOf(call), result.outcome()));
     }
 

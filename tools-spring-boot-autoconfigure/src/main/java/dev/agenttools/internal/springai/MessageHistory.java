@@ -131,7 +131,7 @@ final class MessageHistory {
      * because {@link #openPositions} would otherwise find it and the resumed loop would run the tool a second time.
      */
     private static String textOf(ToolResult result, boolean cutOff) {
-        String json = JsonText.of(result.content());
+        String json = ResponseMedia.textOf(result);
         boolean skipped =
                 result.error().map(ToolError::code).orElse(null) == ToolErrorCode.SKIPPED && result.attempts() == 0;
         String approval = approvalOf(result).orElse(null);

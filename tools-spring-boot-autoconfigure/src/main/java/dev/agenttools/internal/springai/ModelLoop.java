@@ -9,7 +9,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.model.ChatModel;
+import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.ChatOptions;
+import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import reactor.core.publisher.Flux;
 
@@ -18,12 +20,12 @@ public record ModelLoop(LoopSettings settings, ChatModel model, ChatOptions.@Nul
 
     public Result run(List<Message> messages, Toolbox toolbox, ToolExecutionContext context) {
         return LoopRun.start(settings, messages, toolsOf(toolbox, context), context)
-                .toEnd(model::call);
+                .toEnd(this::ask);
     }
 
     public Optional<Result> resume(Toolbox toolbox, ToolExecutionContext context) {
         return Optional.ofNullable(LoopRun.resume(settings, toolsOf(toolbox, context), context))
-                .map(run -> run.toEnd(model::call));
+                .map(run -> run.toEnd(this::ask));
     }
 
     public Flux<ToolLoopEvent> stream(List<Message> messages, Toolbox toolbox, ToolExecutionContext context) {
@@ -36,7 +38,12 @@ public record ModelLoop(LoopSettings settings, ChatModel model, ChatOptions.@Nul
     }
 
     private Flux<ToolLoopEvent> events(ToolExecutionContext context, LoopStream.Opener opener) {
-        return LoopStream.of(settings, context, opener, model::stream).mapNotNull(LoopEvents::in);
+        return LoopStream.of(settings, context, opener, prompt -> model.stream(ResponseMedia.attach(prompt)))
+                .mapNotNull(LoopEvents::in);
+    }
+
+    private ChatResponse ask(Prompt prompt) {
+        return model.call(ResponseMedia.attach(prompt));
     }
 
     private RunTools toolsOf(Toolbox toolbox, ToolExecutionContext context) {

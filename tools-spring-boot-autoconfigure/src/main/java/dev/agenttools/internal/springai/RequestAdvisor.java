@@ -9,14 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.springframework.ai.chat.client.ChatClientRequest;
 import org.springframework.ai.chat.client.ChatClientResponse;
 import org.springframework.ai.chat.client.advisor.api.CallAdvisor;
 import org.springframework.ai.chat.client.advisor.api.CallAdvisorChain;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisor;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
-import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.prompt.Prompt;
@@ -105,7 +103,8 @@ record RequestAdvisor(Consumer<List<ToolCallback>> check) implements CallAdvisor
             return response;
         }
         Generation answer = new Generation(
-                ResponseMedia.answerOf(chat.getResults()), chat.getResults().get(0).getMetadata());
+                ResponseMedia.answerOf(chat.getResults()),
+                chat.getResults().get(0).getMetadata());
         return response.mutate()
                 .chatResponse(new ChatResponse(List.of(answer), chat.getMetadata()))
                 .build();

@@ -62,8 +62,8 @@ final class ResponseMedia {
         // Otherwise the media of finished conversations would stay until the next result has some.
         BY_TEXT.cleanUp();
         List<Message> messages = prompt.getInstructions();
-        Map<String, Delivery> deliveries =
-                choose(messages, MediaSupport.ofProvider(prompt.getOptions().getClass().getSimpleName()));
+        Map<String, Delivery> deliveries = choose(
+                messages, MediaSupport.ofProvider(prompt.getOptions().getClass().getSimpleName()));
         List<Message> sent = new ArrayList<>();
         MediaMessage following = new MediaMessage();
         for (int i = 0; i < messages.size(); i++) {
@@ -72,7 +72,10 @@ final class ResponseMedia {
             // Nothing may come between the responses of a batch, which a store may have split up.
             boolean endsBatch = i + 1 == messages.size() || !(messages.get(i + 1) instanceof ToolResponseMessage);
             if (endsBatch && !following.media().isEmpty()) {
-                sent.add(UserMessage.builder().text(following.text()).media(toSpringAi(following.media())).build());
+                sent.add(UserMessage.builder()
+                        .text(following.text())
+                        .media(toSpringAi(following.media()))
+                        .build());
                 following = new MediaMessage();
             }
         }
@@ -89,7 +92,10 @@ final class ResponseMedia {
             text.add(held == null ? JsonText.unquote(data) : held.content());
             media.addAll(held == null ? List.of() : held.media());
         }
-        return AssistantMessage.builder().content(text.toString()).media(toSpringAi(media)).build();
+        return AssistantMessage.builder()
+                .content(text.toString())
+                .media(toSpringAi(media))
+                .build();
     }
 
     private static Map<String, Delivery> choose(List<Message> messages, MediaSupport support) {
@@ -119,7 +125,8 @@ final class ResponseMedia {
         return chosen;
     }
 
-    private static Message deliver(ToolResponseMessage batch, Map<String, Delivery> deliveries, MediaMessage following) {
+    private static Message deliver(
+            ToolResponseMessage batch, Map<String, Delivery> deliveries, MediaMessage following) {
         List<ToolResponse> responses = new ArrayList<>();
         for (ToolResponse response : batch.getResponses()) {
             Delivery delivery = deliveries.get(response.responseData());
@@ -132,7 +139,10 @@ final class ResponseMedia {
         }
         return responses.equals(batch.getResponses())
                 ? batch
-                : ToolResponseMessage.builder().responses(responses).metadata(batch.getMetadata()).build();
+                : ToolResponseMessage.builder()
+                        .responses(responses)
+                        .metadata(batch.getMetadata())
+                        .build();
     }
 
     private static @Nullable Held find(@Nullable String text) {

@@ -2,13 +2,17 @@ package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.ToolProgressEvent;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.engine.WriteOrder;
+import dev.agenttools.internal.registry.Requester;
+import dev.agenttools.internal.support.Contexts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.springframework.ai.chat.messages.Message;
@@ -39,7 +43,14 @@ record RunTools(Function<String, Toolbox> byName, Supplier<ToolCallingChatOption
     }
 
     /** Runs calls of one batch. Neighbouring calls to one toolbox run together. */
-    List<ToolResult> callAll(List<ToolCall> calls, ToolExecutionContext context, WriteOrder order) {
+    List<ToolResult> callAll(
+            List<ToolCall> calls,
+            ToolExecutionContext context,
+            WriteOrder order,
+            BiConsumer<ToolCall, ToolProgressEvent> progress) {
+        // An empty context stands for the enclosing call's only until something is added to it.
+        ToolExecutionContext caller =
+                Requester.CALLING_THREAD.run(Map.of(), context, given -> Contexts.withBatchListener(given, progress));
         Map<String, Object> entries = entriesOf(options.get());
         List<ToolResult> results = new ArrayList<>();
         while (results.size() < calls.size()) {
@@ -48,7 +59,7 @@ record RunTools(Function<String, Toolbox> byName, Supplier<ToolCallingChatOption
             List<ToolCall> group = rest.stream()
                     .takeWhile(call -> byName.apply(call.name()).equals(toolbox))
                     .toList();
-            results.addAll(new BoundToolbox(toolbox, context).callAll(group, entries, order));
+            results.addAll(new BoundToolbox(toolbox, caller).callAll(group, entries, order));
         }
         return results;
     }

@@ -140,10 +140,7 @@ final class ToolCallBatch {
                 Objects.requireNonNullElse(options.getToolContext(), Map.of()),
                 order);
         for (int i = 0; i < queued; i++) {
-            responses.set(
-                    start + i,
-                    ChatResponses.responseTo(
-                            calls.get(i), ResponseMedia.textOf(results.get(i))));
+            responses.set(start + i, ChatResponses.responseTo(calls.get(i), ResponseMedia.textOf(results.get(i))));
             returnDirect = returnDirect && bound.returnsDirect(results.get(i));
         }
         queued = 0;

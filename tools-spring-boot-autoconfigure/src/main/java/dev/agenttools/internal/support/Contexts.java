@@ -1,10 +1,10 @@
 package dev.agenttools.internal.support;
 
 import dev.agenttools.ToolCall;
-import java.util.function.BiConsumer;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolProgressEvent;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,12 +38,14 @@ public final class Contexts {
      * The context of calls whose progress a bridge passes on. The listener gets each call's events in order, on a worker
      * that it may block, and none that starts after the call's result. It does not get those of nested calls.
      */
-    public static ToolExecutionContext withProgressListener(ToolExecutionContext context, Consumer<ToolProgressEvent> listener) {
-return withBatchListener(context, (call, event) -> listener.accept(event));
-}
+    public static ToolExecutionContext withProgressListener(
+            ToolExecutionContext context, Consumer<ToolProgressEvent> listener) {
+        return withBatchListener(context, (call, event) -> listener.accept(event));
+    }
 
-/** The same for several calls, which only their identity tells apart, since models repeat and omit ids. */
-public static ToolExecutionContext withBatchListener(ToolExecutionContext context, BiConsumer<ToolCall, ToolProgressEvent> listener) {
+    /** The same for several calls, which only their identity tells apart, since models repeat and omit ids. */
+    public static ToolExecutionContext withBatchListener(
+            ToolExecutionContext context, BiConsumer<ToolCall, ToolProgressEvent> listener) {
         return access().copy(context, context.budget().orElse(null), batchOf(context), listener);
     }
 
