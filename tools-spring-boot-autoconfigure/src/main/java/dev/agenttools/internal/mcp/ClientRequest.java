@@ -74,8 +74,7 @@ record ClientRequest(
 
     /** The protocol has no name for it, so any spelling counts, under any prefix. */
     private static Stream<String> keysIn(@Nullable Map<String, Object> meta) {
-        return Stream.ofNullable(meta)
-                .flatMap(given -> given.entrySet().stream())
+        return Objects.requireNonNullElse(meta, Map.<String, Object>of()).entrySet().stream()
                 .filter(entry ->
                         Names.fold(StringUtils.unqualify(entry.getKey(), '/')).equals("idempotencykey"))
                 .flatMap(entry -> Stream.ofNullable(entry.getValue()))
