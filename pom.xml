@@ -32,6 +32,7 @@
         <spring-ai.version>2.0.2</spring-ai.version>
         <!-- Spring AI brings 2.1.0, which lacks MCP's revision 2026-07-28. Both must work. -->
         <mcp-core.version>2.2.0</mcp-core.version>
+        <resilience4j.version>2.4.0</resilience4j.version>
         <langchain4j.version>1.24.0</langchain4j.version>
         <!-- The last versions of these two that run on Java 17. -->
         <error-prone.version>2.42.0</error-prone.version>
@@ -105,6 +106,11 @@
                 <groupId>org.springframework.retry</groupId>
                 <artifactId>spring-retry</artifactId>
                 <version>2.0.13</version>
+            </dependency>
+            <dependency>
+                <groupId>io.github.resilience4j</groupId>
+                <artifactId>resilience4j-circuitbreaker</artifactId>
+                <version>${resilience4j.version}</version>
             </dependency>
         </dependencies>
     </dependencyManagement>

@@ -16,7 +16,6 @@
     <properties>
         <maven.install.skip>true</maven.install.skip>
         <jmh.version>1.37</jmh.version>
-        <resilience4j.version>2.4.0</resilience4j.version>
     </properties>
 
     <dependencies>

@@ -88,6 +88,18 @@ public @interface AgentTool {
      */
     String confirmWhen() default "";
 
+    /**
+     * Whether results hold text that outsiders can write, such as mail or web pages. Once a conversation has had one,
+     * its writes need confirmation.
+     */
+    boolean untrustedOutput() default false;
+
+    /**
+     * Whether a read-only tool sends its arguments outside, as a web request does. It then needs confirmation after
+     * {@linkplain #untrustedOutput() untrusted text}, like a write.
+     */
+    boolean outbound() default false;
+
     /** The permissions that the caller's context must all have. */
     String[] permissions() default {};
 

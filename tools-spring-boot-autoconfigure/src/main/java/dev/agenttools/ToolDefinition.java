@@ -253,6 +253,14 @@ public final class ToolDefinition {
             return setting("confirm-when", condition);
         }
 
+        public Builder untrustedOutput(boolean untrustedOutput) {
+            return setting("untrusted-output", untrustedOutput);
+        }
+
+        public Builder outbound(boolean outbound) {
+            return setting("outbound", outbound);
+        }
+
         public Builder permissions(String... permissions) {
             return setting("permissions", List.of(permissions));
         }

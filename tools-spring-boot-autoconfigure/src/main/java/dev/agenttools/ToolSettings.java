@@ -12,6 +12,7 @@ import org.springframework.util.unit.DataSize;
  * What is set for one tool or toolset. Null inherits. The first that is set wins: the tool's override, its annotation
  * or builder, its toolset's settings, the context's default timeout, the global value.
  *
+ * @param enabled Whether the tool is listed and can be called.
  * @param timeout How long the caller waits for one attempt, or "none".
  * @param timeoutMode How a timeout is enforced.
  * @param retry How failed attempts are repeated.
@@ -27,6 +28,13 @@ import org.springframework.util.unit.DataSize;
  * @param cacheTtl How long a success is reused, or "none" for no caching.
  * @param cacheShared Whether all owners share cached results.
  * @param rateLimit Most calls per owner and period, such as "10/1m", or "none".
+ * @param circuitBreaker When calls stop going to a back end that keeps failing.
+ * @param budget How much an owner's calls may add up to before they need confirmation.
+ * @param untrustedOutput Whether results hold text that outsiders can write, such as mail or web pages.
+ * @param outbound Whether a read-only tool sends its arguments outside, and so needs confirmation after untrusted text.
+ * @param allowAfterUntrusted Whether the tool runs without confirmation after untrusted text.
+ * @param polled Whether the tool is meant to be called again and again for the same result.
+ * @param snapshot Location of a snapshot file, such as "classpath:tools.json". A tool that differs from it is held back.
  * @param requiresConfirmation Whether each call must be confirmed.
  * @param confirmWhen SpEL condition on the arguments under which a call must be confirmed.
  * @param approvals How long a request for approval lasts, and who may approve it.
@@ -38,6 +46,7 @@ import org.springframework.util.unit.DataSize;
  * @param optional Whether the application may start without the tool or toolset, which is registered later.
  */
 public record ToolSettings(
+        @Nullable Boolean enabled,
         @Nullable Duration timeout,
         @Nullable TimeoutMode timeoutMode,
         @DefaultValue Retry retry,
@@ -53,6 +62,13 @@ public record ToolSettings(
         @Nullable Duration cacheTtl,
         @Nullable Boolean cacheShared,
         @Nullable String rateLimit,
+        @DefaultValue CircuitBreaker circuitBreaker,
+        @DefaultValue Budget budget,
+        @Nullable Boolean untrustedOutput,
+        @Nullable Boolean outbound,
+        @Nullable Boolean allowAfterUntrusted,
+        @Nullable Boolean polled,
+        @Nullable String snapshot,
         @Nullable Boolean requiresConfirmation,
         @Nullable String confirmWhen,
         @DefaultValue Approvals approvals,
@@ -81,6 +97,30 @@ public record ToolSettings(
             @Nullable Duration ttl,
             @Nullable List<String> approverPermissions,
             @Nullable Boolean notByRequester) {}
+
+    /**
+     * A circuit breaker. One that is set for a toolset is shared by its tools.
+     *
+     * @param enabled Whether there is one.
+     * @param failures How many transient failures in a row open it.
+     * @param openFor How long it refuses calls before it lets one try.
+     */
+    public record CircuitBreaker(
+            @Nullable Boolean enabled,
+            @Nullable Integer failures,
+            @Nullable Duration openFor) {}
+
+    /**
+     * What an owner may do without confirmation. A limit that is set for a toolset is shared by its writes.
+     *
+     * @param sum The argument that is added up, such as "amount" or "items.price". Without it, calls are counted.
+     * @param limit The highest total, or "none".
+     * @param per How long a call counts, such as "1d", or "conversation".
+     */
+    public record Budget(
+            @Nullable String sum,
+            @Nullable String limit,
+            @Nullable String per) {}
 
     /** Overrides for {@link ToolConfig.Journal}. */
     public record Journal(

@@ -1,5 +1,6 @@
 package dev.agenttools;
 
+import dev.agenttools.internal.snapshot.ToolSnapshot;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +20,11 @@ public interface Toolbox {
     /** The tool with exactly this name. */
     default Optional<ToolDefinition> find(String name) {
         return tools().stream().filter(tool -> tool.name().equals(name)).findFirst();
+    }
+
+    /** The text of a snapshot file: what a model is told of each of {@link #tools()}, as JSON that suits a review. */
+    default String snapshot() {
+        return ToolSnapshot.of(tools()).text();
     }
 
     /** Calls a tool with the enclosing tool call's context, else as Spring Security's user, else anonymously. */

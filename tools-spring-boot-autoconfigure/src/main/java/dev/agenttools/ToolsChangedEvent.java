@@ -1,7 +1,8 @@
 package dev.agenttools;
 
 /**
- * Published after {@link ToolRegistry#register} or {@link ToolRegistry#unregister} has changed the list of tools.
+ * Published after {@link ToolRegistry#register}, {@link ToolRegistry#unregister} or a {@linkplain ToolSwitches switch}
+ * has changed the list of tools.
  *
  * @param toolName the tool that came or went
  */

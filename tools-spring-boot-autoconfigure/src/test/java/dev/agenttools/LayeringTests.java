@@ -18,10 +18,11 @@ class LayeringTests {
             "springai|langchain4j|mcp|jdbc|actuate",
             "method|format",
             "registry",
-            "permission|interceptor|approval|cache|ratelimit|retry|journal|progress",
+            "permission|interceptor|approval|cache|ratelimit|retry|journal|progress"
+                    + "|switches|snapshot|breaker|budget|untrusted|loops",
             "jpa",
             "sql",
-            "failure|security|transaction",
+            "failure|security|transaction|ledger",
             "engine",
             "settings|observation|schema|binding|repair|validation",
             "output|media",

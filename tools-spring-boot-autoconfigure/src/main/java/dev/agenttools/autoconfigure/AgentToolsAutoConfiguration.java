@@ -19,6 +19,7 @@ import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.GuardedToolRegistry;
 import dev.agenttools.internal.registry.Guards;
+import dev.agenttools.internal.registry.Limits;
 import dev.agenttools.internal.registry.RunningCalls;
 import dev.agenttools.internal.registry.Services;
 import dev.agenttools.internal.registry.ToolCatalog;
@@ -49,6 +50,7 @@ import org.springframework.context.annotation.Role;
     CallersConfiguration.class,
     DataAccessConfiguration.class,
     GuardsConfiguration.class,
+    LimitsConfiguration.class,
     ObservationConfiguration.class,
     MethodToolsConfiguration.class
 })
@@ -122,6 +124,7 @@ public final class AgentToolsAutoConfiguration {
             CallObserver observer,
             Journal journal,
             ApprovalRequests approvals,
+            Limits limits,
             OutputWriter outputs,
             Redactor redactor,
             FailureLog log,
@@ -136,6 +139,7 @@ public final class AgentToolsAutoConfiguration {
                 new Progress(runner.workers(), redactor, observer, log),
                 journal,
                 approvals,
+                limits,
                 outputs,
                 redactor,
                 log,

@@ -20,6 +20,7 @@ import dev.agenttools.internal.journal.Journal;
 import dev.agenttools.internal.journal.JournalStore;
 import dev.agenttools.internal.journal.LocalJournalStore;
 import dev.agenttools.internal.journal.WriteGuards;
+import dev.agenttools.internal.ledger.Ledger;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.output.OutputWriter;
@@ -29,6 +30,7 @@ import dev.agenttools.internal.ratelimit.RateLimits;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.registry.Guards;
+import dev.agenttools.internal.registry.Limits;
 import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.internal.support.Encryption;
 import dev.agenttools.internal.transaction.CommitListener;
@@ -83,10 +85,15 @@ final class GuardsConfiguration {
 
     @Bean
     ApplicationListener<ContextRefreshedEvent> agentToolsApprovalExpiry(
-            ApprovalRequests requests, ToolCatalog catalog, ObjectProvider<ConfirmationHandler> handler) {
+            ApprovalRequests requests,
+            ToolCatalog catalog,
+            Limits limits,
+            ObjectProvider<ConfirmationHandler> handler) {
         return refreshed -> {
             if (handler.getIfAvailable() == null
-                    && catalog.all().stream().anyMatch(tool -> tool.settings().mayNeedConfirmation())) {
+                    && (limits.marks().inUse()
+                            || catalog.all().stream()
+                                    .anyMatch(tool -> tool.settings().mayNeedConfirmation()))) {
                 requests.watchSharedStore();
             }
         };
@@ -103,8 +110,8 @@ final class GuardsConfiguration {
     }
 
     @Bean
-    ToolJournal toolJournal(Journal journal) {
-        return journal.reader();
+    ToolJournal toolJournal(Journal journal, Ledger ledger) {
+        return journal.reader(ledger::refundCall);
     }
 
     @Bean
@@ -123,6 +130,7 @@ final class GuardsConfiguration {
             Journal journal,
             Redactor redactor,
             ResultCache results,
+            Limits limits,
             ListableBeanFactory beans,
             ObjectProvider<ConfirmationHandler> handler,
             ObjectProvider<RateLimitStore> rateLimits,
@@ -134,6 +142,7 @@ final class GuardsConfiguration {
                 new Confirmations(handler::getIfAvailable, requests, config.approvals(), redactor, runner, log),
                 results,
                 new RateLimits(config, once(rateLimits), log),
+                limits,
                 classifiers,
                 () -> beans.containsBean(DataAccessConfiguration.SESSION_GUARD)
                                 && beans.getBean(DataAccessConfiguration.SESSION_GUARD) instanceof Guard guard
@@ -148,11 +157,11 @@ final class GuardsConfiguration {
         return handler::getIfAvailable;
     }
 
-    private static Supplier<Clock> clock(ObjectProvider<Clock> clocks) {
+    static Supplier<Clock> clock(ObjectProvider<Clock> clocks) {
         return SingletonSupplier.of(() -> clocks.getIfUnique(Clock::systemUTC))::obtain;
     }
 
-    private static <T> Supplier<T> once(ObjectProvider<T> bean) {
+    static <T> Supplier<T> once(ObjectProvider<T> bean) {
         return SingletonSupplier.<T>of(bean::getObject)::obtain;
     }
 

@@ -7,9 +7,11 @@ import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.jdbc.JdbcStoreHints;
 import dev.agenttools.internal.jdbc.JdbcStores;
 import dev.agenttools.internal.journal.JournalStore;
+import dev.agenttools.internal.ledger.LedgerStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.springai.PausedRunStore;
+import dev.agenttools.internal.switches.SwitchStore;
 import java.time.Clock;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
@@ -76,6 +78,18 @@ public final class JdbcStoreAutoConfiguration {
     @Bean
     PausedRunStore agentToolsJdbcPausedRunStore(JdbcStores stores) {
         return stores.pausedRuns();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    SwitchStore agentToolsJdbcSwitchStore(JdbcStores stores) {
+        return stores.switches();
+    }
+
+    @Bean
+    @ConditionalOnMissingBean
+    LedgerStore agentToolsJdbcLedgerStore(JdbcStores stores) {
+        return stores.ledger();
     }
 
     private static DataSource dataSource(ApplicationContext context) {

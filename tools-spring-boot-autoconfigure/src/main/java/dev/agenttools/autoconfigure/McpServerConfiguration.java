@@ -14,6 +14,7 @@ import dev.agenttools.internal.mcp.StatelessServer;
 import dev.agenttools.internal.output.OutputWriter;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.registry.ToolCatalog;
+import dev.agenttools.internal.switches.Switches;
 import dev.agenttools.mcp.McpCallerResolver;
 import io.modelcontextprotocol.server.McpSyncServer;
 import java.util.Map;
@@ -98,12 +99,13 @@ final class McpServerConfiguration {
             ToolCatalog catalog,
             OutputWriter outputs,
             Redactor redactor,
+            Switches switches,
             Elicitations elicitations) {
         return new McpPublisher(
                 tools,
                 config,
                 server::getObject,
-                name -> importers.stream().anyMatch(importer -> importer.mayBring(name)),
+                name -> switches.hides(name) || importers.stream().anyMatch(importer -> importer.mayBring(name)),
                 new OutputSchemas(catalog, outputs, redactor),
                 elicitations);
     }

@@ -1,15 +1,21 @@
 package dev.agenttools.autoconfigure;
 
+import dev.agenttools.ToolJournal;
+import dev.agenttools.internal.approval.ApprovalRequests;
+import dev.agenttools.internal.cache.ResultCache;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.observation.CallObserver;
 import dev.agenttools.internal.observation.ErrorTypeTag;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.observation.IsolatingMulticaster;
+import dev.agenttools.internal.registry.Limits;
+import dev.agenttools.internal.registry.ToolCatalog;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
 import io.micrometer.observation.ObservationRegistry;
 import java.time.Clock;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.SmartInitializingSingleton;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
@@ -50,11 +56,31 @@ final class ObservationConfiguration {
 
     /** Not a {@code MeterBinder}, which only the actuator would bind. */
     @Bean
-    SmartInitializingSingleton agentToolsGauges(ObjectProvider<MeterRegistry> meters, AttemptRunner runner) {
-        return () ->
-                meters.ifUnique(registry -> Gauge.builder("agent.tools.abandoned", runner, AttemptRunner::abandoned)
-                        .description("Attempts that have timed out or been cancelled and are still running")
-                        .register(registry));
+    SmartInitializingSingleton agentToolsGauges(
+            ObjectProvider<MeterRegistry> meters,
+            AttemptRunner runner,
+            ApprovalRequests approvals,
+            ToolJournal journal,
+            Limits limits,
+            ToolCatalog catalog,
+            ResultCache cache) {
+        return () -> meters.ifUnique(registry -> Stream.of(
+                        Gauge.builder("agent.tools.abandoned", runner::abandoned)
+                                .description("Attempts that have timed out or been cancelled and are still running"),
+                        Gauge.builder("agent.tools.approvals.pending", approvals::countPending)
+                                .description("Calls that wait for a decision"),
+                        Gauge.builder(
+                                        "agent.tools.outcomes.unknown",
+                                        () -> journal.unresolved().size())
+                                .description("Writes whose effect is unknown and has not been resolved"),
+                        Gauge.builder(
+                                        "agent.tools.breakers.open",
+                                        () -> limits.breakers().countOpen(catalog.all()))
+                                .description("Circuit breakers that have opened and have had no success since"),
+                        Gauge.builder("agent.tools.cache.size", cache::bytes)
+                                .baseUnit("bytes")
+                                .description("Estimated size of the cached results"))
+                .forEach(gauge -> gauge.register(registry)));
     }
 
     /** For an application that has a meter registry without the actuator's observation registry. */

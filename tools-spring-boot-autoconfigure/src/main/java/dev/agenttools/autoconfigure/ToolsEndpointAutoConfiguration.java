@@ -2,6 +2,7 @@ package dev.agenttools.autoconfigure;
 
 import dev.agenttools.internal.actuate.ToolsEndpoint;
 import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.registry.Limits;
 import dev.agenttools.internal.registry.ToolCatalog;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -19,7 +20,7 @@ public final class ToolsEndpointAutoConfiguration {
     @Bean
     @ConditionalOnMissingBean
     @ConditionalOnAvailableEndpoint
-    ToolsEndpoint agentToolsEndpoint(ToolCatalog catalog, Redactor redactor) {
-        return new ToolsEndpoint(catalog, redactor);
+    ToolsEndpoint agentToolsEndpoint(ToolCatalog catalog, Redactor redactor, Limits limits) {
+        return new ToolsEndpoint(catalog, redactor, limits);
     }
 }

@@ -119,7 +119,9 @@ public final class ToolLoop {
          */
         WAITING_FOR_APPROVAL,
         /** The model kept making the same call, and it kept failing. */
-        REPEATED_FAILURE
+        REPEATED_FAILURE,
+        /** The model kept making the same call for the same result, although it was told so. */
+        REPEATED_RESULT
     }
 
     /**

@@ -70,6 +70,33 @@ CREATE TABLE IF NOT EXISTS agent_tools_paused_run (
 );
 CREATE INDEX IF NOT EXISTS agent_tools_paused_run_expiry ON agent_tools_paused_run (expires_millis);
 
+-- The tools and toolsets that are switched off. Texts are escaped as in the journal.
+CREATE TABLE IF NOT EXISTS agent_tools_switch (
+    folded_name VARCHAR PRIMARY KEY,
+    name VARCHAR NOT NULL,
+    reason VARCHAR NOT NULL
+);
+
+-- Each call's share of a budget. The account is a digest of the budget and its owner, and the entry is the journal's.
+CREATE TABLE IF NOT EXISTS agent_tools_charge (
+    id VARCHAR(36) PRIMARY KEY,
+    entry_id VARCHAR(36) NOT NULL,
+    account VARCHAR(64) NOT NULL,
+    amount NUMERIC(50, 18) NOT NULL,
+    expires_millis BIGINT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS agent_tools_charge_account ON agent_tools_charge (account, expires_millis);
+CREATE INDEX IF NOT EXISTS agent_tools_charge_entry ON agent_tools_charge (entry_id);
+CREATE INDEX IF NOT EXISTS agent_tools_charge_age ON agent_tools_charge (expires_millis);
+
+-- The conversations and artifacts that hold untrusted text, and the tool that it came from.
+CREATE TABLE IF NOT EXISTS agent_tools_mark (
+    digest VARCHAR(64) PRIMARY KEY,
+    tool_name VARCHAR(64) NOT NULL,
+    expires_millis BIGINT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS agent_tools_mark_age ON agent_tools_mark (expires_millis);
+
 -- This comes last, so that a version stands for a complete schema. From here on, agent_tools_schema holds the oldest
 -- version whose instances can use the tables, and only a migration that does more than add raises it.
 CREATE TABLE IF NOT EXISTS agent_tools_migration (

@@ -6,6 +6,7 @@ import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.observation.ToolStats;
 import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.registry.Limits;
 import dev.agenttools.internal.settings.EffectiveSettings;
 import dev.agenttools.internal.settings.EffectiveSettings.Origin;
 import dev.agenttools.internal.settings.SettingText;
@@ -21,8 +22,10 @@ import tools.jackson.databind.json.JsonMapper;
 final class ToolDescriber {
 
     private final Redactor redactor;
+    private final Limits limits;
 
-    ToolDescriber(Redactor redactor) {
+    ToolDescriber(Redactor redactor, Limits limits) {
+        this.limits = limits;
         this.redactor = redactor;
     }
 
@@ -59,6 +62,15 @@ final class ToolDescriber {
         summary.put("source", text(definition.source()));
         summary.put("readOnly", definition.readOnly());
         summary.put("idempotent", definition.idempotent());
+        String off = limits.switches().reasonOf(tool);
+        summary.put("state", off == null ? "on" : limits.pins().holdsBack(tool) ? "held_back" : "off");
+        if (off != null) {
+            summary.put("reason", off);
+        }
+        String breaker = limits.breakers().stateOf(tool);
+        if (breaker != null) {
+            summary.put("circuitBreaker", breaker);
+        }
         summary.put("calls", stats.calls());
         summary.put(
                 "errors",

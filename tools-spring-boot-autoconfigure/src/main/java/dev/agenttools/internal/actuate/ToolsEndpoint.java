@@ -2,6 +2,7 @@ package dev.agenttools.internal.actuate;
 
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.redaction.Redactor;
+import dev.agenttools.internal.registry.Limits;
 import dev.agenttools.internal.registry.ToolCatalog;
 import java.util.List;
 import java.util.Map;
@@ -20,9 +21,9 @@ public final class ToolsEndpoint {
     private final ToolCatalog catalog;
     private final ToolDescriber describer;
 
-    public ToolsEndpoint(ToolCatalog catalog, Redactor redactor) {
+    public ToolsEndpoint(ToolCatalog catalog, Redactor redactor, Limits limits) {
         this.catalog = catalog;
-        this.describer = new ToolDescriber(redactor);
+        this.describer = new ToolDescriber(redactor, limits);
     }
 
     /** Every tool with its counts and latency, sorted by name. */

@@ -79,6 +79,10 @@ public final class ApprovalRequests implements AutoCloseable {
         return withdrawn.isPresent();
     }
 
+    public int countPending() {
+        return store.use(approvals -> approvals.countPending(now()));
+    }
+
     /** Starts to let requests expire if the store is shared, since the instance that made one may be gone. */
     public void watchSharedStore() {
         if (isShared()) {

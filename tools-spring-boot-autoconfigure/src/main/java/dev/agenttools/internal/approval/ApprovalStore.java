@@ -58,6 +58,11 @@ public interface ApprovalStore {
     /** The entries without a decision, the oldest first. An owner's digest and a tenant each narrow them. */
     List<Entry> pending(@Nullable String owner, @Nullable String tenant, Instant now);
 
+    /** How many entries have no decision. */
+    default int countPending(Instant now) {
+        return pending(null, null, now).size();
+    }
+
     /**
      * A call that needs approval.
      *

@@ -8,6 +8,8 @@ import dev.agenttools.internal.engine.Outcome;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Hands the calls that need confirmation to a {@link Confirmer}, and lets the others pass. */
 final class ConfirmationGuard implements Guard {
@@ -48,6 +50,16 @@ final class ConfirmationGuard implements Guard {
 
     /** An edited call has to use its approval even if the new values need none, or each repeat would run. */
     private Optional<String> reasonOf(Call call) {
-        return call.attachment(History.Confirmation.class) != null ? Optional.of("") : reason.apply(call);
+        if (call.attachment(History.Confirmation.class) != null) {
+            return Optional.of("");
+        }
+        Optional<String> own = reason.apply(call);
+        if (call.attachment(ConfirmationReason.class) == null) {
+            return own;
+        }
+        Stream<String> attached = call.attachments().stream()
+                .filter(ConfirmationReason.class::isInstance)
+                .map(each -> ((ConfirmationReason) each).text());
+        return Optional.of(Stream.concat(attached, own.stream()).collect(Collectors.joining(" ")));
     }
 }

@@ -43,15 +43,13 @@ public final class Confirmations {
     }
 
     /**
-     * The guard of a tool, or null if no call of it needs confirmation.
+     * The guard of a tool, for what its own settings ask and for each {@link ConfirmationReason}.
      *
      * @param names the keys of the tool's arguments
      * @throws InvalidToolException if the condition is wrong
      */
-    public @Nullable Guard guardFor(ToolDefinition tool, EffectiveSettings settings, Supplier<Set<String>> names) {
-        if (!settings.mayNeedConfirmation()) {
-            return null;
-        }
+    public Guard guardFor(ToolDefinition tool, EffectiveSettings settings, Supplier<Set<String>> names) {
+
         String text = settings.values().confirmWhen();
         Condition condition = text == null
                 ? null
@@ -67,11 +65,12 @@ public final class Confirmations {
                             new Edits(requests, redactor),
                             runner.workers());
         });
-        if (condition == null || Boolean.TRUE.equals(settings.values().requiresConfirmation())) {
+        if (Boolean.TRUE.equals(settings.values().requiresConfirmation())) {
             return new ConfirmationGuard(
                     call -> Optional.of("Every call of this tool needs confirmation."), confirmer::obtain);
         }
         Optional<String> reason = Optional.of("This tool needs confirmation when " + text);
-        return new ConfirmationGuard(call -> condition.mayHold(call) ? reason : Optional.empty(), confirmer::obtain);
+        return new ConfirmationGuard(
+                call -> condition != null && condition.mayHold(call) ? reason : Optional.empty(), confirmer::obtain);
     }
 }

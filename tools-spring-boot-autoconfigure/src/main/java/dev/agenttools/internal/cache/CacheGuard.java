@@ -81,8 +81,9 @@ final class CacheGuard implements Guard {
             if (!gaveUp(flight.leader(), result.outcome(), call)) {
                 return mayShareFailure(flight.leader(), result.outcome(), call)
                         ? result.outcome()
-                                .with(History.EMPTY.with(
-                                        result.outcome().history().effect()))
+                                .with(History.EMPTY
+                                        .with(result.outcome().history().effect())
+                                        .with(entry(key, false)))
                         : chain.proceed(call);
             }
         }

@@ -79,6 +79,15 @@ public final class ResultCache implements ToolCache {
         results.obtain().invalidateAll();
     }
 
+    /** About how much memory the results take. */
+    public long bytes() {
+        return results.obtain()
+                .policy()
+                .eviction()
+                .map(eviction -> eviction.weightedSize().orElse(0))
+                .orElse(0L);
+    }
+
     long maxBytes() {
         return maxBytes;
     }

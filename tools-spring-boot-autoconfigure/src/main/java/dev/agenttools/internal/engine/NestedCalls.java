@@ -24,6 +24,7 @@ public final class NestedCalls {
     private boolean confirmation;
     private boolean unconfirmed;
     private @Nullable ToolError lastError;
+    private @Nullable String untrustedSource;
 
     NestedCalls(Attempt parent) {
         this.parent = parent;
@@ -70,6 +71,15 @@ public final class NestedCalls {
 
     public synchronized boolean mayHaveWritten() {
         return written || !unsettledWrites.isEmpty();
+    }
+
+    /** Notes that one of them, or one of theirs, has given text from a tool whose output is untrusted. */
+    public synchronized void setUntrustedSource(String toolName) {
+        untrustedSource = toolName;
+    }
+
+    public synchronized @Nullable String untrustedSource() {
+        return untrustedSource;
     }
 
     synchronized boolean hasUnconfirmed() {

@@ -24,6 +24,7 @@ public final class WriteOrder {
     private final CallNumbers numbers;
 
     private volatile @Nullable ToolError refusal;
+    private volatile @Nullable Object run;
     private volatile Map<ToolCall, String> awaited = Map.of();
 
     /** The order of a batch that stands alone. */
@@ -48,6 +49,15 @@ public final class WriteOrder {
 
     public @Nullable String approvalAwaitedBy(ToolCall call) {
         return awaited.isEmpty() ? null : awaited.get(call);
+    }
+
+    /** Names the run of a loop that the batch is part of, for calls that have no conversation. */
+    public void setRun(Object run) {
+        this.run = run;
+    }
+
+    public @Nullable Object run() {
+        return run;
     }
 
     /** The order that is attached to a context, or else a new one. */

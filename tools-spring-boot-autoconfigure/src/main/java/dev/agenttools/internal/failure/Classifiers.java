@@ -6,10 +6,12 @@ import dev.agenttools.ToolFailureClassifier.Kind;
 import dev.agenttools.internal.engine.Effect;
 import dev.agenttools.internal.engine.Futures;
 import dev.agenttools.internal.observation.FailureLog;
+import dev.agenttools.internal.security.SpringSecurity;
 import dev.agenttools.internal.support.Responses;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,23 @@ public final class Classifiers {
                 .orElse(null);
         // This is Optional.orElseThrow(). As a cause it does not count, since object pools throw it when exhausted.
         return found == null && failure instanceof NoSuchElementException ? new Classification(Kind.NOT_FOUND) : found;
+    }
+
+    /** Whether another try could go better. An exception that no rule knows may, unless it points to a bug. */
+    public boolean mayPass(Throwable failure) {
+        if (!(failure instanceof Exception) || SpringSecurity.isDenial(failure)) {
+            return false;
+        }
+        Classification found = classify(failure);
+        return found == null ? !wouldRecur(failure) : found.kind() == Kind.BUSY || found.kind() == Kind.UNAVAILABLE;
+    }
+
+    /** Whether a failure that no rule knows points to a bug. */
+    public static boolean wouldRecur(Throwable failure) {
+        return failure instanceof NullPointerException
+                || failure instanceof IllegalArgumentException
+                || failure instanceof ClassCastException
+                || failure instanceof CancellationException;
     }
 
     /** For a library's general exception, which stands both for a fault and for a connection that broke midway. */

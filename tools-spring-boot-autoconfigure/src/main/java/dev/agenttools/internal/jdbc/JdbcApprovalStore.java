@@ -33,6 +33,11 @@ final class JdbcApprovalStore implements ApprovalStore {
     }
 
     @Override
+    public int countPending(Instant now) {
+        return database.run(tx -> PendingCount.of(tx, now.toEpochMilli()));
+    }
+
+    @Override
     public boolean isShared() {
         return true;
     }

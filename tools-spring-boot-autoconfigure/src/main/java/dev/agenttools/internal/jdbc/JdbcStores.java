@@ -6,8 +6,10 @@ import dev.agenttools.JdbcSettings;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.internal.approval.ApprovalStore;
 import dev.agenttools.internal.journal.JournalStore;
+import dev.agenttools.internal.ledger.LedgerStore;
 import dev.agenttools.internal.ratelimit.RateLimitStore;
 import dev.agenttools.internal.springai.PausedRunStore;
+import dev.agenttools.internal.switches.SwitchStore;
 import java.time.Clock;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -34,6 +36,8 @@ public final class JdbcStores implements AutoCloseable {
     private final Database database;
     private final JdbcApprovalStore approvals;
     private final JdbcRateLimitStore rateLimits;
+    private final JdbcLedgerStore ledger;
+    private final Poller poller;
     private final JdbcJournalStore journal;
     private final JdbcPausedRunStore pausedRuns;
     private final Clock clock;
@@ -64,6 +68,8 @@ public final class JdbcStores implements AutoCloseable {
         }
         this.approvals = new JdbcApprovalStore(database);
         this.rateLimits = new JdbcRateLimitStore(database);
+        this.poller = new Poller(redaction);
+        this.ledger = new JdbcLedgerStore(database, reading -> poller.add("marks of untrusted text", reading));
         this.journal = new JdbcJournalStore(database, settings.timeout(), redaction);
         this.pausedRuns = new JdbcPausedRunStore(database);
         this.clock = clock;
@@ -88,6 +94,14 @@ public final class JdbcStores implements AutoCloseable {
         return rateLimits;
     }
 
+    public SwitchStore switches() {
+        return new JdbcSwitchStore(database, reading -> poller.add("switches", reading));
+    }
+
+    public LedgerStore ledger() {
+        return ledger;
+    }
+
     /** The journal, which is swept from now on. */
     public JournalStore journal(ToolConfig.Journal retention) {
         journalSweep = new JournalSweep(database, retention);
@@ -103,6 +117,7 @@ public final class JdbcStores implements AutoCloseable {
             approvals.sweep(clock.instant());
             rateLimits.sweep();
             pausedRuns.sweep(clock.instant());
+            ledger.sweep(clock.millis());
             JournalSweep entries = journalSweep;
             if (entries != null) {
                 entries.run(clock.instant());
@@ -119,6 +134,7 @@ public final class JdbcStores implements AutoCloseable {
     @Override
     public void close() {
         sweeper.shutdownNow();
+        poller.close();
         journal.close();
         database.close();
     }

@@ -14,6 +14,10 @@ final class PendingCount {
 
     private final AtomicInteger uncounted = new AtomicInteger();
 
+    static int of(Transaction tx, long now) {
+        return tx.sql(COUNT).param(now).query(Integer.class).single();
+    }
+
     boolean hasRoom(Transaction tx, Claim claim) {
         long now = claim.now().toEpochMilli();
         int ofOwner = tx.sql(COUNT + " AND owner_digest = ?")
@@ -26,8 +30,7 @@ final class PendingCount {
         if (uncounted.getAndUpdate(left -> Math.max(0, left - 1)) > 0) {
             return true;
         }
-        int room = claim.maxPending()
-                - tx.sql(COUNT).param(now).query(Integer.class).single();
+        int room = claim.maxPending() - of(tx, now);
         uncounted.set(room / INSTANCES);
         return room > 0;
     }

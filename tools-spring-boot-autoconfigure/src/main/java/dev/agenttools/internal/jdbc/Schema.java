@@ -30,6 +30,9 @@ final class Schema {
             "paused_run",
             "approval_end",
             "rate_limit",
+            "switch",
+            "charge",
+            "mark",
             "journal",
             "journal_result");
 

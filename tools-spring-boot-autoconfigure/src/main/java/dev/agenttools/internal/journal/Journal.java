@@ -9,6 +9,7 @@ import dev.agenttools.internal.observation.FailureLog;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -45,9 +46,13 @@ public final class Journal {
         return new Recording(this, call, toolName, model);
     }
 
-    /** The application's view. */
-    public ToolJournal reader() {
-        return new JournalReader(this);
+    /**
+     * The application's view.
+     *
+     * @param undone takes the id of each entry that is resolved as having had no effect
+     */
+    public ToolJournal reader(Consumer<String> undone) {
+        return new JournalReader(this, undone);
     }
 
     StoreAccess<JournalStore> access() {

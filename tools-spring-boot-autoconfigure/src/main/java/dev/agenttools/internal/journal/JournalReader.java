@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** The journal as the application sees it. */
-record JournalReader(Journal journal) implements ToolJournal {
+record JournalReader(Journal journal, Consumer<String> undone) implements ToolJournal {
 
     @Override
     public Page find(JournalQuery query) {
@@ -53,7 +53,11 @@ record JournalReader(Journal journal) implements ToolJournal {
         return EntryIds.isValid(wanted)
                 && journal.access().use(store -> {
                     store.flush();
-                    return store.resolve(wanted, effect, EntryDraft.fit(resolvedBy), journal.now());
+                    boolean resolved = store.resolve(wanted, effect, EntryDraft.fit(resolvedBy), journal.now());
+                    if (resolved && !tookEffect) {
+                        undone.accept(wanted);
+                    }
+                    return resolved;
                 });
     }
 

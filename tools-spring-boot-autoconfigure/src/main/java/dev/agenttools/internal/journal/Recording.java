@@ -44,6 +44,7 @@ public final class Recording implements Contexts.Idempotent {
     private long leaseMillis;
     private @Nullable JournalRow replaced;
     private @Nullable Replay replay;
+    private Runnable undone = () -> {};
     private @Nullable CompletableFuture<Effect> callersVerdict;
 
     Recording(Journal journal, Call call, String toolName, @Nullable Model model) {
@@ -62,6 +63,15 @@ public final class Recording implements Contexts.Idempotent {
     /** Notes the bound arguments, for a call that is refused before the journal's guards. */
     public void setArguments(BoundArguments arguments) {
         draft.setBound(arguments);
+    }
+
+    /** Adds what runs if a write turns out, after its call has ended, to have had no effect. It must not throw. */
+    public void whenUndone(Runnable action) {
+        Runnable earlier = undone;
+        undone = () -> {
+            earlier.run();
+            action.run();
+        };
     }
 
     /** What to tell a model if the outcome is this call's replay, and otherwise null. */
@@ -99,7 +109,10 @@ public final class Recording implements Contexts.Idempotent {
         if (callersVerdict == null) {
             report.write(effect, result);
         } else {
-            callersVerdict.thenAccept(verdict -> report.write(verdict, result));
+            callersVerdict.thenAccept(verdict -> {
+                report.write(verdict, result);
+                learn(verdict);
+            });
         }
     }
 
@@ -110,6 +123,13 @@ public final class Recording implements Contexts.Idempotent {
 
     EntryDraft draft() {
         return draft;
+    }
+
+    /** Takes note of an effect that became known after the call had ended. */
+    void learn(Effect effect) {
+        if (effect == Effect.NONE) {
+            undone.run();
+        }
     }
 
     /** The key that {@code once-per} or a request's id gives the call. */
@@ -205,7 +225,8 @@ public final class Recording implements Contexts.Idempotent {
         return new JournalRow(toEntry(id(), outcome, effect, attempts), state, leaseMillis, claim, null);
     }
 
-    synchronized String id() {
+    /** The id of the call's entry. */
+    public synchronized String id() {
         if (id == null) {
             id = EntryIds.next(startedAt);
         }

@@ -86,6 +86,7 @@ final class Report {
             // The last attempt's word does not hold for those before it.
             effect = Effect.UNKNOWN;
         }
+        recording.learn(effect);
         WriteKey key = claim == null ? recording.key() : recording.lateKey();
         Recording.Model model = recording.model();
         String result = ended instanceof Outcome.Completed completed

@@ -4,6 +4,7 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
+import dev.agenttools.internal.loops.Repeats;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Tool;
 import io.modelcontextprotocol.spec.McpSchema.ToolAnnotations;
@@ -41,7 +42,7 @@ record PublishedTool(
             answer.addContent(MediaBlocks.blockOf(result.media().get(i), i + 1));
         }
         if (output != null && !result.isError()) {
-            answer.structuredContent(output.structure(result.content()));
+            answer.structuredContent(output.structure(Repeats.withoutNotice(result)));
         }
         return answer.build();
     }

@@ -5,7 +5,7 @@ import dev.agenttools.internal.engine.Guard;
 import dev.agenttools.internal.engine.StoreAccess;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.settings.EffectiveSettings;
-import java.util.Map;
+import dev.agenttools.internal.settings.SettingsResolver;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.StringUtils;
@@ -20,13 +20,11 @@ public final class RateLimits {
     public RateLimits(ToolConfig config, Supplier<RateLimitStore> store, FailureLog log) {
         this.store = store;
         this.log = log;
-        Map.of("overrides", config.overrides(), "toolsets", config.toolsets())
-                .forEach((group, layers) -> layers.forEach((name, settings) -> {
-                    if (StringUtils.hasText(settings.rateLimit())) {
-                        RateLimit.read(
-                                settings.rateLimit(), String.join(".", ToolConfig.PREFIX, group, name, "rate-limit"));
-                    }
-                }));
+        SettingsResolver.forEachLayer(config, (place, settings) -> {
+            if (StringUtils.hasText(settings.rateLimit())) {
+                RateLimit.read(settings.rateLimit(), place + ".rate-limit");
+            }
+        });
     }
 
     /**

@@ -12,6 +12,7 @@ import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.Slots;
 import dev.agenttools.internal.engine.ThreadContext;
 import dev.agenttools.internal.journal.Recording;
+import dev.agenttools.internal.loops.Repeats;
 import dev.agenttools.internal.progress.CallProgress;
 import dev.agenttools.internal.security.SpringSecurity;
 import io.micrometer.observation.Observation;
@@ -34,6 +35,7 @@ public final class Execution {
     private final Recording recording;
     private final CallProgress progress;
     private final boolean admitted;
+    private final boolean byModel;
     private final @Nullable BiConsumer<Outcome, @Nullable ToolError> tellParent;
     private CompletableFuture<Boolean> deniedAfterwards = CompletableFuture.completedFuture(false);
 
@@ -51,6 +53,7 @@ public final class Execution {
         this.services = services;
         this.call = call;
         this.reportedName = reportedName;
+        this.byModel = model != null;
         this.observation = services.observer().start(call.toolName(), call.id());
         this.recording = services.journal().begin(call, reportedName, model);
         this.progress = services.progress().begin(call, listener);
@@ -131,7 +134,18 @@ public final class Execution {
                             + services.maxNesting() + " deep, which looks like a cycle."));
         }
         try {
-            return route.follow(started.withAttachment(recording).withAttachment(progress));
+            Limits limits = services.limits();
+            ToolError off = limits.switches().refusalOf(call.tool());
+            if (off != null) {
+                return Outcome.refused(off);
+            }
+            Outcome outcome = route.follow(started.withAttachment(recording).withAttachment(progress));
+            if (!byModel) {
+                limits.repeats()
+                        .noteEffect(
+                                Repeats.scopeOf(call, null), outcome.history().effect());
+            }
+            return limits.markIfUntrusted(call, outcome, services.runner());
         } catch (Throwable failure) {
             return Outcome.failed(failure);
         }

@@ -4,6 +4,7 @@ import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.internal.approval.Confirmations;
 import dev.agenttools.internal.binding.ArgumentBinder;
+import dev.agenttools.internal.budget.BudgetGuard;
 import dev.agenttools.internal.cache.ResultCache;
 import dev.agenttools.internal.engine.AttemptRunner;
 import dev.agenttools.internal.engine.Guard;
@@ -36,6 +37,7 @@ public record Guards(
         Confirmations confirmations,
         ResultCache results,
         RateLimits rateLimits,
+        Limits limits,
         Classifiers classifiers,
         Supplier<@Nullable Guard> session,
         @Nullable Guard joinedTransaction) {
@@ -46,27 +48,40 @@ public record Guards(
      * @throws InvalidToolException at once, if a guard's setting is wrong
      */
     Supplier<List<Guard>> around(ToolDefinition tool, EffectiveSettings settings, ArgumentBinder binder) {
+        limits.pins().check(tool, settings);
+        Guard untrusted = limits.marks().guardFor(tool, settings);
         Guard confirmation = confirmations.guardFor(tool, settings, binder::names);
+        BudgetGuard budget = limits.budgets().guardFor(tool, settings, binder::names, confirmation);
         Guard rateLimit = rateLimits.guardFor(settings);
         WriteGuards.OfTool journal = writes.forTool(tool, settings, binder);
-        return SingletonSupplier.of(() -> {
+        Guard ownConfirmation = settings.mayNeedConfirmation() ? confirmation : null;
+        SingletonSupplier<List<Guard>> all = SingletonSupplier.of(() -> {
             List<@Nullable Guard> order = new ArrayList<>();
             order.add(settings.permissions().isEmpty() ? null : new PermissionGuard());
             order.add(binder.validates() ? new ValidationGuard(runner) : null);
             interceptors.get().stream().filter(each -> each.appliesTo(tool)).forEach(order::add);
             order.add(journal.replay()
-                    .apply(Stream.of(confirmation, rateLimit)
+                    .apply(Stream.of(untrusted, budget, ownConfirmation, rateLimit)
                             .filter(Objects::nonNull)
                             .toList()));
-            order.add(confirmation);
+            order.add(untrusted);
+            order.add(budget);
+            order.add(untrusted != null ? confirmation : ownConfirmation);
+            order.add(budget != null ? budget.afterConfirmation() : null);
             order.add(results.guardFor(tool, settings));
             order.add(rateLimit);
             order.add(journal.claim());
             order.add(settings.retry().maxAttempts() > 1 ? new RetryGuard(settings.retry(), classifiers) : null);
+            order.add(limits.breakers().guardFor(tool, settings));
             order.add(journal.atomic());
             order.add(session.get());
             order.add(joinedTransaction);
             return order.stream().filter(Objects::nonNull).toList();
-        })::obtain;
+        });
+        // An untrusted tool can be registered at any time, and until then no call pays for it.
+        SingletonSupplier<List<Guard>> withoutMarks = SingletonSupplier.of(() -> all.obtain().stream()
+                .filter(guard -> !guard.equals(untrusted) && (ownConfirmation != null || !guard.equals(confirmation)))
+                .toList());
+        return () -> (limits.marks().inUse() ? all : withoutMarks).obtain();
     }
 }

@@ -19,6 +19,7 @@ import dev.agenttools.internal.engine.Slots;
 import dev.agenttools.internal.engine.Tool;
 import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.journal.Recording;
+import dev.agenttools.internal.loops.Repeats;
 import dev.agenttools.internal.output.Output;
 import dev.agenttools.internal.permission.PermissionGuard;
 import dev.agenttools.internal.support.Contexts;
@@ -129,6 +130,15 @@ final class ModelCall implements Batch.Member {
         }
         BoundArguments arguments = bind(call);
         Recording.of(call).setArguments(arguments);
+        Object scope = Repeats.scopeOf(call, order.run());
+        if (scope == null) {
+            return invoke(call, arguments);
+        }
+        RepeatCheck check = RepeatCheck.before(services, call, scope, arguments);
+        return check.after(invoke(call, arguments));
+    }
+
+    private Outcome invoke(Call call, BoundArguments arguments) throws Throwable {
         Outcome outcome = tool.invoker().invoke(call.withRenderer(renderer), arguments);
         History.Confirmation confirmation = outcome.history().confirmation();
         if (confirmation == null || confirmation.edit() == null) {

@@ -20,6 +20,7 @@ public record Services(
         Progress progress,
         Journal journal,
         ApprovalRequests approvals,
+        Limits limits,
         OutputWriter outputs,
         Redactor redactor,
         FailureLog log,

@@ -51,7 +51,10 @@ class ToolView implements Toolbox {
 
     @Override
     public Optional<ToolDefinition> find(String name) {
-        return Optional.ofNullable(catalog.get(name)).filter(filter).map(Tool::definition);
+        return Optional.ofNullable(catalog.get(name))
+                .filter(filter)
+                .filter(services.limits().switches()::isOn)
+                .map(Tool::definition);
     }
 
     @Override
@@ -69,7 +72,7 @@ class ToolView implements Toolbox {
         ToolExecutionContext caller = services.callers().resolve(context);
         WriteOrder order = WriteOrder.of(caller);
         return Batch.run(
-                calls.stream().map(call -> prepare(call, caller, order)).toList(), parallel);
+                calls.stream().map(call -> prepare(call, caller, order)).toList(), parallel());
     }
 
     @Override
@@ -103,7 +106,12 @@ class ToolView implements Toolbox {
 
     boolean overlaps(String name) {
         Tool tool = catalog.get(name);
-        return tool == null || Batch.overlaps(tool.settings(), parallel);
+        return tool == null || Batch.overlaps(tool.settings(), parallel());
+    }
+
+    /** Where there is untrusted text, any write may need confirmation, which the writes behind it have to know of. */
+    private Parallel parallel() {
+        return parallel == Parallel.TRUE && services.limits().marks().inUse() ? Parallel.AUTO : parallel;
     }
 
     private Toolbox matching(Function<ToolDefinition, String> property, String... values) {
@@ -132,7 +140,7 @@ class ToolView implements Toolbox {
     }
 
     private Stream<Tool> visible() {
-        return catalog.all().stream().filter(filter);
+        return catalog.all().stream().filter(filter).filter(services.limits().switches()::isOn);
     }
 
     /** Which tools a caller may know of. */

@@ -20,8 +20,8 @@ import dev.agenttools.internal.support.Responses;
 import dev.agenttools.internal.transaction.Transactions;
 import java.time.Duration;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.springframework.retry.RetryCallback;
 import org.springframework.retry.RetryContext;
@@ -39,6 +39,10 @@ public final class RetryGuard implements Guard {
     /** How long a stopped attempt has to react to its interrupt, and to roll back. */
     private static final Duration TIME_TO_END = Duration.ofMillis(500);
 
+    /** After this many transient failures in a row the back end is down, and retries would only add to its load. */
+    private static final int MOST_FAILURES = 20;
+
+    private final AtomicInteger failuresInARow = new AtomicInteger();
     private final RetryTemplate template;
     private final Duration maxDelay;
     private final Classifiers classifiers;
@@ -105,17 +109,10 @@ public final class RetryGuard implements Guard {
         }
         Classification found = classifiers.classify(failure);
         if (found == null) {
-            return wouldRecur(failure) || !settings.isRepeatable() ? null : Duration.ZERO;
+            return Classifiers.wouldRecur(failure) || !settings.isRepeatable() ? null : Duration.ZERO;
         }
         boolean mayPass = found.kind() == Kind.BUSY || found.kind() == Kind.UNAVAILABLE;
         return mayPass && found.retryAfter().compareTo(maxDelay) <= 0 ? found.retryAfter() : null;
-    }
-
-    private static boolean wouldRecur(Throwable failure) {
-        return failure instanceof NullPointerException
-                || failure instanceof IllegalArgumentException
-                || failure instanceof ClassCastException
-                || failure instanceof CancellationException;
     }
 
     /** The attempts of one call. */
@@ -139,7 +136,11 @@ public final class RetryGuard implements Guard {
             Effect effect = outcome.history().effect();
             outcome = failed == null ? outcome : outcome.with(outcome.history().after(failed.history()));
             Duration leastPause = failure == null || attempt == null ? null : leastPause(failure, attempt, effect);
-            if (leastPause == null) {
+            if (failure == null && failuresInARow.get() > 0) {
+                failuresInARow.set(0);
+            }
+            if (leastPause == null
+                    || failuresInARow.updateAndGet(count -> Math.min(count + 1, MOST_FAILURES)) == MOST_FAILURES) {
                 return outcome;
             }
             failed = outcome;

@@ -65,7 +65,9 @@ public record EffectiveSettings(ToolSettings values, Map<String, Origin> origins
     }
 
     public boolean mayNeedConfirmation() {
-        return Boolean.TRUE.equals(values.requiresConfirmation()) || values.confirmWhen() != null;
+        return Boolean.TRUE.equals(values.requiresConfirmation())
+                || values.confirmWhen() != null
+                || values.budget().limit() != null;
     }
 
     public List<String> permissions() {

@@ -2,6 +2,7 @@ package dev.agenttools.internal.settings;
 
 import dev.agenttools.ToolSettings;
 import dev.agenttools.internal.support.Names;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +24,9 @@ public record Setting(String key, Class<?> type) {
             .filter(entry -> !entry.getKey().equals("optional"))
             .map(entry -> new Setting(entry.getKey(), entry.getValue()))
             .toList();
+
+    private static final Map<String, Object> DEFAULTS =
+            Map.of("enabled", true, "circuit-breaker.failures", 5, "circuit-breaker.open-for", Duration.ofSeconds(30));
 
     private static final Map<String, Setting> BY_KEY = new HashMap<>();
     private static final Map<String, Setting> BY_ATTRIBUTE = new HashMap<>();
@@ -69,6 +73,7 @@ public record Setting(String key, Class<?> type) {
     /** The value where no layer gives one and there is no global one. */
     @Nullable
     Object fallback() {
-        return type == Boolean.class ? false : type == List.class ? List.of() : null;
+        Object given = DEFAULTS.get(key);
+        return given != null ? given : type == Boolean.class ? false : type == List.class ? List.of() : null;
     }
 }

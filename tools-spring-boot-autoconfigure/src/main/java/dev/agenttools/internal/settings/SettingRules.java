@@ -43,6 +43,10 @@ final class SettingRules {
             new Rule(value -> !((Duration) value).isNegative(), "Use a duration such as 1m."),
             "output.max-media-count",
             new Rule(value -> (Integer) value >= 0, "Use 0 or more."),
+            "circuit-breaker.open-for",
+            new Rule(
+                    value -> ((Duration) value).toMillis() > 0 && ((Duration) value).compareTo(ToolConfig.NONE) < 0,
+                    "Use a duration such as 30s."),
             "output.limit",
             textSize(OutputLimits.SMALLEST),
             "arguments.max-size",
@@ -66,6 +70,10 @@ final class SettingRules {
         if (readOnly) {
             dropForRead(tool, "once-per", List.of(), values, origins);
             dropForRead(tool, "atomic", false, values, origins);
+            List<String> budget = List.of("budget.sum", "budget.limit", "budget.per");
+            if (budget.stream().noneMatch(key -> isForOneTool(Objects.requireNonNull(origins.get(key))))) {
+                budget.forEach(values::remove);
+            }
         }
         if (!repeatable && !Boolean.TRUE.equals(values.get("atomic"))) {
             if (isForOneTool(attempts) && attempts.value() instanceof Integer count && count > 1) {

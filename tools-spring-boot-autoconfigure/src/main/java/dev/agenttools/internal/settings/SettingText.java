@@ -60,7 +60,7 @@ public final class SettingText {
         }
     }
 
-    static boolean isNone(@Nullable Object value) {
+    public static boolean isNone(@Nullable Object value) {
         return value instanceof String text && text.strip().equalsIgnoreCase("none");
     }
 

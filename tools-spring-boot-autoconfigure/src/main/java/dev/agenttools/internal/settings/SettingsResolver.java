@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,6 +40,12 @@ public final class SettingsResolver {
         this.toolsets = layers(config.toolsets(), Level.TOOLSET, ToolConfig.PREFIX + ".toolsets");
     }
 
+    /** Visits the settings of each override and toolset, with the key that they stand under. */
+    public static void forEachLayer(ToolConfig config, BiConsumer<String, ToolSettings> visitor) {
+        config.overrides().forEach((name, values) -> visitor.accept(ToolConfig.PREFIX + ".overrides." + name, values));
+        config.toolsets().forEach((name, values) -> visitor.accept(ToolConfig.PREFIX + ".toolsets." + name, values));
+    }
+
     public EffectiveSettings resolve(ToolDefinition tool, String place) {
         return merge(tool, place, overrides.get(Names.fold(tool.name())), toolsets.get(Names.fold(tool.toolset())));
     }
@@ -56,6 +63,12 @@ public final class SettingsResolver {
     /** Excuses the names of tools and toolsets that cannot be known yet, as those of a server that is down. */
     public void expectLater(Predicate<String> names) {
         comesLater = comesLater.or(names);
+    }
+
+    /** Whether a tool or toolset of this name is expected to be registered later. */
+    public boolean isExpected(String name) {
+        String folded = Names.fold(name);
+        return comesLater.test(folded) || overrides.containsKey(folded) || toolsets.containsKey(folded);
     }
 
     /** Refuses settings for a tool or toolset that does not exist, since they are most likely misspelled. */

@@ -7,12 +7,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
-/** Counts the turns in which each call has failed since it last succeeded. Spacing and key order do not matter. */
+/** Counts the turns in a row in which each call has got nowhere. Spacing and key order do not matter. */
 final class FailureCounter {
 
     private static final ObjectReader JSON =
@@ -20,12 +21,18 @@ final class FailureCounter {
 
     private final Map<Key, Integer> turns = new HashMap<>();
 
+    private final Predicate<ToolResult> isFailure;
+
+    FailureCounter(Predicate<ToolResult> isFailure) {
+        this.isFailure = isFailure;
+    }
+
     /** Takes in one turn, and returns the highest count among its calls. */
     int record(List<ToolCall> calls, List<ToolResult> results) {
         // Repeats within a batch count once, because the model had not yet seen the failure.
         Set<Key> failed = new HashSet<>();
         for (int i = 0; i < calls.size(); i++) {
-            if (results.get(i).isError()) {
+            if (isFailure.test(results.get(i))) {
                 failed.add(Key.of(calls.get(i)));
             } else if (!turns.isEmpty()) {
                 turns.remove(Key.of(calls.get(i)));

@@ -8,6 +8,7 @@ import dev.agenttools.ToolResult;
 import dev.agenttools.internal.engine.WriteOrder;
 import dev.agenttools.internal.format.CutOffCalls;
 import dev.agenttools.internal.format.StopReason;
+import dev.agenttools.internal.loops.Repeats;
 import dev.agenttools.springai.ToolLoop;
 import dev.agenttools.springai.ToolLoop.AbortedException;
 import dev.agenttools.springai.ToolLoop.Listener;
@@ -38,10 +39,18 @@ final class LoopRun implements AutoCloseable {
     /** Ends a run in which each approval only leads to another request. */
     private static final int MAX_EARLY_DECISIONS = 100;
 
+    /** A model that has been told this often that it repeats itself is not going to stop. */
+    private static final int MAX_NOTICES = 3;
+
     private final LoopSettings settings;
     private final RunTools tools;
     private final RunState state;
-    private final FailureCounter failures = new FailureCounter();
+    private final FailureCounter failures = new FailureCounter(ToolResult::isError);
+    private final FailureCounter repeats = new FailureCounter(Repeats::isNoticed);
+
+    /** Stands in for a missing conversation. It is kept after the run, so it must not refer to it. */
+    private final Object scope = new Object();
+
     private final List<ToolResult> results = new ArrayList<>();
 
     /** Calls that overlap report their progress on threads of their own, and a listener gets one step at a time. */
@@ -191,12 +200,16 @@ final class LoopRun implements AutoCloseable {
         if (failures.record(calls, batch) >= settings.maxRepeatedFailures()) {
             return finish(Status.REPEATED_FAILURE, history().lastReplyText());
         }
+        if (repeats.record(calls, batch) >= MAX_NOTICES) {
+            return finish(Status.REPEATED_RESULT, history().lastReplyText());
+        }
         state.save();
         return null;
     }
 
     private List<ToolResult> run(List<OpenCall> open, List<ToolCall> calls) {
         WriteOrder order = new WriteOrder(() -> DoneCalls.in(history().messages()));
+        order.setRun(scope);
         if (open.get(0).response() == null) {
             return tools.callAll(
                     CutOffCalls.withLastRefused(calls, state.isCutOff()), state.context(), order, this::onProgress);

@@ -1,0 +1,5 @@
+/** Circuit breakers. */
+@NullMarked
+package dev.agenttools.internal.breaker;
+
+import org.jspecify.annotations.NullMarked;

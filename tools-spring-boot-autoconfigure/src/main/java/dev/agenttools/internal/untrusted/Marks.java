@@ -1,0 +1,161 @@
+package dev.agenttools.internal.untrusted;
+
+import dev.agenttools.ToolConfig;
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolSettings;
+import dev.agenttools.ToolSource;
+import dev.agenttools.internal.engine.Attempt;
+import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.Guard;
+import dev.agenttools.internal.engine.History;
+import dev.agenttools.internal.engine.Outcome;
+import dev.agenttools.internal.engine.StoppedException;
+import dev.agenttools.internal.engine.StoreTime;
+import dev.agenttools.internal.ledger.Ledger;
+import dev.agenttools.internal.settings.EffectiveSettings;
+import dev.agenttools.internal.support.Keys;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Marks the conversations and artifacts that get untrusted text. What is untrusted comes from settings alone. */
+public final class Marks {
+
+    private static final String CONVERSATION = "untrusted conversation";
+    private static final Duration WITHOUT_CONVERSATION = Duration.ofHours(1);
+
+    /** A result that came just in time still gets this long for its mark. */
+    private static final Duration LEAST_TO_MARK = Duration.ofMillis(500);
+
+    private final Ledger ledger;
+    private final Duration artifactTime;
+
+    /** For each tool that has called an untrusted one, that one's name. Its cached results may hold the text. */
+    private final Map<String, String> carriers = new ConcurrentHashMap<>();
+
+    private volatile boolean inUse;
+
+    public Marks(ToolConfig config, Ledger ledger) {
+        this.ledger = ledger;
+        this.artifactTime = config.artifacts().retention();
+        this.inUse = Stream.concat(config.overrides().values().stream(), config.toolsets().values().stream())
+                .anyMatch(Marks::isUntrusted);
+    }
+
+    /** Heeds the marks of other instances and earlier runs, even if this one has no untrusted tool. */
+    public void start() {
+        if (!inUse) {
+            ledger.store().store().get().whenMarked(() -> inUse = true);
+        }
+    }
+
+    /** Whether there can be any mark. Until then, no call needs to look. */
+    public boolean inUse() {
+        return inUse;
+    }
+
+    /** Takes note of a tool, and gives the guard that it needs while marks are {@linkplain #inUse() in use}, if any. */
+    public @Nullable Guard guardFor(ToolDefinition tool, EffectiveSettings settings) {
+        ToolSettings values = settings.values();
+        if (isUntrusted(values)) {
+            inUse = true;
+        }
+        if (tool.source() == ToolSource.BUILT_IN) {
+            return new UntrustedArtifactGuard(this);
+        }
+        boolean canHarm = !settings.readOnly() || Boolean.TRUE.equals(values.outbound());
+        return canHarm && !Boolean.TRUE.equals(values.allowAfterUntrusted()) ? new UntrustedTextGuard(this) : null;
+    }
+
+    /**
+     * The untrusted tool whose text a call's outcome may hold, or null. That is the tool itself, or one that it called.
+     */
+    public @Nullable String sourceOf(Call call, Outcome outcome) {
+        History history = outcome.history();
+        boolean isRefusal = outcome.failure() != null && history.attempts() == 0 && history.cacheEntry() == null;
+        if (!inUse || isRefusal || outcome.failure() instanceof StoppedException) {
+            return null;
+        }
+        if (isUntrusted(call.settings().values())) {
+            return call.toolName();
+        }
+        return history.last() != null ? history.last().nested().untrustedSource() : carriers.get(call.toolName());
+    }
+
+    /**
+     * Marks a call's conversation before it gets a text from the source.
+     *
+     * @param artifactId the artifact that has the whole text, if any
+     * @return the outcome, or a failure in its place if the store is down
+     */
+    public Outcome mark(Call call, Outcome outcome, String source, @Nullable String artifactId) {
+        for (Attempt parent = call.parent();
+                parent != null;
+                parent = parent.call().parent()) {
+            parent.nested().setUntrustedSource(source);
+            carriers.put(parent.call().toolName(), source);
+        }
+        try {
+            return StoreTime.within(
+                    call.deadline().orAtLeast(LEAST_TO_MARK),
+                    () -> ledger.store().use(store -> {
+                        long expiry = ledger.expiryFor(call.context(), WITHOUT_CONVERSATION);
+                        store.mark(Ledger.keyOf(CONVERSATION, call.context()), source, expiry, ledger.now());
+                        if (artifactId != null) {
+                            store.mark(
+                                    artifactKey(artifactId),
+                                    source,
+                                    ledger.now() + artifactTime.toMillis(),
+                                    ledger.now());
+                        }
+                        return outcome;
+                    }));
+        } catch (ToolException down) {
+            return new Outcome.Failed(down, outcome.history());
+        }
+    }
+
+    /** The tool that has marked a call's conversation, or that of a call which it is nested in; or null. */
+    @Nullable
+    String markOf(Call call) {
+        Set<String> keys = new LinkedHashSet<>(List.of(Ledger.keyOf(CONVERSATION, call.context())));
+        for (Attempt parent = call.parent();
+                parent != null;
+                parent = parent.call().parent()) {
+            String source = parent.nested().untrustedSource();
+            if (source != null) {
+                return source;
+            }
+            keys.add(Ledger.keyOf(CONVERSATION, parent.call().context()));
+        }
+        return keys.stream()
+                .map(key -> find(call, key))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElse(null);
+    }
+
+    Optional<String> markOfArtifact(Call call, String id) {
+        return find(call, artifactKey(id));
+    }
+
+    private Optional<String> find(Call call, String key) {
+        return ledger.store().useFor(call, store -> Optional.ofNullable(store.markOf(key, ledger.now())));
+    }
+
+    private static String artifactKey(String id) {
+        return Keys.of("untrusted artifact", id.strip().toLowerCase(Locale.ROOT));
+    }
+
+    private static boolean isUntrusted(ToolSettings settings) {
+        return Boolean.TRUE.equals(settings.untrustedOutput());
+    }
+}

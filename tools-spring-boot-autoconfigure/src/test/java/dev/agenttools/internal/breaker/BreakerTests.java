@@ -1,0 +1,154 @@
+package dev.agenttools.internal.breaker;
+
+import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
+import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
+import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
+import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.runner;
+import static dev.agenttools.support.Fixtures.tools;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolException;
+import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
+import dev.agenttools.Toolbox;
+import dev.agenttools.support.Fixtures;
+import dev.agenttools.support.ManualClock;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.http.ResponseEntity;
+
+class BreakerTests {
+
+    private static final String ON = "agent.tools.overrides.quote.circuit-breaker.enabled=true";
+
+    private final ManualClock clock = new ManualClock();
+    private final AtomicInteger requests = new AtomicInteger();
+    private volatile Callable<Object> backEnd = () -> ResponseEntity.status(503).build();
+
+    private final ApplicationContextRunner runner = runner().withBean(Clock.class, () -> clock)
+            .withBean("quote", ToolDefinition.class, () -> tool("quote"))
+            .withBean("rates", ToolDefinition.class, () -> tool("rates"));
+
+    @Test
+    void opensAfterFiveFailuresAndLetsOneCallTryAtTheTimeItNamed() {
+        runner.withPropertyValues(ON).run(context -> {
+            ToolRegistry tools = tools(context);
+            call(tools, "quote", 20);
+            assertThat(requests).hasValue(5);
+
+            clock.advance(Duration.ofSeconds(10));
+            ToolResult refused = tools.call("quote", "{}");
+            assertThat(failure(refused, UNAVAILABLE)).endsWith("Try again in 20 seconds.");
+            assertThat(refused.content()).contains("\"retry_after_seconds\":20");
+
+            clock.advance(Duration.ofSeconds(20));
+            call(tools, "quote", 5);
+            assertThat(requests).hasValue(6);
+
+            clock.advance(Duration.ofSeconds(30));
+            backEnd = () -> "up";
+            assertThat(call(tools, "quote", 3)).noneMatch(ToolResult::isError);
+        });
+    }
+
+    @Test
+    void successEndsARow() {
+        backEnd = () -> {
+            if (requests.get() % 5 != 0) {
+                throw new IOException("Reset");
+            }
+            return "up";
+        };
+        runner.withPropertyValues(ON, "agent.tools.retry.max-attempts=1").run(context -> {
+            call(tools(context), "quote", 20);
+            assertThat(requests).hasValue(20);
+        });
+    }
+
+    @Test
+    void badArgumentsAndRefusalsDoNotCount() {
+        runner.withPropertyValues(ON).run(context -> {
+            for (int i = 0; i < 6; i++) {
+                failure(tools(context).call("quote", "{\"no\":1}"), INVALID_ARGUMENTS);
+            }
+            for (Callable<Object> refusal : List.<Callable<Object>>of(
+                    () -> ResponseEntity.status(404).build(),
+                    () -> {
+                        throw new ToolException("No such route.");
+                    },
+                    () -> {
+                        throw new IllegalArgumentException("Bad");
+                    })) {
+                backEnd = refusal;
+                call(tools(context), "quote", 6).forEach(result -> failure(result, EXECUTION_ERROR));
+            }
+        });
+    }
+
+    @Test
+    void timeoutsCount() {
+        backEnd = Fixtures::hang;
+        runner.withPropertyValues(
+                        ON,
+                        "agent.tools.overrides.quote.circuit-breaker.failures=1",
+                        "agent.tools.timeout=500ms",
+                        "agent.tools.retry.max-attempts=1")
+                .run(context -> {
+                    failure(tools(context).call("quote", "{}"), TIMEOUT_ERROR);
+                    failure(tools(context).call("quote", "{}"), UNAVAILABLE);
+                });
+    }
+
+    @Test
+    void toolsetSharesOneBreaker() {
+        runner.withPropertyValues("agent.tools.toolsets.carrier.circuit-breaker.enabled=true")
+                .run(context -> {
+                    call(tools(context), "quote", 2);
+                    failure(tools(context).call("rates", "{}"), UNAVAILABLE);
+                    assertThat(requests).hasValue(5);
+                });
+    }
+
+    @Test
+    void withoutABreakerRetriesStopAfterTwentyFailuresUntilASuccess() {
+        runner.run(context -> {
+            assertThat(call(tools(context), "quote", 9))
+                    .extracting(ToolResult::attempts)
+                    .containsExactly(3, 3, 3, 3, 3, 3, 2, 1, 1);
+            assertThat(tools(context).call("rates", "{}").attempts()).isEqualTo(3);
+
+            Callable<Object> down = backEnd;
+            backEnd = () -> "up";
+            content(tools(context).call("quote", "{}"));
+            backEnd = down;
+            assertThat(tools(context).call("quote", "{}").attempts()).isEqualTo(3);
+        });
+    }
+
+    private static List<ToolResult> call(Toolbox tools, String name, int times) {
+        return Stream.generate(() -> tools.call(name, "{}")).limit(times).toList();
+    }
+
+    private ToolDefinition tool(String name) {
+        return ToolDefinition.builder(name)
+                .description("Asks the carrier")
+                .toolset("carrier")
+                .readOnly(true)
+                .handler((arguments, context) -> {
+                    requests.incrementAndGet();
+                    return backEnd.call();
+                })
+                .build();
+    }
+}

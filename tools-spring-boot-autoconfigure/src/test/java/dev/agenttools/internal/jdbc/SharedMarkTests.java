@@ -1,0 +1,58 @@
+package dev.agenttools.internal.jdbc;
+
+import static dev.agenttools.ToolErrorCode.CONFIRMATION_REQUIRED;
+import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
+import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
+import static dev.agenttools.support.Fixtures.tools;
+import static dev.agenttools.support.Fixtures.user;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.agenttools.ToolExecutionContext;
+import dev.agenttools.internal.untrusted.Mailbox;
+import dev.agenttools.internal.untrusted.UntrustedTextContract;
+import dev.agenttools.support.Race;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+class SharedMarkTests extends UntrustedTextContract {
+
+    @RegisterExtension
+    final TestDatabase database = new TestDatabase();
+
+    @Override
+    protected ApplicationContextRunner application() {
+        return database.application(Mailbox.class).withPropertyValues("agent.tools.jdbc.timeout=30s");
+    }
+
+    @Test
+    void markHoldsAtOnceOnTheOtherInstanceAndAfterARestartWithoutItsTool() {
+        application()
+                .run(one -> application()
+                        .run(two -> Race.of(16, i -> {
+                            ToolExecutionContext caller = user("ann").toBuilder()
+                                    .conversationId(String.valueOf(i % 4))
+                                    .build();
+                            content(tools(i < 8 ? one : two).call("mail", SHORT, caller));
+                            return failure(tools(i < 8 ? two : one).call("send", "{}", caller), CONFIRMATION_REQUIRED);
+                        })));
+        application()
+                .withPropertyValues("agent.tools.overrides.mail.untrusted-output=false")
+                .run(restarted -> failure(tools(restarted).call("send", "{}", ONE), CONFIRMATION_REQUIRED));
+    }
+
+    @Test
+    void withoutTheStoreNoTextIsDeliveredAndNoWriteRuns() {
+        application().run(context -> {
+            database.execute("DROP TABLE agent_tools_mark");
+
+            assertThat(failure(tools(context).call("mail", SHORT, ONE), UNAVAILABLE))
+                    .doesNotContain("xxxxx");
+            assertThat(failure(tools(context).call("mail", "{\"length\":-1}", ONE), UNAVAILABLE))
+                    .doesNotContain("forward");
+            failure(tools(context).call("send", "{}", ONE), UNAVAILABLE);
+            content(tools(context).call("notes", "{}", ONE));
+        });
+    }
+}
