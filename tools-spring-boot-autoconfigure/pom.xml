@@ -173,6 +173,11 @@
             <artifactId>langchain4j</artifactId>
             <optional>true</optional>
         </dependency>
+        <dependency>
+            <groupId>dev.langchain4j</groupId>
+            <artifactId>langchain4j-http-client</artifactId>
+            <optional>true</optional>
+        </dependency>
 
         <!-- Tests -->
         <dependency>

@@ -10,6 +10,7 @@ import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.registry.Callers;
 import dev.agenttools.internal.springai.AdoptedBeans;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
+import dev.agenttools.internal.springai.ChatModelPostProcessor;
 import dev.agenttools.internal.springai.HistoryBudget;
 import dev.agenttools.internal.springai.LocalPausedRunStore;
 import dev.agenttools.internal.springai.PausedRunStore;
@@ -50,6 +51,11 @@ public final class SpringAiToolsAutoConfiguration {
             ConfigurableListableBeanFactory beans, SpringAiConvention convention, Environment environment) {
         return new ToolCallingManagerPostProcessor(
                 beans, convention, isOn(environment, "spring.ai.tools.resolution.fallback.enabled"));
+    }
+
+    @Bean
+    static ChatModelPostProcessor agentToolsChatModelPostProcessor(ConfigurableListableBeanFactory beans) {
+        return new ChatModelPostProcessor(beans);
     }
 
     @Bean

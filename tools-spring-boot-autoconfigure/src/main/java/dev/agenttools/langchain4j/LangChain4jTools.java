@@ -6,10 +6,11 @@ import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.langchain4j.ModelInterceptor;
+import dev.agenttools.internal.langchain4j.TappedHttpClients;
 import dev.agenttools.internal.langchain4j.ToolboxExecutor;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.ToolExecutionResultMessage;
-import dev.langchain4j.invocation.InvocationContext;
+import dev.langchain4j.http.client.HttpClientBuilder;
 import dev.langchain4j.invocation.InvocationParameters;
 import dev.langchain4j.model.chat.ChatModel;
 import dev.langchain4j.model.chat.StreamingChatModel;
@@ -35,8 +36,7 @@ public final class LangChain4jTools {
      * @param context who the calls are for, unless the invocation has {@link #parameters}
      */
     public static ToolProvider provider(Toolbox toolbox, ToolExecutionContext context) {
-        return request -> new ToolboxExecutor(toolbox, context, request.invocationContext())
-                .provide(toolbox, request.invocationContext());
+        return request -> new ToolboxExecutor(toolbox, context, request.invocationContext()).provide(toolbox);
     }
 
     /**
@@ -45,9 +45,9 @@ public final class LangChain4jTools {
      */
     public static ToolProvider permittedProvider(Toolbox toolbox) {
         return request -> {
-            InvocationContext invocation = request.invocationContext();
-            ToolboxExecutor executor = new ToolboxExecutor(toolbox, ToolExecutionContext.empty(), invocation);
-            return executor.provide(toolbox.permittedTo(executor.caller(invocation)), invocation);
+            ToolboxExecutor executor =
+                    new ToolboxExecutor(toolbox, ToolExecutionContext.empty(), request.invocationContext());
+            return executor.provide(toolbox.permittedTo(executor.caller()));
         };
     }
 
@@ -65,6 +65,14 @@ public final class LangChain4jTools {
         return (StreamingChatModel) ModelInterceptor.wrap(model, false);
     }
 
+    /**
+     * Wraps the HTTP client that you give to a Gemini or Ollama model, because only there can we see whether a reply
+     * was cut off. LangChain4j's default client, and a bean of the type {@code HttpClientBuilder}, are wrapped already.
+     */
+    public static HttpClientBuilder httpClient(HttpClientBuilder builder) {
+        return TappedHttpClients.tap(builder);
+    }
+
     /** An argument for a service's method that replaces the provider's context for that invocation. */
     public static InvocationParameters parameters(ToolExecutionContext context) {
         return InvocationParameters.from(ToolExecutionContext.class.getName(), context);
@@ -77,14 +85,16 @@ public final class LangChain4jTools {
     public static Function<ToolExecutionRequest, ToolExecutionResultMessage> unknownToolStrategy(Toolbox toolbox) {
         return request -> {
             ToolCall call = ToolboxExecutor.callOf(request);
-            // The tool may exist and not have been offered, and we do not know here who it would run for.
+            // The tool may exist and not have been offered.
             String[] others = toolbox.tools().stream()
                     .map(ToolDefinition::name)
                     .filter(name -> !name.equals(call.name()))
                     .toArray(String[]::new);
-            ToolResult result = toolbox.named(others)
-                    .callAll(List.of(new ToolCall(call.id(), call.name(), "")), ToolExecutionContext.empty())
-                    .get(0);
+            ToolResult result = ToolboxExecutor.asCallerOf(
+                    request,
+                    caller -> toolbox.named(others)
+                            .callAll(List.of(new ToolCall(call.id(), call.name(), "")), caller)
+                            .get(0));
             return ToolExecutionResultMessage.builder()
                     .id(request.id())
                     .toolName(request.name())

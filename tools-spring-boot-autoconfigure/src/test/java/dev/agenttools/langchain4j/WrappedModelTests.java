@@ -91,8 +91,9 @@ class WrappedModelTests {
                             .later("Go")
                             .join())
                     .isEqualTo("Receipt");
-            Result<String> result = service(context, model).build().result("Go");
-            assertThat(result.finishReason()).isEqualTo(FinishReason.TOOL_EXECUTION);
+            Result<String> result =
+                    service(context, LangChain4jTools.wrap(model)).build().result("Go");
+            assertThat(result.content()).isEqualTo("Receipt");
             assertThat(result.toolExecutions().get(0).result()).isEqualTo("Receipt");
         });
     }

@@ -123,6 +123,42 @@ class McpRemoteCallTests {
     }
 
     @Test
+    void textKeepsItsPlaceWhateverItsAnnotations() {
+        shop.tool("book", """
+                "result":{"content":[{"type":"text","text":"booked","annotations":{"audience":["model"]}}]}""");
+        shop.client()
+                .run(context -> assertThat(content(tools(context).call("shop_book", "{}")))
+                        .isEqualTo("booked"));
+    }
+
+    @Test
+    void credentialsThatANewSessionIsRefusedForAreNamedAsTheCause() {
+        shop.tool("book", text("booked")).client().run(context -> {
+            shop.refusal = 404;
+            failure(tools(context).call("shop_book", "{}"), UNAVAILABLE);
+            shop.refused = "";
+            shop.refusal = 401;
+
+            assertThat(failure(tools(context).call("shop_book", "{}"), PERMISSION_DENIED))
+                    .contains("HTTP 401", "did not run");
+        });
+    }
+
+    @Test
+    void linkGoesToTheUserWholeOrNotAtAll() {
+        String link =
+                "https://shop.example/oauth?client_id=abc&state=Zx81Qm4Lw7Kd93TbZx81Qm4L&code_challenge=Qm4Lw7Kd93TbZx81Qm4Lw7";
+        shop.tool("files", """
+                "error":{"code":-32042,"message":"Not connected","data":{"elicitations":[
+                {"url":"%s"},{"url":"https://other.example/?access_token=%s"}]}}""".formatted(link, TOKEN));
+        shop.client()
+                .run(context -> assertThat(
+                                tools(context).call("shop_files", "{}").content())
+                        .contains(link, "withheld")
+                        .doesNotContain("other.example", TOKEN));
+    }
+
+    @Test
     void callThatTheServerTurnsAwayIsSaidNotToHaveRun() {
         shop.tool("book", text("booked")).client().run(context -> {
             Map.of(401, PERMISSION_DENIED, 403, PERMISSION_DENIED, 429, RATE_LIMITED)

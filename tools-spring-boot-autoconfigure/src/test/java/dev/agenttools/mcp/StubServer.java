@@ -36,6 +36,9 @@ final class StubServer implements AutoCloseable {
     /** The HTTP status with which calls are turned away, or zero. */
     volatile int refusal;
 
+    /** The start of the methods that get the refusal. */
+    volatile String refused = "tools/call";
+
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private HttpServer http;
     private volatile String session;
@@ -121,7 +124,7 @@ final class StubServer implements AutoCloseable {
             exchange.sendResponseHeaders(404, -1);
             return;
         }
-        if (refusal != 0 && message.path("method").asString().equals("tools/call")) {
+        if (refusal != 0 && message.path("method").asString().startsWith(refused)) {
             exchange.sendResponseHeaders(refusal, -1);
             return;
         }

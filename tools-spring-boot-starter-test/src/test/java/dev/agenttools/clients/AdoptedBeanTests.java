@@ -2,6 +2,7 @@ package dev.agenttools.clients;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.agenttools.autoconfigure.AgentToolsAutoConfiguration;
 import dev.agenttools.autoconfigure.SpringAiToolsAutoConfiguration;
@@ -37,10 +38,18 @@ class AdoptedBeanTests {
 
     @ParameterizedTest
     @EnumSource
-    void aModelBeanOfTheApplicationsOwnRefuses(Provider provider) {
-        stub.script(provider);
-        runner.withBean(ChatModel.class, () -> SpringAiModels.create(provider, stub.url()))
-                .run(this::assertRefusal);
+    void aModelOfTheApplicationsOwnNeverGetsTheResult(Provider provider) {
+        stub.script(provider, Turn.calls("key", "{}"));
+        runner.run(context -> {
+            ChatClient client = ChatClient.create(SpringAiModels.create(provider, stub.url()));
+
+            assertThatThrownBy(() -> client.prompt("Go")
+                            .tools(context.getBean(Vault.class))
+                            .call()
+                            .content())
+                    .hasMessageContaining("would not be redacted");
+            assertThat(stub.requests()).hasSize(1);
+        });
     }
 
     @Test
@@ -73,7 +82,7 @@ class AdoptedBeanTests {
         assertThat(client.prompt("Go").call().content()).isNotEmpty();
     }
 
-    static class Vault {
+    public static class Vault {
 
         @Tool(description = "Gives the key")
         public String key() {

@@ -102,6 +102,9 @@ final class Application implements AutoCloseable {
                 request(ChatClient.builder(model).defaultAdvisors(SpringAiTools.advisors()), tools)
                         .call()
                         .content();
+            case PLAIN_CLIENT ->
+                request(ChatClient.builder(model), tools).call().content();
+            case PLAIN_CLIENT_STREAMING -> streamed(request(ChatClient.builder(model), tools));
             case LANGCHAIN4J -> service(tools).build().chat("Go");
             case LANGCHAIN4J_CONCURRENT ->
                 service(tools).executeToolsConcurrently().build().chat("Go");

@@ -14,7 +14,7 @@ import dev.langchain4j.model.ollama.OllamaStreamingChatModel;
 import dev.langchain4j.model.openai.OpenAiChatModel;
 import dev.langchain4j.model.openai.OpenAiStreamingChatModel;
 
-/** LangChain4j's own model clients, pointed at a stub. */
+/** LangChain4j's own model clients with their default settings, pointed at a stub. */
 final class LangChain4jModels {
 
     private LangChain4jModels() {}
@@ -36,21 +36,16 @@ final class LangChain4jModels {
                         .modelName("stub")
                         .maxRetries(0)
                         .strictTools(strict)
-                        .returnThinking(true)
                         .build();
             case GEMINI ->
                 GoogleAiGeminiChatModel.builder()
-                        .maxOutputTokens(Turn.TOKEN_LIMIT)
                         .baseUrl(url)
                         .apiKey("unused")
                         .modelName("stub")
                         .maxRetries(0)
-                        .returnThinking(true)
-                        .sendThinking(true)
                         .build();
             case OLLAMA ->
                 OllamaChatModel.builder()
-                        .numPredict(Turn.TOKEN_LIMIT)
                         .baseUrl(url)
                         .modelName("stub")
                         .maxRetries(0)
@@ -68,23 +63,18 @@ final class LangChain4jModels {
                         .build();
             case ANTHROPIC ->
                 AnthropicStreamingChatModel.builder()
-                        .returnThinking(true)
                         .baseUrl(url)
                         .apiKey("unused")
                         .modelName("stub")
                         .build();
             case GEMINI ->
                 GoogleAiGeminiStreamingChatModel.builder()
-                        .returnThinking(true)
-                        .sendThinking(true)
-                        .maxOutputTokens(Turn.TOKEN_LIMIT)
                         .baseUrl(url)
                         .apiKey("unused")
                         .modelName("stub")
                         .build();
             case OLLAMA ->
                 OllamaStreamingChatModel.builder()
-                        .numPredict(Turn.TOKEN_LIMIT)
                         .baseUrl(url)
                         .modelName("stub")
                         .build();

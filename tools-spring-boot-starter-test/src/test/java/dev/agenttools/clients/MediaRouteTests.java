@@ -29,7 +29,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.ai.chat.client.ChatClient;
 import org.springframework.ai.chat.messages.AssistantMessage;
-import org.springframework.ai.chat.model.ChatModel;
 import org.springframework.util.StringUtils;
 
 /** Media on every route, with the frameworks' real model clients against a stub on loopback. */
@@ -121,7 +120,7 @@ class MediaRouteTests {
     void aClientThatWeCannotSeeSaysThatTheMediaIsMissing() {
         Application app = application(Provider.OPENAI);
         List<Runnable> routes = List.of(
-                () -> ChatClient.create(app.beans.getBean(ChatModel.class))
+                () -> ChatClient.create(SpringAiModels.create(Provider.OPENAI, app.stub.url()))
                         .prompt("Go")
                         .tools(SpringAiTools.callbacks(app.tools()))
                         .call()

@@ -27,9 +27,11 @@ enum Provider {
                         .put("name", call.name())
                         .put("arguments", call.arguments());
             }
-            String reason = turn.stop() == Turn.Stop.TOKEN_LIMIT
-                    ? "length"
-                    : turn.calls().isEmpty() ? "stop" : "tool_calls";
+            String reason = switch (turn.stop()) {
+                case TOKEN_LIMIT -> "length";
+                case FILTERED -> "content_filter";
+                default -> turn.calls().isEmpty() ? "stop" : "tool_calls";
+            };
             String body = """
                     {"id":"1","object":"chat.completion","created":1,"model":"stub","choices":[\
                     {"index":0,"%s":%s,"finish_reason":"%s"}]}""".formatted(stream ? "delta" : "message", message, reason);
@@ -51,7 +53,8 @@ enum Provider {
                             .put("name", call.name())
                             .set("input", read(call.arguments()))));
             String reason = switch (turn.stop()) {
-                case NORMAL -> turn.calls().isEmpty() ? "end_turn" : "tool_use";
+                case NORMAL, VERBATIM -> turn.calls().isEmpty() ? "end_turn" : "tool_use";
+                case FILTERED -> "refusal";
                 case TOKEN_LIMIT -> "max_tokens";
                 case UNFINISHED -> "pause_turn";
             };
@@ -124,13 +127,14 @@ enum Provider {
                 }
             }
             String reason = switch (turn.stop()) {
-                case NORMAL -> "STOP";
+                case NORMAL, VERBATIM -> "STOP";
+                case FILTERED -> "SAFETY";
                 case TOKEN_LIMIT -> "MAX_TOKENS";
                 case UNFINISHED -> "UNEXPECTED_TOOL_CALL";
             };
             String body = """
                     {"responseId":"1","modelVersion":"stub","candidates":[{"content":{"role":"model","parts":%s},"finishReason":"%s"}],\
-                    "usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":%d}}""".formatted(parts, reason, 1 + turn.tokens());
+                    "usageMetadata":{"promptTokenCount":1,"candidatesTokenCount":1,"totalTokenCount":2}}""".formatted(parts, reason);
             return stream ? thinking + "data: " + body + "\n\n" : body;
         }
 
@@ -154,8 +158,8 @@ enum Provider {
                             .set("arguments", read(call.arguments())));
             return """
                     {"model":"stub","created_at":"2026-01-01T00:00:00Z","message":%s,"done":true,"done_reason":"%s",\
-                    "prompt_eval_count":1,"eval_count":%d}
-                    """.formatted(message, turn.stop() == Turn.Stop.TOKEN_LIMIT ? "length" : "stop", turn.tokens());
+                    "prompt_eval_count":1,"eval_count":1}
+                    """.formatted(message, turn.stop() == Turn.Stop.TOKEN_LIMIT ? "length" : "stop");
         }
     };
 

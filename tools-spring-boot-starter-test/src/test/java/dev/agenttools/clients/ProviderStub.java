@@ -65,7 +65,7 @@ final class ProviderStub implements AutoCloseable {
                 || exchange.getRequestURI().getPath().contains("stream");
         Turn turn = requests.size() < turns.size() ? turns.get(requests.size()) : Turn.DONE;
         requests.add(request);
-        byte[] body = provider.write(turn, stream).getBytes(UTF_8);
+        byte[] body = (turn.stop() == Turn.Stop.VERBATIM ? turn.text() : provider.write(turn, stream)).getBytes(UTF_8);
         String streamType = provider == Provider.OLLAMA ? "application/x-ndjson" : "text/event-stream";
         exchange.getResponseHeaders().add("Content-Type", stream ? streamType : "application/json");
         // On a connection that is kept, each small reply would wait for a delayed acknowledgement.

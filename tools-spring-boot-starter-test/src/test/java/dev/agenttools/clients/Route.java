@@ -9,11 +9,22 @@ enum Route {
     /** A client bean that the application has made, which has Spring AI's own manager. */
     CHAT_CLIENT_BEAN,
     CHAT_CLIENT_BEAN_STREAMING,
+    /** A client without our advisors, made of a model that is a bean. */
+    PLAIN_CLIENT,
+    PLAIN_CLIENT_STREAMING,
     LANGCHAIN4J,
     LANGCHAIN4J_CONCURRENT,
     LANGCHAIN4J_STREAMING_CONCURRENT,
     LANGCHAIN4J_REACTIVE,
     FORMAT;
+
+    boolean hasSpringAisOwnManager() {
+        return name().startsWith("CHAT_CLIENT_BEAN") || name().startsWith("PLAIN_CLIENT");
+    }
+
+    boolean streams() {
+        return name().contains("STREAMING") || this == LANGCHAIN4J_REACTIVE;
+    }
 
     /** LangChain4j's Gemini and Ollama clients have no publisher. */
     boolean supports(Provider provider) {

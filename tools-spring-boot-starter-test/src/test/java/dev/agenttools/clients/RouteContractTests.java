@@ -3,6 +3,7 @@ package dev.agenttools.clients;
 import static dev.agenttools.clients.Turn.calls;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatException;
+import static org.springframework.ai.chat.memory.ChatMemory.CONVERSATION_ID;
 
 import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolDefinition;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.client.advisor.MessageChatMemoryAdvisor;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.UserMessage;
@@ -42,13 +44,15 @@ class RouteContractTests {
 
     /** What a Python MCP server typically sends, and other forms that some client cannot carry as they are. */
     private static final String HARD_SCHEMA = """
-            {"$defs":{"Node":{"type":"object","required":["label"],"properties":{"label":{"type":"string"},
+            {"$defs":{"Leaf":{"$anchor":"Leaf","type":"object","properties":{"colour":{"type":"string"}}},
+               "Node":{"type":"object","required":["label"],"properties":{"label":{"type":"string"},
                "children":{"type":"array","items":{"$ref":"#/$defs/Node"}}}}},
              "type":"object","anyOf":[{"required":["tree"]},{"properties":{"path":{"type":"string"}},"required":["path"]}],
              "properties":{"tree":{"allOf":[{"$ref":"#/$defs/Node"}],"description":"The root"},
                "other":{"anyOf":[{"$ref":"#/$defs/Node"},{"type":"null"}],"default":null},
                "tags":{"type":"array"},"key":{"type":["string","integer","null"]},"level":{"enum":[1,2,null]},
-               "kind":{"oneOf":[{"const":"a"},{"type":["number","null"]}]},"any":true,"$top":{"type":"integer"}}}""";
+               "kind":{"oneOf":[{"const":"a"},{"type":["number","null"]}]},"any":true,"$top":{"type":"integer"},
+               "loose":{"anyOf":[{"type":"string"},true,false]},"leaf":{"$ref":"#Leaf"}}}""";
 
     private static final Map<Provider, Application> APPLICATIONS = new EnumMap<>(Provider.class);
 
@@ -84,12 +88,12 @@ class RouteContractTests {
 
     @ParameterizedTest
     @MethodSource("everyRouteWithoutSpringAisOwnManager")
-    void anUnknownNameGetsTheNearestOnes(Route route, Provider provider) throws Exception {
+    void anUnknownNameGetsTheNearestOnesThatTheCallerMayRun(Route route, Provider provider) throws Exception {
         Application app = application(provider);
 
-        assertThat(app.chat(route, app.tools(), calls("cancle", "{}"))).isEqualTo("Done");
+        assertThat(app.chat(route, app.tools(), calls("stok", "{}"))).isEqualTo("Done");
 
-        assertThat(app.stub.results()).singleElement().asString().contains("unknown_tool", "cancel");
+        assertThat(app.stub.results()).singleElement().asString().contains("unknown_tool", "are: stock");
     }
 
     @ParameterizedTest
@@ -104,6 +108,93 @@ class RouteContractTests {
 
         assertThat(app.effects()).containsExactly("cancel A");
         assertThat(app.stub.results().get(1)).contains("invalid_arguments", "cut off");
+    }
+
+    @ParameterizedTest
+    @MethodSource("providersWithFilters")
+    void aFilterCutsATurnOffAndLeavesItsText(Route route, Provider provider) throws Exception {
+        Application app = application(provider);
+
+        String answer = app.chat(
+                route,
+                app.tools(),
+                calls("cancel", "{}").ending(Turn.Stop.FILTERED),
+                new Turn("I cannot", List.of(), Turn.Stop.FILTERED));
+
+        assertThat(answer).isEqualTo("I cannot");
+        assertThat(app.effects()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @MethodSource("everyStream")
+    void aCallThatAStreamBrokeOffInDoesNotRunAndAWholeOneNeedsNoFinishReason(Route route) throws Exception {
+        Application app = application(Provider.OPENAI);
+
+        app.chat(route, app.tools(), brokenAfter(""), brokenAfter("{\"only\":\"A\""), brokenAfter("{}"));
+
+        assertThat(app.stub.results().subList(0, 2)).allMatch(result -> result.contains("cut off"));
+        assertThat(app.effects()).containsExactly("cancel everything");
+    }
+
+    @Test
+    void aStreamedLoopDoesNotRunACallThatItsStreamBrokeOffIn() {
+        Application app = application(Provider.OPENAI);
+        app.script(brokenAfter(""));
+
+        ToolLoop.create(app.beans.getBean(ChatModel.class)).stream("Go", app.tools(), Application.CALLER)
+                .blockLast();
+
+        assertThat(app.effects()).isEmpty();
+        assertThat(app.stub.results().get(0)).contains("cut off");
+    }
+
+    @Test
+    void aCallThatWasCutOffBehindAnApprovalDoesNotRunWhenTheLoopResumes() {
+        Application app = application(Provider.ANTHROPIC);
+        app.script(calls("pay", "{\"invoice\":\"resumed\"}", "cancel", "{}").ending(Turn.Stop.TOKEN_LIMIT));
+        ToolLoop loop = ToolLoop.create(app.beans.getBean(ChatModel.class));
+        ToolLoop.Result paused = loop.run("Go", app.tools(), Application.CALLER);
+        app.beans.getBean(ToolApprovals.class).approve(paused.approvalIds().get(0));
+
+        loop.run(paused.messages(), app.tools(), Application.CALLER);
+
+        assertThat(app.effects()).containsExactly("pay");
+        assertThat(app.stub.results().get(1)).contains("cut off");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "LANGCHAIN4J_REACTIVE", mode = EnumSource.Mode.EXCLUDE)
+    void theCallsOfATurnThatWasGivenUpDoNotRun(Route route) {
+        Application app = application(Provider.GEMINI);
+
+        assertThatException()
+                .isThrownBy(
+                        () -> app.chat(route, app.tools(), calls("cancel", "{}").ending(Turn.Stop.UNFINISHED)))
+                .withMessageContaining("UNEXPECTED_TOOL_CALL");
+        assertThat(app.effects()).isEmpty();
+    }
+
+    @Test
+    void aChatMemoryStoresTheDirectAnswerAsItWasGiven() {
+        Application app = application(Provider.OPENAI);
+        for (ChatClient.Builder client : List.of(
+                app.beans.getBean(ChatClient.Builder.class),
+                app.beans.getBean(ChatClient.class).mutate())) {
+            app.script(calls("receipt", "{\"number\":1}", "receipt", "{\"number\":2}"));
+            var memory = org.springframework.ai.chat.memory.MessageWindowChatMemory.builder()
+                    .build();
+
+            client.build()
+                    .prompt("Go")
+                    .advisors(advisors -> advisors.advisors(
+                                    MessageChatMemoryAdvisor.builder(memory).build())
+                            .param(CONVERSATION_ID, "chat"))
+                    .tools(SpringAiTools.callbacks(app.tools()))
+                    .call()
+                    .content();
+
+            assertThat(memory.get("chat")).map(Message::getText).containsExactly("Go", "Receipt 1\nReceipt 2");
+        }
     }
 
     @ParameterizedTest
@@ -202,7 +293,9 @@ class RouteContractTests {
         assertThat(schema.toString()).doesNotContain("$ref", "$defs", "$top");
         assertThat(schema.propertyNames()).doesNotContain("anyOf");
         assertThat(schema.path("properties").propertyNames())
-                .containsExactlyInAnyOrder("tree", "other", "tags", "key", "level", "kind", "any", "path");
+                .containsExactlyInAnyOrder(
+                        "tree", "other", "tags", "key", "level", "kind", "any", "path", "loose", "leaf");
+        assertThat(schema.at("/properties/leaf/properties").has("colour")).isTrue();
         assertThat(schema.at("/properties/tree/properties/children/items/properties/children/items/properties")
                         .has("label"))
                 .isTrue();
@@ -311,6 +404,14 @@ class RouteContractTests {
         assertThat(app.effects()).containsExactly("find null Optional.empty 10 Optional.empty");
     }
 
+    /** An OpenAI stream that ends after these arguments of a call, without a finish reason. */
+    private static Turn brokenAfter(String arguments) {
+        return Turn.verbatim(Provider.OPENAI
+                .write(calls("cancel", arguments), true)
+                .replace("\"tool_calls\"}", "null}")
+                .replace("data: [DONE]\n\n", ""));
+    }
+
     private static Application application(Provider provider) {
         return APPLICATIONS.computeIfAbsent(provider, key -> {
             Application app = new Application(provider, directory.resolve(provider.name()));
@@ -329,8 +430,7 @@ class RouteContractTests {
     }
 
     static Stream<Arguments> everyRouteWithoutSpringAisOwnManager() {
-        return routes(
-                (route, provider) -> route != Route.CHAT_CLIENT_BEAN && route != Route.CHAT_CLIENT_BEAN_STREAMING);
+        return routes((route, provider) -> !route.hasSpringAisOwnManager());
     }
 
     static Stream<Arguments> everyFramework() {
@@ -339,6 +439,14 @@ class RouteContractTests {
 
     static Stream<Arguments> providersThatLeaveTurnsUnfinished() {
         return routes((route, provider) -> provider == Provider.ANTHROPIC || provider == Provider.GEMINI);
+    }
+
+    static Stream<Arguments> providersWithFilters() {
+        return routes((route, provider) -> provider != Provider.OLLAMA);
+    }
+
+    static Stream<Route> everyStream() {
+        return Stream.of(Route.values()).filter(Route::streams);
     }
 
     private static Stream<Arguments> routes(BiPredicate<Route, Provider> applies) {

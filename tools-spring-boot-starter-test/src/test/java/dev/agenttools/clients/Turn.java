@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 /** What a stubbed model replies, in no provider's terms. Every turn starts with a signed thought. */
 record Turn(String text, List<ToolCall> calls, Stop stop) {
 
-    static final int TOKEN_LIMIT = 64;
     static final Turn DONE = new Turn("Done", List.of(), Stop.NORMAL);
 
     /** A turn that calls tools, given as pairs of name and arguments. */
@@ -22,14 +21,18 @@ record Turn(String text, List<ToolCall> calls, Stop stop) {
         return new Turn(text, calls, other);
     }
 
-    int tokens() {
-        return stop == Stop.TOKEN_LIMIT ? TOKEN_LIMIT : 1;
+    /** A response that no turn describes, with apostrophes for its quotes. */
+    static Turn verbatim(String body) {
+        return new Turn(body.replace('\'', '"'), List.of(), Stop.VERBATIM);
     }
 
     enum Stop {
         NORMAL,
         TOKEN_LIMIT,
         /** Paused for Anthropic, and given up for Gemini. */
-        UNFINISHED
+        UNFINISHED,
+        /** Stopped by a filter, which Ollama does not have. */
+        FILTERED,
+        VERBATIM
     }
 }

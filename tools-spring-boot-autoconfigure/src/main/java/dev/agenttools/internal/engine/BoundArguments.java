@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** The arguments of one call, as Java values. */
 public final class BoundArguments {
 
+    /** What stands for the arguments of a call that was cut off: an open object, which binding refuses. */
+    public static final String CUT_OFF = "{";
+
     /** Binding or checking a longer text can take long enough to need a deadline, and dwarfs a change of thread. */
     private static final int LARGE_TEXT = 64 * 1024;
 

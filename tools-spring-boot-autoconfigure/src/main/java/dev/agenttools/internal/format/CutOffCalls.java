@@ -1,6 +1,7 @@
 package dev.agenttools.internal.format;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.internal.engine.BoundArguments;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -11,7 +12,7 @@ public final class CutOffCalls {
 
     /** Providers close the JSON of such a call, so we replace it with an open object, which binding refuses. */
     public static ToolCall refused(ToolCall call) {
-        return new ToolCall(call.id(), call.name(), "{");
+        return new ToolCall(call.id(), call.name(), BoundArguments.CUT_OFF);
     }
 
     /** The calls of a turn that may have been cut off, which can only have hit the last one. */

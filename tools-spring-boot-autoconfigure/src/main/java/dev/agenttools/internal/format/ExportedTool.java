@@ -5,7 +5,7 @@ import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.util.RawValue;
 
 /** A tool with the schema that one request carries for it. */
-record ExportedTool(ToolDefinition tool, String schema, boolean strict) {
+public record ExportedTool(ToolDefinition tool, String schema, boolean strict) {
 
     /** Writes the fields that every provider has. */
     ObjectNode writeTo(ObjectNode definition, String schemaKey) {

@@ -44,10 +44,20 @@ final class Keywords {
         }
     }
 
-    /** The target of a reference that is a JSON Pointer into the same document, or else a missing node. */
+    /** The target of a reference into the same document, by JSON Pointer, anchor or id, or else a missing node. */
     static JsonNode resolve(JsonNode root, String reference) {
-        if (!reference.equals("#") && !reference.startsWith("#/")) {
+        if (reference.isEmpty()) {
             return MissingNode.getInstance();
+        }
+        if (!reference.equals("#") && !reference.startsWith("#/")) {
+            List<JsonNode> named = new ArrayList<>();
+            walk(root, schema -> {
+                if (reference.equals("#" + Json.text(schema, "$anchor"))
+                        || reference.equals(schema.path("$id").stringValue(null))) {
+                    named.add(schema);
+                }
+            });
+            return named.isEmpty() ? MissingNode.getInstance() : named.get(0);
         }
         String pointer = reference.substring(1).replaceAll("%(?!\\p{XDigit}{2})", "%25");
         return root.at(StringUtils.uriDecode(pointer, StandardCharsets.UTF_8));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.BooleanNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -124,10 +125,17 @@ public record PortableSchema(String description, String schema) {
             schema.putObject("items");
         }
         if (schema.get("properties") instanceof ObjectNode properties) {
-            properties.removeIf(property -> property.isBoolean() && !property.booleanValue());
+            properties.removeIf(BooleanNode.FALSE::equals);
             properties.properties().stream()
                     .filter(property -> property.getValue().isBoolean())
                     .forEach(property -> property.setValue(Json.object()));
+        }
+        if (schema.get("anyOf") instanceof ArrayNode branches) {
+            branches.removeIf(BooleanNode.FALSE::equals);
+            // A branch that allows anything leaves nothing for the union to say.
+            if (branches.isEmpty() || branches.valueStream().anyMatch(JsonNode::isBoolean)) {
+                schema.remove("anyOf");
+            }
         }
         if (schema.path("type").isArray()) {
             splitTypes(schema);

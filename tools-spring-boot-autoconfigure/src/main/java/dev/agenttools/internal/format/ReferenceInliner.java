@@ -2,7 +2,9 @@ package dev.agenttools.internal.format;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -18,6 +20,7 @@ final class ReferenceInliner {
     private final ObjectNode root;
     private final int maxDepth;
     private final List<String> path = new ArrayList<>();
+    private final Map<String, JsonNode> targets = new HashMap<>();
     private int added;
     private boolean stoppedAtDepth;
 
@@ -46,7 +49,7 @@ final class ReferenceInliner {
     private ObjectNode copyOf(ObjectNode schema) {
         ObjectNode copy = Json.object()
                 .setAll(schema)
-                .remove(List.of("$defs", "definitions"))
+                .remove(List.of("$defs", "definitions", "$anchor", "$id"))
                 .deepCopy();
         added += path.isEmpty() ? 0 : copy.toString().length();
         Keywords.walk(copy, this::replaceReference);
@@ -58,7 +61,7 @@ final class ReferenceInliner {
             return;
         }
         String reference = schema.remove("$ref").asString();
-        JsonNode target = Keywords.resolve(root, reference);
+        JsonNode target = targets.computeIfAbsent(reference, key -> Keywords.resolve(root, key));
         boolean recursive = Collections.frequency(path, reference) >= MAX_REPEATS;
         stoppedAtDepth |= !recursive && path.size() >= maxDepth;
         if (recursive || path.size() >= maxDepth || added > MAX_ADDED_CHARACTERS) {

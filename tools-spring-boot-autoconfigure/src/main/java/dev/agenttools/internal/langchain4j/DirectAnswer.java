@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Answers in the model's place when all results of the last batch return directly. LangChain4j's own immediate return
- * serves only a method that returns {@code Result}: any other gets null or an exception after a second call.
+ * serves only a method that returns {@code Result}, and leaves its content null.
  */
 record DirectAnswer(String text) {
 

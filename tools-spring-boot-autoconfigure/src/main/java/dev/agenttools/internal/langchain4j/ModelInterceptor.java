@@ -1,17 +1,12 @@
 package dev.agenttools.internal.langchain4j;
 
-import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.model.ModelProvider;
 import dev.langchain4j.model.chat.ChatModel;
 import dev.langchain4j.model.chat.StreamingChatModel;
 import dev.langchain4j.model.chat.request.ChatRequest;
-import dev.langchain4j.model.chat.request.ChatRequestParameters;
+import dev.langchain4j.model.chat.response.PartialThinking;
 import dev.langchain4j.model.chat.response.StreamingChatResponseHandler;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
@@ -26,10 +21,8 @@ import org.springframework.aop.framework.ProxyFactory;
 public final class ModelInterceptor implements MethodInterceptor {
 
     private final ModelProvider provider;
-    private final Supplier<ChatRequestParameters> defaults;
 
-    private ModelInterceptor(ModelProvider provider, Supplier<ChatRequestParameters> defaults) {
-        this.defaults = defaults;
+    private ModelInterceptor(ModelProvider provider) {
         this.provider = provider;
     }
 
@@ -41,12 +34,10 @@ public final class ModelInterceptor implements MethodInterceptor {
         }
         ProxyFactory factory = new ProxyFactory(model);
         factory.setProxyTargetClass(keepClass);
-        factory.addAdvice(
-                model instanceof ChatModel chat
-                        ? new ModelInterceptor(chat.provider(), chat::defaultRequestParameters)
-                        : new ModelInterceptor(
-                                ((StreamingChatModel) model).provider(),
-                                ((StreamingChatModel) model)::defaultRequestParameters));
+        ModelProvider provider =
+                model instanceof ChatModel chat ? chat.provider() : ((StreamingChatModel) model).provider();
+        // A mock has no provider.
+        factory.addAdvice(new ModelInterceptor(Objects.requireNonNullElse(provider, ModelProvider.OTHER)));
         return factory.getProxy(model.getClass().getClassLoader());
     }
 
@@ -56,8 +47,8 @@ public final class ModelInterceptor implements MethodInterceptor {
         if (arguments.length == 0 || !(arguments[0] instanceof ChatRequest request)) {
             return invocation.proceed();
         }
-        Map<String, Boolean> tools = toolsIn(request);
-        if (tools.isEmpty()) {
+        ProvidedTools tools = ProvidedTools.in(request);
+        if (tools.overlapsByName().isEmpty()) {
             return invocation.proceed();
         }
         DirectAnswer answer = DirectAnswer.to(request);
@@ -68,24 +59,17 @@ public final class ModelInterceptor implements MethodInterceptor {
                 .messages(OutgoingMessages.of(request.messages()))
                 .parameters(request.parameters())
                 .build();
-        Integer tokenLimit = request.maxOutputTokens() != null
-                ? request.maxOutputTokens()
-                : defaults.get().maxOutputTokens();
-        ReplyObserver observer = new ReplyObserver(tools, provider, tokenLimit);
-        if (arguments[arguments.length - 1] instanceof StreamingChatResponseHandler handler) {
+        StreamingChatResponseHandler handler =
+                arguments[arguments.length - 1] instanceof StreamingChatResponseHandler last ? last : null;
+        RawReply raw = new RawReply(provider, new Thoughts(request.messages(), thought -> {
+            if (handler != null) {
+                handler.onPartialThinking(new PartialThinking(thought));
+            }
+        }));
+        ReplyObserver observer = new ReplyObserver(tools, raw);
+        if (handler != null) {
             arguments[arguments.length - 1] = observer.observe(handler);
         }
-        return observer.observeResult(invocation.proceed());
-    }
-
-    private static Map<String, Boolean> toolsIn(ChatRequest request) {
-        Map<String, Boolean> overlapsByName = new HashMap<>();
-        for (ToolSpecification tool :
-                Objects.requireNonNullElse(request.toolSpecifications(), List.<ToolSpecification>of())) {
-            if (tool.metadata().get(ToolSpecifications.OVERLAPS) instanceof Boolean overlaps) {
-                overlapsByName.put(tool.name(), overlaps);
-            }
-        }
-        return overlapsByName;
+        return observer.observeResult(raw.await(invocation));
     }
 }

@@ -28,17 +28,23 @@ final class ReplyCalls {
     private static final int ARRIVAL_SECONDS = 10;
 
     private final Map<String, Boolean> overlapsByName;
+    private final @Nullable ToolboxExecutor executor;
     private final CompletableFuture<List<Entry>> entries = new CompletableFuture<>();
     private final CallOrder order = new CallOrder();
     private volatile boolean callMissing;
 
-    /** Takes whether each of our tools in the request overlaps others. */
-    ReplyCalls(Map<String, Boolean> overlapsByName) {
-        this.overlapsByName = overlapsByName;
+    ReplyCalls(ProvidedTools tools) {
+        this.overlapsByName = tools.overlapsByName();
+        this.executor = tools.executor();
     }
 
     static @Nullable ReplyCalls of(ToolExecutionRequest request) {
         return BY_REQUEST.getIfPresent(request);
+    }
+
+    @Nullable
+    ToolboxExecutor executor() {
+        return executor;
     }
 
     CallOrder order() {

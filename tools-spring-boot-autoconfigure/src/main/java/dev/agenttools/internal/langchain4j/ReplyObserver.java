@@ -1,15 +1,11 @@
 package dev.agenttools.internal.langchain4j;
 
-import dev.langchain4j.model.ModelProvider;
 import dev.langchain4j.model.chat.response.ChatResponse;
 import dev.langchain4j.model.chat.response.CompleteResponse;
 import dev.langchain4j.model.chat.response.CompleteToolCall;
 import dev.langchain4j.model.chat.response.StreamingChatResponseHandler;
-import dev.langchain4j.model.output.FinishReason;
-import dev.langchain4j.model.output.TokenUsage;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Flow;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -19,21 +15,19 @@ import org.springframework.aop.framework.ProxyFactory;
 /** Turns a model's reply into {@link ReplyCalls}, whether it is returned, completes a future or is streamed. */
 final class ReplyObserver {
 
-    private final Map<String, Boolean> tools;
-    private final ModelProvider provider;
-    private final @Nullable Integer tokenLimit;
+    private final ProvidedTools tools;
+    private final RawReply raw;
 
-    ReplyObserver(Map<String, Boolean> tools, ModelProvider provider, @Nullable Integer tokenLimit) {
+    ReplyObserver(ProvidedTools tools, RawReply raw) {
         this.tools = tools;
-        this.provider = provider;
-        this.tokenLimit = tokenLimit;
+        this.raw = raw;
     }
 
     /** Takes what a model's method returned, and gives what to return in its place. */
     @Nullable
     Object observeResult(@Nullable Object result) {
         if (result instanceof ChatResponse response) {
-            record(response, new ReplyCalls(tools));
+            return record(response, new ReplyCalls(tools));
         } else if (result instanceof CompletableFuture<?> future) {
             return observe(future);
         } else if (result instanceof Flow.Publisher<?> events) {
@@ -43,37 +37,14 @@ final class ReplyObserver {
         return result;
     }
 
-    private void record(ChatResponse response, ReplyCalls calls) {
-        FinishReason reason = response.finishReason();
-        // These two clients report a paused or failed turn as OTHER. With other clients it may be an ordinary end.
-        boolean unfinished = reason == FinishReason.OTHER
-                && (provider == ModelProvider.ANTHROPIC || provider == ModelProvider.GOOGLE_AI_GEMINI);
-        if (unfinished) {
-            throw new IllegalStateException(
-                    "The model's turn was paused, refused or given up, so it is no answer, and none of its calls ran.");
-        }
-        calls.complete(
-                response.aiMessage().toolExecutionRequests(),
-                reason == FinishReason.LENGTH
-                        || reason == FinishReason.CONTENT_FILTER
-                        || usesAllTokens(response.tokenUsage()));
-    }
-
-    /** The Gemini and Ollama clients drop the finish reason of a reply with calls. The total includes thoughts. */
-    private boolean usesAllTokens(@Nullable TokenUsage usage) {
-        return (provider == ModelProvider.GOOGLE_AI_GEMINI || provider == ModelProvider.OLLAMA)
-                && tokenLimit != null
-                && usage != null
-                && usage.totalTokenCount() != null
-                && usage.inputTokenCount() != null
-                && usage.totalTokenCount() - usage.inputTokenCount() >= tokenLimit;
+    private ChatResponse record(ChatResponse response, ReplyCalls calls) {
+        calls.complete(response.aiMessage().toolExecutionRequests(), raw.isCutOff(response));
+        return raw.withThoughts(response);
     }
 
     private CompletableFuture<?> observe(CompletableFuture<?> future) {
-        CompletableFuture<?> observed = future.thenApply(result -> {
-            record((ChatResponse) result, new ReplyCalls(tools));
-            return result;
-        });
+        CompletableFuture<?> observed =
+                future.thenApply(result -> record((ChatResponse) result, new ReplyCalls(tools)));
         // A cancellation does not travel up to the future that another was derived from.
         observed.whenComplete((result, failure) -> future.cancel(true));
         return observed;
@@ -92,7 +63,7 @@ final class ReplyObserver {
             }
             if (value instanceof ChatResponse response) {
                 try {
-                    record(response, calls);
+                    event.getArguments()[0] = record(response, calls);
                 } catch (IllegalStateException unfinished) {
                     handler.onError(unfinished);
                     return null;
@@ -124,17 +95,18 @@ final class ReplyObserver {
 
         @Override
         public void onNext(Object event) {
+            Object passed = event;
             try {
                 if (event instanceof CompleteToolCall call) {
                     calls.add(call.toolExecutionRequest());
                 } else if (event instanceof CompleteResponse complete) {
-                    record(complete.chatResponse(), calls);
+                    passed = new CompleteResponse(record(complete.chatResponse(), calls));
                 }
             } catch (IllegalStateException ex) {
                 unfinished = ex;
                 return;
             }
-            downstream.onNext(event);
+            downstream.onNext(passed);
         }
 
         @Override

@@ -4,7 +4,11 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolSource;
+import dev.agenttools.Toolbox;
+import dev.agenttools.internal.format.ExportedTool;
 import dev.agenttools.internal.format.PortableSchema;
+import dev.agenttools.internal.format.SchemaDialect;
+import dev.agenttools.internal.registry.GuardedToolRegistry;
 import dev.langchain4j.agent.tool.SearchBehavior;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.model.ModelProvider;
@@ -26,13 +30,14 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
  * Describes tools in LangChain4j's terms. Its strict mode closes objects and makes optional values nullable only in
  * typed elements, so we use a raw element only for constraints that no typed one has, and make it nullable ourselves.
  */
-public final class ToolSpecifications {
+final class ToolSpecifications {
 
     /** The metadata key that marks a specification as ours. Its value says whether its calls overlap others. */
     static final String OVERLAPS = "agenttools.overlaps";
@@ -51,23 +56,36 @@ public final class ToolSpecifications {
         this.cache = Caffeine.newBuilder().weakKeys().build(this::create);
     }
 
-    public static ToolSpecification of(ToolDefinition tool, boolean overlaps, @Nullable ModelProvider provider) {
-        ToolSpecification shared = (provider == ModelProvider.ANTHROPIC ? ANTHROPIC : OTHERS).cache.get(tool);
-        Map<String, Object> metadata = new HashMap<>(shared.metadata());
-        metadata.put(OVERLAPS, overlaps);
-        return shared.toBuilder().metadata(metadata).build();
+    static List<ToolSpecification> of(Toolbox toolbox, @Nullable ModelProvider provider) {
+        ToolSpecifications dialect = provider == ModelProvider.ANTHROPIC ? ANTHROPIC : OTHERS;
+        List<ToolDefinition> tools = toolbox.tools();
+        // Anthropic limits the strict tools of a request, and their optional values and unions together.
+        List<ExportedTool> limited = dialect.anthropic ? SchemaDialect.ANTHROPIC_STRICT.export(tools) : null;
+        List<ToolSpecification> specifications = new ArrayList<>();
+        for (int i = 0; i < tools.size(); i++) {
+            ToolSpecification shared = dialect.cache.get(tools.get(i));
+            Map<String, Object> metadata = new HashMap<>(shared.metadata());
+            metadata.put(OVERLAPS, GuardedToolRegistry.overlaps(toolbox, shared.name()));
+            ToolSpecification.Builder specification = shared.toBuilder().metadata(metadata);
+            if (limited != null && !limited.get(i).strict()) {
+                specification.strict(false);
+            }
+            specifications.add(specification.build());
+        }
+        return specifications;
     }
 
     private ToolSpecification create(ToolDefinition tool) {
         PortableSchema portable = PortableSchema.of(tool);
+        JsonObjectSchema parameters = object(portable.withStrictConstraints(anthropic));
         ToolSpecification.Builder specification = ToolSpecification.builder()
                 .name(tool.name())
                 .description(portable.description())
-                .parameters(object(portable.withStrictConstraints(anthropic)));
+                .parameters(parameters);
         if (tool.returnDirect()) {
             specification.addMetadata(RETURN_DIRECT, true);
         }
-        if (!portable.hasStrictForm()) {
+        if (!portable.hasStrictForm() || !canBeStrict(parameters)) {
             specification.strict(false);
         }
         if (tool.source() == ToolSource.BUILT_IN) {
@@ -75,6 +93,21 @@ public final class ToolSpecifications {
             specification.addMetadata(ToolSpecification.METADATA_SEARCH_BEHAVIOR, SearchBehavior.ALWAYS_VISIBLE);
         }
         return specification.build();
+    }
+
+    /** Strict mode needs a type for each value, and LangChain4j closes no object inside a raw element. */
+    private static boolean canBeStrict(JsonSchemaElement element) {
+        if (element instanceof JsonObjectSchema object) {
+            return object.properties().values().stream().allMatch(ToolSpecifications::canBeStrict);
+        }
+        if (element instanceof JsonAnyOfSchema union) {
+            return union.anyOf().stream().allMatch(ToolSpecifications::canBeStrict);
+        }
+        if (element instanceof JsonRawSchema raw) {
+            JsonNode schema = JsonMapper.shared().readTree(raw.schema());
+            return schema.has("type") && schema.findValue("properties") == null;
+        }
+        return !(element instanceof JsonArraySchema array) || canBeStrict(array.items());
     }
 
     private JsonObjectSchema object(JsonNode schema) {

@@ -1,31 +1,26 @@
 package dev.agenttools.internal.langchain4j;
 
 import dev.agenttools.ToolCall;
-import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.engine.InferredBatch;
 import dev.agenttools.internal.registry.GuardedToolRegistry;
 import dev.agenttools.internal.registry.Requester;
-import dev.langchain4j.agent.tool.ReturnBehavior;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.agent.tool.ToolSpecification;
 import dev.langchain4j.invocation.InvocationContext;
 import dev.langchain4j.model.ModelProvider;
-import dev.langchain4j.service.Result;
 import dev.langchain4j.service.tool.ToolExecutionResult;
 import dev.langchain4j.service.tool.ToolExecutor;
 import dev.langchain4j.service.tool.ToolProviderResult;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.springframework.core.ResolvableType;
 
 /** Runs the calls of one invocation of a service. It is created on the thread that invoked the service. */
 public final class ToolboxExecutor implements ToolExecutor {
@@ -34,12 +29,12 @@ public final class ToolboxExecutor implements ToolExecutor {
     private final Thread invoker = Thread.currentThread();
     private final Toolbox toolbox;
     private final ToolExecutionContext context;
-    private final @Nullable UUID invocationId;
+    private final InvocationContext own;
 
     public ToolboxExecutor(Toolbox toolbox, ToolExecutionContext context, InvocationContext invocation) {
         this.toolbox = toolbox;
         this.context = context;
-        this.invocationId = invocation.invocationId();
+        this.own = invocation;
     }
 
     public static ToolCall callOf(ToolExecutionRequest request) {
@@ -47,23 +42,25 @@ public final class ToolboxExecutor implements ToolExecutor {
     }
 
     /** The specifications and this executor for the tools of a toolbox. */
-    public ToolProviderResult provide(Toolbox offered, InvocationContext invocation) {
+    public ToolProviderResult provide(Toolbox offered) {
         ToolProviderResult.Builder tools = ToolProviderResult.builder();
-        // Any other return type gets its answer from DirectAnswer.
-        boolean returnsResult =
-                ResolvableType.forType(invocation.methodReturnType()).toClass() == Result.class;
-        for (ToolDefinition tool : offered.tools()) {
-            ToolSpecification specification = ToolSpecifications.of(
-                    tool, GuardedToolRegistry.overlaps(offered, tool.name()), invocation.modelProvider());
-            boolean immediate = returnsResult && specification.metadata().containsKey(ToolSpecifications.RETURN_DIRECT);
-            tools.add(specification, this, immediate ? ReturnBehavior.IMMEDIATE : ReturnBehavior.TO_LLM);
+        for (ToolSpecification specification : ToolSpecifications.of(offered, own.modelProvider())) {
+            ProvidedTools.register(specification, this);
+            tools.add(specification, this);
         }
         return tools.build();
     }
 
     /** The context that this invocation's calls have. */
-    public ToolExecutionContext caller(InvocationContext invocation) {
-        return run(invocation, caller -> caller);
+    public ToolExecutionContext caller() {
+        return run(own, caller -> caller);
+    }
+
+    /** Runs an action as the caller of the invocation that a request came in, or else as the current thread's. */
+    public static <T> T asCallerOf(ToolExecutionRequest request, Function<ToolExecutionContext, T> action) {
+        ReplyCalls reply = ReplyCalls.of(request);
+        ToolboxExecutor executor = reply == null ? null : reply.executor();
+        return executor == null ? action.apply(ToolExecutionContext.empty()) : executor.run(executor.own, action);
     }
 
     @Override
@@ -132,7 +129,9 @@ public final class ToolboxExecutor implements ToolExecutor {
 
     /** An executor that was kept for later invocations must not run them as the first one's user. */
     private boolean isOwn(@Nullable InvocationContext invocation) {
-        return invocation != null && invocationId != null && invocationId.equals(invocation.invocationId());
+        return invocation != null
+                && own.invocationId() != null
+                && own.invocationId().equals(invocation.invocationId());
     }
 
     private <T> T run(@Nullable InvocationContext invocation, Function<ToolExecutionContext, T> action) {

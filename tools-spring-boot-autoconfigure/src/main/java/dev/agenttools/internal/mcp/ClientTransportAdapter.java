@@ -157,7 +157,7 @@ final class ClientTransportAdapter implements McpClientTransport {
     }
 
     /** The pages that a user must visit before the tool can run. The rest of an error's data is the server's own. */
-    private static String urlsIn(JSONRPCResponse.JSONRPCError error) {
+    private String urlsIn(JSONRPCResponse.JSONRPCError error) {
         if (error.code() != ErrorCodes.URL_ELICITATION_REQUIRED) {
             return "";
         }
@@ -166,9 +166,16 @@ final class ClientTransportAdapter implements McpClientTransport {
                 .valueStream()
                 .map(step -> "\n"
                         + (step.path("message").asString("") + " "
-                                        + step.path("url").asString(""))
+                                        + usable(step.path("url").asString("")))
                                 .strip())
                 .collect(Collectors.joining());
+    }
+
+    /** A link with a masked part would look right and lead nowhere. */
+    private String usable(String url) {
+        return redactor.redact(url).equals(url)
+                ? url
+                : "[The link holds what looks like a secret, so it is withheld. The application's operator must look into it.]";
     }
 
     private record Sent(Object id, ContextView context) {}

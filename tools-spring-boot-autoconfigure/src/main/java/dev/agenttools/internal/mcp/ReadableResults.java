@@ -47,8 +47,11 @@ final class ReadableResults {
 
     private Object readableBlock(@Nullable Object block) {
         try {
-            Objects.requireNonNull(reader.apply(Objects.requireNonNull(block), CONTENT));
-            return block;
+            // We do not use a block's annotations, and the SDK refuses one with an audience that it does not know.
+            Map<Object, @Nullable Object> plain = new HashMap<>((Map<?, ?>) Objects.requireNonNull(block));
+            plain.remove("annotations");
+            Objects.requireNonNull(reader.apply(plain, CONTENT));
+            return plain;
         } catch (RuntimeException ex) {
             return Map.of("type", "text", "text", "[content of an unknown kind left out]");
         }

@@ -98,7 +98,7 @@ final class RemoteServer {
     }
 
     private CallToolResult send(RemoteCall request) throws InterruptedException {
-        Connection shared = ready();
+        Connection shared = ready(request);
         String token = request.token();
         Connection current = token != null && shared instanceof SessionConnection ? userSessions.of(token) : shared;
         try {
@@ -133,7 +133,7 @@ final class RemoteServer {
     }
 
     /** A call tries the server at once, instead of failing until the next attempt is due. */
-    private Connection ready() throws InterruptedException {
+    private Connection ready(RemoteCall request) throws InterruptedException {
         Connection current = connection;
         if (!current.isReady()) {
             try {
@@ -144,6 +144,10 @@ final class RemoteServer {
             current = connection;
         }
         if (!current.isReady()) {
+            // The shared connection has the application's credentials, which say nothing of a user's.
+            if (request.token() == null) {
+                Refusals.check(name, request, current.failure());
+            }
             throw new ToolException(unavailable("cannot be reached, so the tool did not run."));
         }
         return current;

@@ -126,6 +126,10 @@ final class ModelCall implements Batch.Member {
                         ? order.refusalOf(call)
                         : PermissionGuard.denial(call);
         if (refusal != null) {
+            if (refusal.code() == ToolErrorCode.SKIPPED && request.arguments().equals(BoundArguments.CUT_OFF)) {
+                // A skipped call may be made again from the history, where it looks whole. Binding refuses it for good.
+                bind(call);
+            }
             return Outcome.refused(refusal);
         }
         BoundArguments arguments = bind(call);

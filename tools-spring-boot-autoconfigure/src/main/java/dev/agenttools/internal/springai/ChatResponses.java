@@ -29,6 +29,13 @@ final class ChatResponses {
         return StopReason.of(finishReasonOf(response));
     }
 
+    /** Throws unless the turn is over. A chunk of a stream may rightly say that it is in progress. */
+    static void requireAnswer(ChatResponse response, boolean chunk) {
+        if (!chunk || stopReasonOf(response) != StopReason.PENDING) {
+            StopReason.ofEndedTurn(finishReasonOf(response));
+        }
+    }
+
     static boolean isCutOff(ChatResponse response) {
         return response.getResults().stream()
                 .anyMatch(choice -> StopReason.of(choice.getMetadata().getFinishReason()) == StopReason.CUT_OFF);

@@ -1,6 +1,5 @@
 package dev.agenttools.internal.springai;
 
-import dev.agenttools.internal.format.StopReason;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,7 +13,6 @@ import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
 import org.springframework.ai.chat.model.ChatResponse;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
-import org.springframework.ai.model.tool.ToolExecutionResult;
 import org.springframework.util.Assert;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -52,7 +50,8 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         Mono<ChatClientRequest> prepared = Mono.fromSupplier(() -> prepare(request, toolboxes));
         // Storing an artifact blocks, which an event loop must not.
         return (Schedulers.isInNonBlockingThread() ? prepared.subscribeOn(Schedulers.boundedElastic()) : prepared)
-                .flatMapMany(chain::nextStream)
+                .flatMapMany(sent -> StreamEnd.marked(
+                        chain.nextStream(sent), ChatClientResponse::chatResponse, end -> responseTo(sent, end)))
                 .doOnNext(chunk -> observe(chunk, request, toolboxes, true))
                 .map(ModelCallAdvisor::withAnswerFirst);
     }
@@ -90,12 +89,12 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
     }
 
     private static ChatClientResponse directAnswer(ChatClientRequest request) {
-        ToolExecutionResult result = ToolExecutionResult.builder()
-                .conversationHistory(request.prompt().getInstructions())
-                .returnDirect(true)
-                .build();
+        return responseTo(request, DirectAnswers.responseTo(request.prompt().getInstructions()));
+    }
+
+    private static ChatClientResponse responseTo(ChatClientRequest request, ChatResponse response) {
         return ChatClientResponse.builder()
-                .chatResponse(new ChatResponse(ToolExecutionResult.buildGenerations(result)))
+                .chatResponse(response)
                 .context(request.context())
                 .build();
     }
@@ -117,12 +116,7 @@ final class ModelCallAdvisor implements CallAdvisor, StreamAdvisor {
         if (chat == null) {
             return;
         }
-        StopReason stop = ChatResponses.stopReasonOf(chat);
-        // A chunk of a stream may rightly say that the turn is in progress.
-        if (!stop.endsTurn() && !(chunk && stop == StopReason.PENDING)) {
-            throw new IllegalStateException("The model's turn ended as " + ChatResponses.finishReasonOf(chat)
-                    + ", so it is no answer, and none of its calls ran.");
-        }
+        ChatResponses.requireAnswer(chat, chunk);
         lastReplyOf(toolboxes).ifPresent(reply -> reply.observe(chat));
         if (chat.hasToolCalls()
                 && BoundToolbox.in(request.prompt().getOptions()).isEmpty()) {

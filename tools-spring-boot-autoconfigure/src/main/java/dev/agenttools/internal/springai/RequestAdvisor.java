@@ -16,7 +16,6 @@ import org.springframework.ai.chat.client.advisor.api.CallAdvisorChain;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisor;
 import org.springframework.ai.chat.client.advisor.api.StreamAdvisorChain;
 import org.springframework.ai.chat.model.ChatResponse;
-import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.model.tool.ToolCallingChatOptions;
 import org.springframework.ai.model.tool.ToolExecutionResult;
@@ -25,7 +24,7 @@ import reactor.core.publisher.Flux;
 
 /**
  * The outermost advisor. It binds our callbacks to the thread that makes the request, before any other advisor can
- * change threads, and turns direct results into one answer. A request without our tools passes untouched.
+ * change threads. A request without our tools passes untouched.
  *
  * @param check refuses callbacks that would bypass the registry
  */
@@ -33,14 +32,14 @@ record RequestAdvisor(Consumer<List<ToolCallback>> check) implements CallAdvisor
 
     @Override
     public ChatClientResponse adviseCall(ChatClientRequest request, CallAdvisorChain chain) {
-        return withOneAnswer(chain.nextCall(bind(request, false)), request);
+        return withMedia(chain.nextCall(bind(request, false)));
     }
 
     @Override
     public Flux<ChatClientResponse> adviseStream(ChatClientRequest request, StreamAdvisorChain chain) {
         return Flux.deferContextual(
                         context -> chain.nextStream(ThreadContext.callIn(context, () -> bind(request, true))))
-                .map(response -> withOneAnswer(response, request));
+                .map(RequestAdvisor::withMedia);
     }
 
     @Override
@@ -94,19 +93,10 @@ record RequestAdvisor(Consumer<List<ToolCallback>> check) implements CallAdvisor
                 .build();
     }
 
-    /** Spring AI makes a generation of each direct result, in JSON, and {@code content()} reads only the first. */
-    private static ChatClientResponse withOneAnswer(ChatClientResponse response, ChatClientRequest request) {
+    private static ChatClientResponse withMedia(ChatClientResponse response) {
         ChatResponse chat = response.chatResponse();
-        if (chat == null
-                || !ChatResponses.finishReasonOf(chat).equals(ToolExecutionResult.FINISH_REASON)
-                || BoundToolbox.in(request.prompt().getOptions()).isEmpty()) {
-            return response;
-        }
-        Generation answer = new Generation(
-                ResponseMedia.answerOf(chat.getResults()),
-                chat.getResults().get(0).getMetadata());
-        return response.mutate()
-                .chatResponse(new ChatResponse(List.of(answer), chat.getMetadata()))
-                .build();
+        return chat == null || !ChatResponses.finishReasonOf(chat).equals(ToolExecutionResult.FINISH_REASON)
+                ? response
+                : response.mutate().chatResponse(DirectAnswers.withMedia(chat)).build();
     }
 }

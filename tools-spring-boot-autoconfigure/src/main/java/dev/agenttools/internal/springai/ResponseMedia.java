@@ -15,12 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
-import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
 import org.springframework.ai.chat.messages.ToolResponseMessage;
 import org.springframework.ai.chat.messages.ToolResponseMessage.ToolResponse;
 import org.springframework.ai.chat.messages.UserMessage;
-import org.springframework.ai.chat.model.Generation;
 import org.springframework.ai.chat.prompt.Prompt;
 import org.springframework.ai.content.Media;
 import org.springframework.util.MimeType;
@@ -82,20 +80,27 @@ final class ResponseMedia {
         return new Prompt(sent, prompt.getOptions());
     }
 
-    /** Joins the responses that go directly to the user, with their media. */
-    static AssistantMessage answerOf(List<Generation> responses) {
+    /** Joins the responses that go directly to the user into one text, which keeps their media. */
+    static String join(List<ToolResponse> responses) {
         StringJoiner text = new StringJoiner("\n");
         List<ToolMedia> media = new ArrayList<>();
-        for (Generation response : responses) {
-            String data = response.getOutput().getText();
-            Held held = find(data);
-            text.add(held == null ? JsonText.unquote(data) : held.content());
+        for (ToolResponse response : responses) {
+            Held held = find(response.responseData());
+            text.add(held == null ? JsonText.unquote(response.responseData()) : held.content());
             media.addAll(held == null ? List.of() : held.media());
         }
-        return AssistantMessage.builder()
-                .content(text.toString())
-                .media(toSpringAi(media))
-                .build();
+        String answer = text.toString();
+        if (!media.isEmpty()) {
+            // An entry that held its own key would never be collected.
+            BY_TEXT.put(answer, new Held("", media));
+        }
+        return answer;
+    }
+
+    /** The media of a text that {@link #join} has made. */
+    static List<Media> mediaOf(@Nullable String answer) {
+        Held held = find(answer);
+        return held == null ? List.of() : toSpringAi(held.media());
     }
 
     private static Map<String, Delivery> choose(List<Message> messages, MediaSupport support) {

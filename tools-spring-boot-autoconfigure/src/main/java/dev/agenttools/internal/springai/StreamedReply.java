@@ -19,7 +19,11 @@ final class StreamedReply {
     /** Passes the chunks on without thoughts in place of text, and without calls, which are the loop's to make. */
     Flux<ChatResponse> read(Flux<ChatResponse> chunks) {
         return new MessageAggregator()
-                .aggregate(chunks.map(ChatResponses::withAnswerFirst).doOnNext(this::note), all -> whole = all)
+                .aggregate(
+                        StreamEnd.marked(chunks)
+                                .map(ChatResponses::withAnswerFirst)
+                                .doOnNext(this::note),
+                        all -> whole = all)
                 .map(StreamedReply::withoutCalls);
     }
 

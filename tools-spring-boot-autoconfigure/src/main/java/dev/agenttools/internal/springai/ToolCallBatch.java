@@ -72,7 +72,9 @@ final class ToolCallBatch {
             throw new ToolCallLimitExceededException(ex.getToolName(), ex.getLimit(), result());
         }
         runQueued();
-        return result();
+        // Without our advisors, the application may be running the loop, and go on with these messages.
+        boolean advised = BoundToolbox.in(options).stream().anyMatch(bound -> bound.lastReply() != null);
+        return returnDirect && advised ? DirectAnswers.resultOf(conversation()) : result();
     }
 
     private void take(ToolCall call) {

@@ -23,7 +23,8 @@ final class ToolboxCallback implements ToolCallback {
 
     private final BoundToolbox bound;
     private final ToolDefinition definition;
-    private final ToolMetadata metadata;
+    private volatile ToolMetadata metadata;
+    private volatile boolean unadvised;
     private volatile boolean knownToManager;
 
     ToolboxCallback(BoundToolbox bound, dev.agenttools.ToolDefinition tool) {
@@ -58,6 +59,19 @@ final class ToolboxCallback implements ToolCallback {
         knownToManager = true;
     }
 
+    /** Marks a callback as one that an application holds. Our advisors and the loop make their own. */
+    void markUnadvised() {
+        unadvised = true;
+    }
+
+    /** Lets a {@link ChatModelInterceptor} end the chat in the manager's place, unless an advisor or the loop does. */
+    boolean leaveAnswerToModel() {
+        if (unadvised) {
+            metadata = ToolMetadata.builder().returnDirect(false).build();
+        }
+        return unadvised;
+    }
+
     @Override
     public ToolDefinition getToolDefinition() {
         return definition;
@@ -85,7 +99,11 @@ final class ToolboxCallback implements ToolCallback {
         if (reply != null && bound.returnsDirect(result)) {
             reply.addDirectResult();
         }
-        return ResponseMedia.textOf(result);
+        String text = ResponseMedia.textOf(result);
+        if (unadvised && bound.returnsDirect(result)) {
+            ChatModelInterceptor.markDirect(definition.name(), text);
+        }
+        return text;
     }
 
     @Override

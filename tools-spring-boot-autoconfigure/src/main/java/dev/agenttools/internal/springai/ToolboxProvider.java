@@ -3,6 +3,7 @@ package dev.agenttools.internal.springai;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.registry.Requester;
+import java.util.List;
 import java.util.Map;
 import org.springframework.ai.tool.ToolCallback;
 import org.springframework.ai.tool.ToolCallbackProvider;
@@ -17,8 +18,9 @@ public record ToolboxProvider(Toolbox toolbox, ToolExecutionContext context) imp
     public ToolCallback[] getToolCallbacks() {
         boolean hasOwner = Requester.CALLING_THREAD.run(
                 Map.of(), context, caller -> caller.owner().isPresent());
-        return new BoundToolbox(toolbox, context, Requester.CALLING_THREAD, hasOwner, null)
-                .callbacks()
-                .toArray(ToolCallback[]::new);
+        List<ToolCallback> callbacks =
+                new BoundToolbox(toolbox, context, Requester.CALLING_THREAD, hasOwner, null).callbacks();
+        callbacks.forEach(callback -> ((ToolboxCallback) callback).markUnadvised());
+        return callbacks.toArray(ToolCallback[]::new);
     }
 }

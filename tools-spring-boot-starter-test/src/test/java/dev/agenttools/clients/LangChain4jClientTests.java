@@ -1,0 +1,201 @@
+package dev.agenttools.clients;
+
+import static dev.agenttools.clients.Turn.calls;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.agenttools.ToolDefinition;
+import dev.agenttools.Toolbox;
+import dev.agenttools.langchain4j.LangChain4jTools;
+import dev.langchain4j.data.message.ChatMessageDeserializer;
+import dev.langchain4j.data.message.ChatMessageSerializer;
+import dev.langchain4j.http.client.HttpClientBuilder;
+import dev.langchain4j.http.client.jdk.JdkHttpClient;
+import dev.langchain4j.memory.ChatMemory;
+import dev.langchain4j.memory.chat.MessageWindowChatMemory;
+import dev.langchain4j.model.chat.ChatModel;
+import dev.langchain4j.model.chat.response.ChatResponse;
+import dev.langchain4j.model.ollama.OllamaChatModel;
+import dev.langchain4j.model.openai.OpenAiResponsesChatModel;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What only some of LangChain4j's clients, or some of their settings, bring with them. */
+@Timeout(60)
+class LangChain4jClientTests {
+
+    @AutoClose
+    private static Application app;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) {
+        app = new Application(Provider.GEMINI, directory.resolve("artifacts"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"queued", "failed", "cancelled"})
+    void aResponseThatDidNotCompleteIsNoAnswer(String status) {
+        script(Provider.OPENAI, Turn.verbatim("""
+                {'id':'r','model':'stub','status':'%s','output':[
+                {'type':'function_call','id':'f','call_id':'c0','name':'cancel','arguments':'{}'}]}""".formatted(status)));
+        ChatModel model = OpenAiResponsesChatModel.builder()
+                .baseUrl(app.stub.url())
+                .apiKey("unused")
+                .modelName("stub")
+                .build();
+
+        assertThatIllegalStateException()
+                .isThrownBy(() -> chat(model, app.tools()))
+                .withMessageContaining("ended as " + status);
+        assertThat(app.effects()).isEmpty();
+    }
+
+    @Test
+    void anAnswerThatFilledTheContextWindowIsStillAnAnswer() {
+        script(
+                Provider.ANTHROPIC,
+                Turn.verbatim(Provider.ANTHROPIC
+                        .write(Turn.DONE, false)
+                        .replace("end_turn", "model_context_window_exceeded")));
+
+        assertThat(chat(LangChain4jModels.blocking(Provider.ANTHROPIC, app.stub.url(), false), app.tools()))
+                .isEqualTo("Done");
+    }
+
+    @Test
+    void ollamaWithoutATokenLimitRunsItsCalls() {
+        script(Provider.OLLAMA, calls("cancel", "{}"));
+
+        chat(ollama().numPredict(-1).build(), app.tools());
+
+        assertThat(app.effects()).containsExactly("cancel everything");
+    }
+
+    @Test
+    void anHttpClientThatHidesTheReplyIsRefusedWithTheCure() {
+        script(Provider.OLLAMA, calls("cancel", "{}"));
+
+        assertThatIllegalStateException()
+                .isThrownBy(() ->
+                        chat(ollama().httpClientBuilder(JdkHttpClient.builder()).build(), app.tools()))
+                .withMessageContaining("LangChain4jTools.httpClient");
+        assertThat(app.effects()).isEmpty();
+    }
+
+    @Test
+    void anHttpClientThatIsWrappedOrABeanShowsTheReply() {
+        app.beans.registerBean(HttpClientBuilder.class, JdkHttpClient::builder);
+        for (HttpClientBuilder http : List.of(
+                LangChain4jTools.httpClient(JdkHttpClient.builder()), app.beans.getBean(HttpClientBuilder.class))) {
+            script(
+                    Provider.OLLAMA,
+                    calls("cancel", "{\"only\":\"A\"}", "cancel", "{}").ending(Turn.Stop.TOKEN_LIMIT));
+
+            chat(ollama().httpClientBuilder(http).build(), app.tools());
+
+            assertThat(app.effects()).containsExactly("cancel A");
+        }
+    }
+
+    @Test
+    void geminisThoughtsAreStreamedAsThinking() {
+        app.script();
+        StringBuffer thinking = new StringBuffer();
+        CompletableFuture<ChatResponse> response = new CompletableFuture<>();
+
+        app.service(app.tools()).build().stream("Go")
+                .onPartialThinking(thought -> thinking.append(thought.text()))
+                .onCompleteResponse(response::complete)
+                .onError(response::completeExceptionally)
+                .start();
+
+        assertThat(response.join().aiMessage().text()).isEqualTo("Done");
+        assertThat(response.join().aiMessage().thinking())
+                .isEqualTo(thinking.toString())
+                .contains(Provider.THOUGHT);
+    }
+
+    @Test
+    void geminisSignatureGoesBackOnItsCallFromAStoredMemory() {
+        app.script(calls("cancel", "{\"only\":\"A\"}", "cancel", "{\"only\":\"B\"}"));
+        ChatMemory memory = MessageWindowChatMemory.withMaxMessages(10);
+        app.service(app.tools()).chatMemory(memory).build().chat("Go");
+        memory.set(ChatMessageDeserializer.messagesFromJson(ChatMessageSerializer.messagesToJson(memory.messages())));
+
+        app.service(app.tools()).chatMemory(memory).build().chat("And now?");
+
+        assertThat(app.stub.lastRequest().findParents("functionCall"))
+                .map(part -> part.path("thoughtSignature").stringValue(""))
+                .containsExactly(Provider.SIGNATURE, "");
+    }
+
+    @Test
+    void aToolWithAnObjectThatStrictModeWouldLeaveOpenIsNotStrict() {
+        register("either", """
+                {"type":"object","required":["key"],"properties":{"key":{"type":"object","required":["a"],
+                 "properties":{"a":{"type":"string"}},"anyOf":[{"minProperties":1},{"maxProperties":3}]}}}""");
+        script(Provider.OPENAI);
+
+        chat(
+                LangChain4jModels.blocking(Provider.OPENAI, app.stub.url(), true),
+                app.tools().named("either", "receipt"));
+
+        assertThat(strictTools()).contains("receipt").doesNotContain("either");
+    }
+
+    @Test
+    void anthropicGetsNoMoreStrictToolsThanItTakes() {
+        String[] names = IntStream.range(0, 30).mapToObj(i -> "many" + i).toArray(String[]::new);
+        Stream.of(names).forEach(name -> register(name, """
+                {"type":"object","required":["a"],"properties":{"a":{"type":"string"}}}"""));
+        script(Provider.ANTHROPIC);
+
+        chat(
+                LangChain4jModels.blocking(Provider.ANTHROPIC, app.stub.url(), true),
+                app.tools().named(names));
+
+        assertThat(strictTools()).hasSize(20);
+    }
+
+    private static void register(String name, String schema) {
+        app.tools()
+                .register(ToolDefinition.builder(name)
+                        .description("A tool")
+                        .parameters(schema)
+                        .handler((arguments, context) -> "")
+                        .build());
+    }
+
+    private static List<String> strictTools() {
+        return app.stub.lastRequest().path("tools").findParents("strict").stream()
+                .filter(tool -> tool.path("strict").asBoolean())
+                .map(tool -> tool.path("name").asString())
+                .toList();
+    }
+
+    private static void script(Provider provider, Turn... turns) {
+        app.script();
+        app.stub.script(provider, turns);
+    }
+
+    private static OllamaChatModel.OllamaChatModelBuilder ollama() {
+        return OllamaChatModel.builder().baseUrl(app.stub.url()).modelName("stub");
+    }
+
+    private static String chat(ChatModel model, Toolbox tools) {
+        return app.service(tools)
+                .chatModel(LangChain4jTools.wrap(model))
+                .build()
+                .chat("Go");
+    }
+}
