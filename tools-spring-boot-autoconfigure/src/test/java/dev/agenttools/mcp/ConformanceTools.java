@@ -95,6 +95,9 @@ class ConformanceTools {
             return "Finished";
         }
 
+        @AgentTool(name = "test_reconnection", description = "Answers on the stream that it was called on")
+        public void answer() {}
+
         @AgentTool(name = "test_logging_tool", description = "Sends no log messages")
         public void quiet() {}
 

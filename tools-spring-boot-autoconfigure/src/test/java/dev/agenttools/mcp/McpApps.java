@@ -44,7 +44,7 @@ public final class McpApps {
     /** Listing auto-configurations for the runner would test their conditions before our defaults are set. */
     private static String[] only(String... parts) {
         String excluded = ImportCandidates.load(AutoConfiguration.class, null).getCandidates().stream()
-                .filter(name -> !name.matches("dev.agenttools.*\\.(Agent|Mcp)ToolsAutoConfiguration"))
+                .filter(name -> !name.matches("dev.agenttools.*\\.(AgentTools|McpTools|JdbcStore)AutoConfiguration"))
                 .filter(name -> Stream.of(parts).noneMatch(name::contains)
                         || name.matches(".*(actuate|metrics|Observation|Reactive).*"))
                 .collect(Collectors.joining(","));

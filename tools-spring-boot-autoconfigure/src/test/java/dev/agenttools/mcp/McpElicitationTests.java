@@ -13,12 +13,15 @@ import io.modelcontextprotocol.spec.McpSchema.ElicitResult;
 import io.modelcontextprotocol.spec.McpSchema.ElicitResult.Action;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Approvals through the SDK's own clients. */
 class McpElicitationTests {
@@ -89,6 +92,26 @@ class McpElicitationTests {
         }
     }
 
+    @Test
+    @EnabledIf("dev.agenttools.mcp.McpApps#hasStatelessSdk")
+    void oneInstanceAsksAndAnotherTakesTheAnswer() {
+        DataSource shared = new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+        WebApplicationContextRunner instance =
+                server.withBean(DataSource.class, () -> shared).withPropertyValues("agent.tools.store=jdbc");
+        instance.run(one -> instance.run(two -> {
+            try (Proxy proxy = new Proxy(one, two)) {
+                // The client lists on the first instance, is asked by the second, and answers to the first.
+                assertThat(StatelessClient.refund(
+                                proxy.url(),
+                                Map.of("amount", 1, "password", "x"),
+                                question -> ElicitResult.builder(Action.ACCEPT).build()))
+                        .isEqualTo("refunded 1");
+                assertThat(one.getBean(Till.class).refunds()).containsExactly(1);
+                assertThat(two.getBean(Till.class).refunds()).isEmpty();
+            }
+        }));
+    }
+
     private String refund(ApplicationContext server, String revision, int amount, Action answer) {
         Map<String, Object> arguments = Map.of("amount", amount, "password", "hunter2");
         Function<String, ElicitResult> user = question -> {
@@ -96,7 +119,7 @@ class McpElicitationTests {
             return ElicitResult.builder(answer).build();
         };
         if (revision.equals(Wire.STATELESS)) {
-            return StatelessClient.refund(server, arguments, user);
+            return StatelessClient.refund(McpApps.url(server), arguments, user);
         }
         try (var client = McpApps.sdkClient(server)
                 .capabilities(
@@ -110,10 +133,9 @@ class McpElicitationTests {
     /** A class of its own, which does not load with the older SDK. */
     private static final class StatelessClient {
 
-        static String refund(
-                ApplicationContext server, Map<String, Object> arguments, Function<String, ElicitResult> user) {
-            Object result = McpClient.sync(HttpClientMcpTransport.builder(McpApps.url(server) + "/mcp")
-                            .build())
+        static String refund(String url, Map<String, Object> arguments, Function<String, ElicitResult> user) {
+            Object result = McpClient.sync(
+                            HttpClientMcpTransport.builder(url + "/mcp").build())
                     .formElicitation(form -> McpJson.MAPPER.convertValue(
                             user.apply(form.message()), io.modelcontextprotocol.modern.McpSchema.ElicitResult.class))
                     .build()

@@ -99,6 +99,12 @@ public final class StatelessServer implements SmartLifecycle {
         return running;
     }
 
+    /** The SDK's servlet cannot be started again. */
+    @Override
+    public boolean isPauseable() {
+        return false;
+    }
+
     /** The endpoint has checked the path, the origin and the size. */
     private static Servlet servlet(McpServer server, Duration keepAlive) {
         return HttpServletMcpTransport.builder(server)
