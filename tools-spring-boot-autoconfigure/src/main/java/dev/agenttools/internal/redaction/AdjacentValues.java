@@ -34,6 +34,13 @@ final class AdjacentValues {
     private static final Pattern REST_OF_SENTENCE =
             Pattern.compile("[\\p{L} \\-&&[^\\u2E80-\\uFFFF]]+(?=[.!]?(?:$|[\\r\\n\"\\u2E80-\\uFFFF]|</)|[.!] )");
 
+    /** One word, after which the sentence ends or takes up a new clause. */
+    private static final Pattern REST_OF_CLAUSE = Pattern.compile("[\\p{L}-]{4,}+(?=[.!]?(?:$|[\\r\\n\"]|</)|[.!,;] "
+            + "| (?:[(–—-]|(?:and|but|so|please|until|for|und|aber|bitte|et|mais|y|pero) ))");
+
+    /** The verbs of German, French and Spanish, whose states {@link Words#isForeignState} knows. */
+    private static final Pattern FOREIGN_VERB = Pattern.compile(" (?:ist|est?|(lautet))\\s+$");
+
     /** A value that is no URL, call or other piece of code. */
     private static final Pattern PLAIN = Pattern.compile("(?!.*(?:://|]\\()|[\\w.]+[(\\[<=][^=]|[-{(\\[<$%`'])[^\\s]+");
 
@@ -92,12 +99,15 @@ final class AdjacentValues {
             boolean secret = word.length() >= 4 && isGenerated(key, word);
             return secret ? new Finding(start, start, WORD) : null;
         }
-        // Only English has the word lists that tell "is swordfish" from "is wrong". Among ideographs, letters stand
-        // out.
+        // It takes a language's word lists to tell "is swordfish" from "is wrong". Among ideographs, letters stand out.
         boolean understood =
                 verb.group(1) != null || verb.group(2) != null || text.read(key.start()) >= Text.FIRST_IDEOGRAPH;
         Matcher words = REST_OF_SENTENCE.matcher(text.unescaped(start, start + Text.NEAR));
-        boolean secret = understood
+        if (!understood || !words.lookingAt() || Words.isProse(words.group())) {
+            words.usePattern(REST_OF_CLAUSE);
+        }
+        Matcher foreign = FOREIGN_VERB.matcher(verb.group());
+        boolean secret = (understood || (foreign.find() && (foreign.group(1) != null || !Words.isForeignState(word))))
                 && key.kind() == Kind.PASSWORD
                 && !key.hasWord("secret")
                 && words.lookingAt()

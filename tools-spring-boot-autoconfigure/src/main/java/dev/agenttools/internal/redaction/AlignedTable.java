@@ -12,8 +12,6 @@ final class AlignedTable extends Table {
 
     private static final Pattern WORD = Pattern.compile("\\S+");
 
-    private static final Pattern FOOTER = Pattern.compile("\\s*[(\\[]?\\d+ rows?\\b.*");
-
     /** A data frame numbers its rows, in a column without a name. */
     private static final Pattern INDEXED = Pattern.compile("\\d+ ");
 
@@ -48,6 +46,7 @@ final class AlignedTable extends Table {
                         || (header.startsWith(" ") && INDEXED.matcher(below).lookingAt())
                         || (Character.isLetter(header.charAt(0))
                                 && (cells.size() > 2 || header.equals(header.toUpperCase(Locale.ROOT)))
+                                && cells.stream().noneMatch(cell -> cell.matches("\\d{1,3}"))
                                 && !mayBePair(cells, names));
         return columns == null ? null : new AlignedTable(columns, spans, level, certain);
     }
@@ -55,8 +54,10 @@ final class AlignedTable extends Table {
     @Override
     int nextCell(Text text, int at) {
         int row = lines(text).next(at);
+        boolean gap = row >= 0 && lines(text).endsAt(row);
+        row = gap ? rowAfterGap(text, row) : row;
         String line = row < 0 ? "" : lines(text).from(row);
-        if (line.isBlank() || FOOTER.matcher(line).matches()) {
+        if (line.isBlank() || FOOTER.matcher(line).matches() || (gap && !isLinedUp(line))) {
             return at;
         }
         for (int column = 0; column < width() && !TextTables.isRuler(line); column++) {
@@ -65,6 +66,11 @@ final class AlignedTable extends Table {
             }
         }
         return enter(row, restOfLine());
+    }
+
+    private boolean isLinedUp(String line) {
+        return line.strip().split(" {2,}", -1).length == width()
+                && spans.stream().allMatch(span -> span.from() < line.length() && line.charAt(span.from()) != ' ');
     }
 
     /** A value stands under its column's name, whether it is aligned to the left or to the right. */

@@ -46,6 +46,9 @@ final class BareValue implements Extent {
 
     private static final Pattern WORDS_BEFORE_FIELD = Pattern.compile("(?:[\\w!]+ ){1,6}" + NAME + "=");
 
+    /** A first word with a digit or a sign, which a passphrase seldom has. */
+    private static final Pattern WHOLE_PASSWORD = Pattern.compile("[=:] ?(?=\\S*[\\d!@#$%&*])[^\\s=:]{6,}\\z");
+
     private static final Pattern STRUCTURE =
             Pattern.compile("(?:[a-z][a-zA-Z]{1,30}=|[\\w.-]+, (?!\\w+=))[^\\r\\n]*[)\\]}]");
 
@@ -63,6 +66,9 @@ final class BareValue implements Extent {
     /** The indentation past which a YAML value goes on in the next line, or -1. */
     private final int folding;
 
+    /** The bracket that closes the one which is open before the key, or {@link Text#END}. */
+    private final char closer;
+
     private boolean sawBlank;
     private int scheme;
     private int depth;
@@ -70,7 +76,8 @@ final class BareValue implements Extent {
     /** The depth at which a list or an object opened, whose commas end nothing, or 0. */
     private int structure;
 
-    private BareValue(Scope scope, int level, char openQuote, int scheme, int folding) {
+    private BareValue(Scope scope, int level, char openQuote, int scheme, int folding, char closer) {
+        this.closer = closer;
         this.scope = scope;
         this.level = level;
         this.openQuote = openQuote;
@@ -88,7 +95,23 @@ final class BareValue implements Extent {
         char openQuote = key.before() == '`' ? '`' : unquoted ? Text.END : '\'';
         int folding =
                 separator == Separator.COLON && scope.isSetting() && key.startsLineOrString() ? key.indentation() : -1;
-        return () -> new BareValue(scope, level, openQuote, scheme, folding);
+        char closer = key.startsLineOrString() ? Text.END : closerOf(key);
+        return () -> new BareValue(scope, level, openQuote, scheme, folding, closer);
+    }
+
+    private static char closerOf(Key key) {
+        Lines lines = Lines.around(key.text(), key.start());
+        int closed = 0;
+        for (int i = key.text().previous(key.start());
+                key.start() - i < Text.NEAR && !lines.endsAt(i);
+                i = key.text().previous(i)) {
+            int opening = "([{".indexOf(key.text().at(i));
+            closed += opening >= 0 ? -1 : Text.isOneOf(key.text().at(i), ")]}") ? 1 : 0;
+            if (closed < 0) {
+                return ")]}".charAt(opening);
+            }
+        }
+        return Text.END;
     }
 
     private static Scope scopeOf(Key key, Separator separator, int start) {
@@ -177,7 +200,11 @@ final class BareValue implements Extent {
         if (Words.looksRandom(previous) || previous.endsWith(".")) {
             return Words.looksRandom(next) && AdjacentValues.isPlain(next);
         }
-        return !Vocabulary.FUNCTION_WORDS.contains(next) || text.matches(WORDS_BEFORE_FIELD, word);
+        boolean function = Vocabulary.FUNCTION_WORDS.contains(next);
+        if (WHOLE_PASSWORD.matcher(text.unescaped(blank - Text.NEAR / 2, blank)).find()) {
+            return !function && (Words.looksGenerated(next) || text.matches(WORDS_BEFORE_FIELD, word));
+        }
+        return !function || text.matches(WORDS_BEFORE_FIELD, word);
     }
 
     private boolean ends(Text text, char c, int at, int next) {
@@ -198,13 +225,25 @@ final class BareValue implements Extent {
                 yield false;
             }
             case ')', ']', '}' -> {
-                boolean opened = depth > 0;
+                // The last such bracket in the line is not the password's, even if that has opened one.
+                boolean opened = depth > 0 && (c != closer || structure > 0 || closesLater(text, next));
                 depth = Math.max(0, depth - 1);
                 structure = depth < structure ? 0 : structure;
                 yield !opened && !scope.isSetting() && text.matches(AFTER_BRACKET, next);
             }
             default -> false;
         };
+    }
+
+    private boolean closesLater(Text text, int next) {
+        int at = next;
+        while (at - next < Text.NEAR && text.read(at) != closer) {
+            if (Text.isLineEnd(text.read(at)) || (text.read(at) == '"' && text.level(at) < level)) {
+                return false;
+            }
+            at = text.next(at);
+        }
+        return true;
     }
 
     private boolean endsField(Text text, int next) {

@@ -71,7 +71,9 @@ final class DelimitedTable extends Table {
             return enter(text.next(mark), new Cell(false)); // This passes a closing quote.
         }
         int row = lines(text).next(mark);
-        if (row < 0 || lines(text).endsAt(row)) {
+        boolean gap = row >= 0 && lines(text).endsAt(row);
+        row = gap ? rowAfterGap(text, row) : row;
+        if (row < 0) {
             return at;
         }
         if (Text.isOneOf(text.read(text.skipBlanks(row)), "-=+|:>├┡╞└")
@@ -80,13 +82,23 @@ final class DelimitedTable extends Table {
         }
         int cells = cellsIn(text, row);
         if ((cells == 1 && width() > 1)
-                || (!certain && cells != width())
-                || (cells < width() && lines(text).from(row).matches("[^\"]*, .*"))) {
+                || ((!certain || gap) && cells != width())
+                || ((cells < width()
+                                || (gap
+                                        && !lines(text)
+                                                .from(lines(text).startOf(at))
+                                                .matches(".*[,;|] .*")))
+                        && lines(text).from(row).matches("[^\"]*[,;] .*"))
+                || (width() == 1 && delimiter == ',' && endsColumn(lines(text).from(row)))) {
             return at;
         }
         column = 0;
         surplus = cells - width();
         return cell(text, row);
+    }
+
+    private static boolean endsColumn(String line) {
+        return FOOTER.matcher(line).matches() || FalsePositives.isDescription(line) || line.startsWith("```");
     }
 
     private int cellsIn(Text text, int row) {

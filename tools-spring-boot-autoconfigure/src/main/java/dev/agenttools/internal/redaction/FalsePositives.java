@@ -46,6 +46,9 @@ final class FalsePositives {
             + "|(?:/[a-z][a-z0-9_-]*){2,12}/?|/[a-z-]+|urn:[a-z0-9:_-]+|#\\p{XDigit}{6}"
             + "|(?:[a-z]{1,12}\\d{1,2}-)(?:[a-z]+-){0,4}(?:credentials|creds|secrets?|auth|tls)");
 
+    private static final Pattern STORED_SECRET =
+            Pattern.compile("(?:[a-z]{1,15}\\d?[-/]){1,6}(?:credentials|creds|auth|tls|certs?|config|env)(?:-v\\d)?");
+
     /** A string that a program fills in, with its opening quote and the character before that. */
     private static final Pattern TEMPLATE = Pattern.compile("(?s)(?:.`.*\\$|f[\"'].*)\\{.*");
 
@@ -62,6 +65,11 @@ final class FalsePositives {
     private static final Pattern LINK = Pattern.compile("https?://.+");
 
     private static final Pattern COMMENT = Pattern.compile("\\p{Lu}\\p{Ll}*(?: \\S+){4,40}");
+
+    private static final Pattern DOCUMENTATION = Pattern.compile("(?i)password|passphrase|secret|\\.(?:\\s|$)");
+
+    /** What a method that asks for a password is given. */
+    private static final Pattern PROMPT = Pattern.compile("[\\p{L} ]+: *|[\\p{L} ]* (?i:password)\\??");
 
     private static final Pattern AMOUNT = Pattern.compile("\\S*[%$€£].*");
 
@@ -107,6 +115,7 @@ final class FalsePositives {
                         || (isDescription(value) && lower.endsWith(" password"))
                         || VERSION.matcher(value).matches()
                         || REFERENCE.matcher(value).matches()
+                        || (STORED_SECRET.matcher(value).matches() && key.hasWord("secret"))
                         || (key.kind() != Kind.PASSWORD && (value.endsWith(Finding.MASK) || isLink(value))));
     }
 
@@ -124,6 +133,7 @@ final class FalsePositives {
     static boolean matchesQuoted(Key key, int quote, String value) {
         Text text = key.text();
         if (matches(key, value)
+                || (text.at(key.end()) == '(' && PROMPT.matcher(value).matches())
                 || TEMPLATE.matcher("" + text.at(quote - 1) + text.read(quote) + value)
                         .matches()) {
             return true;
@@ -161,8 +171,15 @@ final class FalsePositives {
 
     private static boolean isProse(Key key, int start, String value) {
         Text text = key.text();
-        if (EXCEPTION.matcher(value).matches() || isSentence(value) || (!key.startsLineOrString() && isLink(value))) {
+        if (EXCEPTION.matcher(value).matches() || (!key.startsLineOrString() && isLink(value))) {
             return true;
+        }
+        if (isSentence(value)) {
+            // On a line of its own it is a passphrase, unless it documents a parameter.
+            return !key.isPlain()
+                    || !key.startsLineOrString()
+                    || DOCUMENTATION.matcher(value).find()
+                    || SourceCode.surrounds(key);
         }
         // A comment on a parameter is a sentence that is longer than most passphrases.
         if (COMMENT.matcher(value).matches() && Words.isProse(value) && (!key.isPlain() || value.contains("assword"))) {

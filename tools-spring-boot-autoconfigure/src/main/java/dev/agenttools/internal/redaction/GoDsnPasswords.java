@@ -6,30 +6,42 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The password in {@code user:password@tcp(host)/db} and {@code user:password@/db}, which have no scheme. */
+/** The password in {@code user:password@tcp(host)/db}, {@code …@/db} and {@code …@account/db}, which have no scheme. */
 final class GoDsnPasswords implements Rule {
 
     private static final Pattern LOGIN = Pattern.compile("(?<![^\\s\"'`=(/])[\\w.@-]+:(?!//)([^\\s\"`]+)$");
 
+    private static final Pattern ACCOUNT = Pattern.compile("@[\\w.-]+(?::\\d+)?\\\\*/\\w");
+
+    /** What has an {@code @} and a path too: a time, a URL, an address, or a package with its version. */
+    private static final Pattern NO_LOGIN = Pattern.compile("\\d+:|.*:.*/|.*\\b(?:mailto|sips?|xmpp|acct|npm|jsr):");
+
+    private static final String LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
     @Override
     public List<String> keywords() {
         // A keyword needs three characters, so the forms without a protocol take in the next one.
-        Stream<String> local = "abcdefghijklmnopqrstuvwxyz1"
+        Stream<String> local = (LETTERS + "1")
                 .chars()
                 .boxed()
-                .flatMap(c -> Stream.of("@/", "@(").map(start -> start + Character.toString(c)));
+                .flatMap(c -> (LETTERS + "/(").chars().mapToObj(first -> "@" + (char) first + Character.toString(c)));
         return Stream.concat(Stream.of("@tcp(", "@tcp4(", "@tcp6(", "@unix(", "@cloudsql("), local)
                 .toList();
     }
 
     @Override
     public @Nullable Finding find(Text text, int at, String keyword) {
+        boolean account = keyword.length() == KeywordIndex.SHORTEST && Text.isLetter(keyword.charAt(1));
+        if (account && (Text.isOneOf(text.at(at - 1), "\"'/ ") || !text.matches(ACCOUNT, at))) {
+            return null;
+        }
         int start = at;
         while (at - start < Text.NEAR && Extent.WORD.step(text, text.previous(start)) == start) {
             start = text.previous(start);
         }
         Matcher login = LOGIN.matcher(text.unescaped(start, at));
         boolean secret = login.find()
+                && !(account && NO_LOGIN.matcher(text.slice(start, at)).lookingAt())
                 && !FalsePositives.isPlaceholder(login.group(1))
                 && !text.matches(UrlPasswords.SYNOPSIS, text.advance(start, login.start()));
         return secret ? new Finding(text.advance(start, login.start(1)), at) : null;

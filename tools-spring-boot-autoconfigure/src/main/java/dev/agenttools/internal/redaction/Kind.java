@@ -29,6 +29,9 @@ enum Kind {
     private static final Pattern PAIR = Pattern.compile("\\w=\\w");
     private static final Pattern RESOURCE_NAME = Pattern.compile("[a-z0-9]+(?:[ ./-][a-z0-9]+){1,20}");
 
+    /** The start of a grammar's rule, or of a tuple of words. */
+    private static final Pattern NOTATION = Pattern.compile("1\\*[<(]?[a-z]+|\\(['\"][a-z]*['\"],?");
+
     /** The number of an order, a licence or an approval. */
     private static final Pattern REFERENCE_NUMBER = Pattern.compile(
             "(?:(?:[A-Z]{1,8}[#/-]?){1,2}|\\d{1,4}[/-])\\d{1,10}(?:[/-](?:\\d{1,10}|[A-Z]{1,4})){0,4}[A-Z]?");
@@ -58,6 +61,7 @@ enum Kind {
                         : value.length() >= 6
                                 && Words.looksGenerated(value)
                                 && !REFERENCE_NUMBER.matcher(value).matches()
+                                && !NOTATION.matcher(value).matches()
                                 && !FRACTION.matcher(value).matches();
             case SUFFIXED -> Words.looksRandom(value) || HINT.admits(value);
             case HINT -> KEY.matcher(value).matches() && !UUID.matcher(value).matches() && Words.looksGenerated(value);

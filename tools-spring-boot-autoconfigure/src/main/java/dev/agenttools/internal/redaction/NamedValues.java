@@ -32,7 +32,14 @@ record NamedValues(SecretNames names) implements Rule, KeyRule {
     /** What joins name and value in a query or in JSON that was then encoded for a URL or for HTML. */
     private static final Pattern ENCODED = Pattern.compile("(?i)%3D|%22%3A(?:%20|\\+)?%22|&quot;: ?&quot;");
 
-    private static final Pattern SETTER = Pattern.compile("(?:^|\\.)(?:set|with)[A-Z_]\\w+$");
+    /** A setter, or a method of a builder. */
+    private static final Pattern SETTER = Pattern.compile("(?:^|\\.)(?:set|with)[A-Z_]\\w+$"
+            + "|\\.(?:(?:client|api|access|secret|key|trust|proxy)\\w+|password|passphrase|secret)$");
+
+    /** The two names in {@code User/password: ann / x}, up to the second, and the first of their values. */
+    private static final Pattern FIRST_NAME = Pattern.compile("(?i)(?:user|name|login|mail|id) ?/ ?$");
+
+    private static final Pattern FIRST_VALUE = Pattern.compile(" [\\w.@+-]+ ?/ ?(?=\\S)");
 
     /** A call that takes a name, and then its value or its default. */
     private static final Pattern PUT =
@@ -115,6 +122,11 @@ record NamedValues(SecretNames names) implements Rule, KeyRule {
             return null;
         }
         int value = text.has(after, "** ") ? after + 2 : after;
+        Matcher user = key.beforeBlanks() == '/' ? text.match(FIRST_VALUE, value, Text.NEAR) : null;
+        if (user != null
+                && FIRST_NAME.matcher(text.slice(key.start() - 8, key.start())).find()) {
+            return Values.after(key.withKind(Kind.PASSWORD), Separator.COLON, user.end());
+        }
         Matcher type = text.match(TYPE, text.skipBlanks(value), Text.NEAR);
         return type == null ? Values.after(key, Separator.COLON, value) : Values.quoted(key, type.end());
     }

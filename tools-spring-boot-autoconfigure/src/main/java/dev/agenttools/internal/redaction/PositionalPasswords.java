@@ -1,6 +1,7 @@
 package dev.agenttools.internal.redaction;
 
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The commands, statements and files in which a password has a fixed place and no name. */
@@ -38,9 +39,42 @@ final class PositionalPasswords {
             row("echo", "echo (?:" + QUOTE + ")?[\\w.-]{1,64}:" + WORD + " ?\\| ?(?:sudo )?chpasswd"),
             row("rabbitmqctl", "rabbitmqctl (?:add_user|change_password) \\S{1,64} " + WORD),
             row("net user", "net user \\S{1,64} (?!/)" + WORD + "(?= /)"),
+            new TokenShape(
+                    List.of("vault login"),
+                    Pattern.compile("vault login (?:-[\\w=.:/-]{1,128} ){0,4}(?:token=)?(?!\\w+=)" + WORD),
+                    null,
+                    (text, match) -> Words.looksGenerated(match.group(1))
+                            || (endsCommand(text, match) && !text.has(match.start() - 4, "the "))),
+            new TokenShape(
+                    List.of("auth"),
+                    Pattern.compile("(?i)auth(?:" + QUOTE + ")? (?:(?:" + QUOTE + ")?[\\w.-]{1,64}(?:" + QUOTE + ")? )?"
+                            + WORD),
+                    null,
+                    PositionalPasswords::isRedisCommand),
             row("-securestring", "(?i)-SecureString (?:-String )?" + QUOTED));
 
+    /** What stands before a command to Redis: its client, its prompt, or the client's address in a monitor's line. */
+    private static final Pattern REDIS =
+            Pattern.compile("(?:(?:redis|valkey)(?:-cli .*|> )|:\\d+(?:\\[\\d+])?> |\\d] \")\\z");
+
+    private static final Pattern END_OF_COMMAND = Pattern.compile("[\\r\\n\"'`;]|\\\\+[rn\"]|$| [&|#]");
+
     private PositionalPasswords() {}
+
+    private static boolean isRedisCommand(Text text, Matcher match) {
+        int at = match.start();
+        // Mail and FTP servers have the same command, with a mechanism in capitals.
+        boolean alone = text.has(at, "AUTH ")
+                && Text.isOneOf(text.read(text.previous(at)), "\n\0\"`")
+                && !match.group(1).matches("[A-Z][A-Z\\d-]+|=.*");
+        return (alone || REDIS.matcher(text.unescaped(at - Text.NEAR, at)).find()) && endsCommand(text, match);
+    }
+
+    /** Whether the match is a whole command, and not the start of a sentence about one. */
+    private static boolean endsCommand(Text text, Matcher match) {
+        return text.matches(END_OF_COMMAND, match.end(1))
+                && (Words.hasDigit(match.group(1)) || !Words.isProse(match.group(1)));
+    }
 
     /** The pattern starts at one of the keywords, and its group is the password. */
     private static Rule row(String keywords, String pattern) {

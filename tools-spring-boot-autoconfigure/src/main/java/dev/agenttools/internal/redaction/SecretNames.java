@@ -160,6 +160,9 @@ final class SecretNames {
         if (last < 0 || endsInOneOf(words, addedJoined) || name.equalsIgnoreCase(Vocabulary.MYSQL_PASSWORD_COLUMN)) {
             return last < 0 ? null : Kind.PASSWORD;
         }
+        if (words.get(0).equals("have")) {
+            return null; // A build's flag
+        }
         while (last > 0 && Vocabulary.VARIANTS.contains(words.get(last))) {
             last--;
         }
@@ -260,7 +263,8 @@ final class SecretNames {
                     yield null;
                 }
                 boolean plain = qualified || before.isEmpty() || name.endsWith(".secret");
-                yield keyword.equals("secret") && !plain ? Kind.SECRET : Kind.PASSWORD;
+                boolean stored = Vocabulary.STORED.contains(before) || name.endsWith("s");
+                yield keyword.equals("secret") && !plain && stored ? Kind.SECRET : Kind.PASSWORD;
             }
         };
     }

@@ -3,6 +3,7 @@ package dev.agenttools.internal.redaction;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Tells an expression from a literal without quotes. Some expressions show by their syntax. A bare name may be a
@@ -35,6 +36,17 @@ final class SourceCode {
             "(?=[^\\s\"]{1,40}(?:[\\s\"]|$))" + "[^\\s\"'`/]*?(?:[)\\]][\\w$<]|\\w>\\w|(?<![.{])[#@^%]|\\w[!?&+*$]\\w"
                     + "|[!?&+$<-]{2}|[(\\[<](?:[+?>]|[^\\s\"'`)\\]>,=/]{3,}+(?:$|\"\\W*$| \\w+=|, \\w+=\\w+$))|\\[[^\\s\\](]*\\)|\\([^\\s\\[)]*])");
 
+    /** A word with a number in brackets, if the word is no list, type or generator. */
+    private static final Pattern NUMBERED_WORD =
+            Pattern.compile("(?i)(?![a-z]*(?:[^s]s\\[|char|string|text|binary|rand)"
+                    + "|argv|row|match|data|result|line|gen)[a-z]{3,}(?:\\[\\d+]|(\\(\\d+\\)))!?(?:$|[\\s\"])");
+
+    /** A value that is no longer than a generated password, and has no string in it. */
+    private static final Pattern SHORT_VALUE =
+            Pattern.compile("[^\\s\"'`]{8,24}+(?<!\\(\\)|\\);)(?=$|\"(?:[,}\\]]|$)| \\w+[=:])");
+
+    private static final Pattern SYLLABLE = Pattern.compile("[a-z]{3}");
+
     private static final Pattern DECLARATION = Pattern.compile("\\b(?:const|let|var|val|final|readonly|type) $");
 
     private static final Pattern CODE_LINE = Pattern.compile(String.join(
@@ -64,7 +76,7 @@ final class SourceCode {
         Text text = key.text();
         String line =
                 text.unescaped(start, start + Text.NEAR).lines().findFirst().orElse("");
-        if (NOISE.matcher(line).lookingAt() && !surrounds(key)) {
+        if (readsAsPassword(line, separator) && !surrounds(key)) {
             return false;
         }
         if (SYNTAX.matcher(line).lookingAt()
@@ -80,6 +92,21 @@ final class SourceCode {
                 && !key.isPlain()
                 && SMALL_NUMBER.matcher(line).matches();
         return (number || Text.isOneOf(text.at(start), "([{</:.")) && surrounds(key);
+    }
+
+    private static boolean readsAsPassword(String line, Separator separator) {
+        Matcher numbered = NUMBERED_WORD.matcher(line);
+        if (numbered.lookingAt()) {
+            return numbered.group(1) == null || separator != Separator.SPACED_EQUALS;
+        }
+        Matcher value = SHORT_VALUE.matcher(line);
+        return NOISE.matcher(line).lookingAt() || (value.lookingAt() && hasRandomNames(value.group()));
+    }
+
+    private static boolean hasRandomNames(String expression) {
+        return Words.looksRandom(expression)
+                || Stream.of(expression.split("[\\W_]+", -1))
+                        .anyMatch(name -> !SYLLABLE.matcher(name).find() && Words.looksGenerated(name));
     }
 
     private static boolean isVariable(Key key, Separator separator, String name, String rest) {
@@ -98,8 +125,10 @@ final class SourceCode {
                 || (spaced && (rest.startsWith(";") || declared))) {
             return true;
         }
-        boolean chosen = key.isChosen();
-        boolean word = !Words.hasDigit(name);
+        // An INI file has a word such as "swordfish" where a program has "value" or "new_token".
+        boolean chosen = key.isChosen()
+                || (spaced && !punctuated && !rest.matches(" [a-z].*") && key.kind() == Kind.TOKEN && isWeak(name));
+        boolean word = !Words.hasDigit(name) || name.matches("pwd?\\d");
         if (separator == Separator.EQUALS && FIELDS.matcher(rest).matches()) {
             return surrounds(key); // This may also be what a toString method printed.
         }
@@ -115,6 +144,11 @@ final class SourceCode {
         boolean argument =
                 separator == Separator.EQUALS && Text.isOneOf(key.beforeBlanks(), "(,\n") && !key.isSetting();
         return (!setting || !chosen || (argument && (punctuated || key.before() == ' '))) && surrounds(key);
+    }
+
+    private static boolean isWeak(String name) {
+        return (Words.isOrdinary(name) && !Vocabulary.VARIANTS.contains(name) && !Vocabulary.VARIABLES.contains(name))
+                || Words.split(name).stream().limit(1).anyMatch(Vocabulary.WEAK_PASSWORD_STARTS::contains);
     }
 
     /** Whether a name says what the key says, as in {@code password = new_password}. */

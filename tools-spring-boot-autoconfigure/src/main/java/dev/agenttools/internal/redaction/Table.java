@@ -20,6 +20,15 @@ abstract class Table implements Extent {
     /** A name that is likelier a column beside a password than the password itself. */
     static final Pattern ACCOUNT = Pattern.compile("(?i).*(?:user|name|mail|id|login|role|account|owner|host)");
 
+    /** A line that starts with a column's usual name, or has a secret's name and no number. */
+    private static final Pattern NEW_HEADER =
+            Pattern.compile("(?iu)^\\W*(?:\\w+_)?(?:id|name)\\b|^\\D*(?:(?<!\\p{L})|api|user|access|client)(?:"
+                    + String.join("|", Vocabulary.SECRETS) + "|" + String.join("|", Vocabulary.TRANSLATIONS)
+                    + ")(?![\\p{L}!@#$])\\D*+$");
+
+    /** What a SQL client prints under the rows. */
+    static final Pattern FOOTER = Pattern.compile("\\s*[(\\[]?\\d+ rows?\\b.*");
+
     /** How many JSON strings the table is in. */
     final int level;
 
@@ -91,6 +100,22 @@ abstract class Table implements Extent {
 
     final Lines lines(Text text) {
         return new Lines(text, level);
+    }
+
+    /** The row after the empty lines that start here, or -1 if there is none or it starts another table. */
+    final int rowAfterGap(Text text, int gap) {
+        Lines lines = lines(text);
+        int row = gap;
+        while (row >= 0 && row - gap < Text.NEAR && lines.endsAt(row)) {
+            row = lines.next(row);
+        }
+        if (row < 0 || !certain || width() == 1) {
+            return -1;
+        }
+        String line = lines.from(row);
+        int below = lines.next(lines.endOf(row));
+        boolean header = NEW_HEADER.matcher(line).find() || (below >= 0 && TextTables.isRuler(lines.from(below)));
+        return header || line.isEmpty() || TextTables.isRuler(line) ? -1 : row;
     }
 
     final Extent restOfLine() {

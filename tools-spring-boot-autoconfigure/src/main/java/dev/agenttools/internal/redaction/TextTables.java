@@ -17,6 +17,11 @@ record TextTables(SecretNames names) implements KeyRule {
     /** A line that only stands above a header: the top of a box, or a spreadsheet's note of the separator. */
     private static final Pattern START = Pattern.compile("\\s*[┌╭╒┏]|sep=");
 
+    /** The header of a table of one column, and its first row. */
+    private static final Pattern SOLE_NAME = Pattern.compile("(?!Secret|Passwords)\"?[\\p{L}_]+\"?");
+
+    private static final Pattern SOLE_VALUE = Pattern.compile("\"[^\"]+\"|[\\p{L}\\d$][^\\s=(]*(?<![:.,;])");
+
     /** Whether this is a line that is drawn between the rows. */
     static boolean isRuler(String line) {
         return !line.isEmpty() && RULER.matcher(line).matches();
@@ -58,15 +63,31 @@ record TextTables(SecretNames names) implements KeyRule {
                 // A row under another row is no header, and neither is the first row under a ruler.
                 String above = lines.above(start);
                 String mark = String.valueOf(delimiter);
-                boolean inside = countOccurrencesOf(above, mark) == countOccurrencesOf(header, mark)
+                boolean alike = countOccurrencesOf(above, mark) == countOccurrencesOf(header, mark)
+                        && !introduces(above, header, mark);
+                boolean inside = alike
                         ? !isRuler(above) || !ruled
                         : isRuler(above) && !ruled && header.strip().charAt(0) == delimiter;
                 boolean first = top || START.matcher(above).lookingAt();
                 return DelimitedTable.open(header, delimiter, level, first || ruled, inside && !first, names);
             }
         }
+        if (SOLE_NAME.matcher(header).matches()
+                && SOLE_VALUE.matcher(below).matches()
+                && !Table.ACCOUNT.matcher(below).matches()
+                && lines.above(start).matches("|.*[:.]|```\\w*")
+                && !lines.text().isAmongCode(at)) {
+            return DelimitedTable.open(header, ',', level, true, false, names);
+        }
         return ruled || header.strip().contains("  ")
                 ? AlignedTable.open(header, below, level, names)
                 : DelimitedTable.open(header, ' ', level, false, false, names);
+    }
+
+    /** Whether the line above a header is prose, although it has as many commas as a row. */
+    private static boolean introduces(String above, String header, String mark) {
+        boolean spaced = countOccurrencesOf(above, mark + " ") == countOccurrencesOf(above, mark);
+        return ",;".contains(mark)
+                && (above.endsWith(":") || (spaced && (above.endsWith(".") || !header.contains(mark + " "))));
     }
 }

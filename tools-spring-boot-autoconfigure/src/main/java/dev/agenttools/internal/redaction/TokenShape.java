@@ -46,6 +46,12 @@ record TokenShape(
             // Microsoft Entra, and Azure's shared access signatures
             of("sig=", "sig=([\\w%+/]{40,80}(?:=|%3[dD]))", null),
             anywhere("7Q~ 8Q~", "\\dQ~([\\w~.-]{31})", "_~.-"),
+            // Mailgun
+            of(
+                    "key-",
+                    "key-[0-9a-f]{32}(?![\\w-])",
+                    null,
+                    (text, match) -> text.startsWord(match.start()) && !Text.isOneOf(text.at(match.start() - 1), "-_")),
             // npm
             anywhere("npm_", "npm_[A-Za-z0-9]{30}", ""),
             // Discord and Telegram

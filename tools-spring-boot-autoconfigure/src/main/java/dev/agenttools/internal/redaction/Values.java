@@ -15,6 +15,9 @@ final class Values {
     private static final Pattern BEFORE_STRING =
             Pattern.compile("(?:[bfruNE]|(?i:md5|sha\\d*|password)\\(|[\\w.]+ (?:\\?\\?|\\|\\|) )(?=\\\\*+[\"'])");
 
+    /** Content without an element in it, and the name of the tag that closes it. A {@code <} in it is text. */
+    private static final Pattern SOLE_CONTENT = Pattern.compile("(?:(?!</|/>|<!--).)+</(?:\\w+:)?([\\w.-]+)>");
+
     private Values() {}
 
     /** The value that follows a separator which ends at {@code at}. */
@@ -94,8 +97,11 @@ final class Values {
         int content = text.skipSpace(at);
         boolean data = text.has(content, "<![CDATA[");
         int start = data ? content + "<![CDATA[".length() : content;
+        Matcher sole = SOLE_CONTENT.matcher(text.unescaped(start, start + Text.NEAR));
+        boolean unescaped = sole.lookingAt() && sole.group(1).equals(key.name());
         Extent extent = (t, i) -> {
-            boolean ends = data ? t.has(i, "]]>") : t.read(t.skipSpace(i)) == '<';
+            int tag = t.skipSpace(i);
+            boolean ends = data ? t.has(i, "]]>") : t.read(tag) == '<' && (!unescaped || t.read(t.next(tag)) == '/');
             return ends || (t.at(i) == '"' && Text.isOneOf(t.at(t.skipSpace(i + 1)), ",:]}\0")) ? i : t.next(i);
         };
         int end = text.endOfPreview(start, extent);

@@ -77,6 +77,13 @@ final class Vocabulary {
     /** Words before "secret" that make the value the name of a Kubernetes Secret. */
     static final Set<String> REFERENCES = set("existing pull");
 
+    /** Words before "secret" that say what a stored secret holds, so that the value may be its name. */
+    static final Set<String> STORED =
+            set("tls ssl ca cert certs certificate credential credentials creds password config env registry");
+
+    /** Words that are likelier a variable than a key. */
+    static final Set<String> VARIABLES = set("response result arg input param header other default");
+
     /** First words with which a name such as {@code mypassword} is a weak password and no variable. */
     static final Set<String> WEAK_PASSWORD_STARTS = set("my super top test secret");
 
@@ -85,7 +92,7 @@ final class Vocabulary {
             a an the this that these your our their its it is are was were be been has have had do does did not no nor
             must should can cannot could may will would to of for from with without in on at by as or and but if when
             whether then than too now only also here there still never always off just already again today
-            yesterday tomorrow""");
+            yesterday tomorrow via into failed rejected accepted denied refused succeeded""");
 
     /** Values that stand for a secret that is absent or was refused. */
     static final Set<String> NON_VALUES = set("""
@@ -95,7 +102,16 @@ final class Vocabulary {
     /** Other words with which a sentence says what state a secret is in. */
     static final Set<String> STATES = set("""
             set valid correct wrong blank weak strong short long unknown error timeout mismatch ok fine good bad safe
-            secret reset sent""");
+            secret reset sent private public unique easy hard simple complex common old new due ready stale lost stolen
+            forgotten known shown given kept random right same okay fresh unsafe insecure necessary compulsory yours mine
+            gone broken plain plaintext enough better best stronger weaker longer shorter""");
+
+    /** The like in German, French and Spanish, where the word's form does not show it. */
+    static final Set<String> FOREIGN_STATES = set("""
+            falsch korrekt inkorrekt sicher unsicher geheim leer schwach stark kurz lang aktiv inaktiv aktuell einfach
+            weg hier pflicht pflichtfeld okay faux vide fort court long sûr mauvais requis perdu inconnu nouveau bon exact
+            simple complexe prêt segura insegura corta larga fuerte secreta nueva errónea vacía buena mala nula igual
+            sencilla compleja antigua suya tuya esta clave""");
 
     /** Values of settings, which are no secret unless their name is just "password" or "secret". */
     static final Set<String> SETTINGS =

@@ -30,7 +30,19 @@ final class Words {
     /** The endings of English participles and adjectives. */
     private static final Pattern INFLECTED = Pattern.compile("[a-z]{2,}(?:ed|ing|ble|ive|al|[ao]ry|[ae]nt|ure|ous|ly)");
 
+    /** The forms of participles and adjectives in German, French and Spanish. */
+    private static final Pattern FOREIGN_INFLECTED =
+            Pattern.compile("(?:un|ab|an|aus|ein|zurück)?(?:ge|ver|be|er)\\p{Ll}+(?:t|en)"
+                    + "|\\p{Ll}{2,}(?:ig|lich|bar|isch|los|end|iert|ée?|[ao]ire|if|eux|el|ique|[ai]d[aoe]|[ao]ri[ao]|iv[ao]|os[ao]"
+                    + "|[ae]nte?|ble|ect[ao]?|ic[ao]|il)(?<!eil)");
+
     private Words() {}
+
+    /** Whether this says in German, French or Spanish what state something is in. */
+    static boolean isForeignState(String word) {
+        return Vocabulary.FOREIGN_STATES.contains(word.toLowerCase(Locale.ROOT))
+                || FOREIGN_INFLECTED.matcher(word).matches();
+    }
 
     /** Whether this could be one word of a sentence. */
     static boolean isOrdinary(String word) {
