@@ -14,6 +14,11 @@ public interface ArgumentBinder {
     /** The declared keys of the arguments object. */
     Set<String> names();
 
+    /** The keys, at any depth, of the properties that are declared {@code @Secret}. */
+    default Set<String> secretKeys() {
+        return Set.of();
+    }
+
     /**
      * Binds the text, repaired where it has exactly one reading. A method gets one element per Java parameter, with
      * injected ones left null. A definition gets one element, the arguments object. No mutable value is shared between

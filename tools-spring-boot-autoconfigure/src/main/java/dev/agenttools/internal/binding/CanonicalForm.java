@@ -9,6 +9,9 @@ public enum CanonicalForm {
     /** As {@link #EXACT}, but numbers compare by their value, so that 150 and 150.00 give the same text. */
     BY_MEANING,
 
+    /** As {@link #BY_MEANING}, but a JPA entity is only its id, so that the text is the same after a write to it. */
+    BY_IDENTITY,
+
     /** As {@link #EXACT}, but with {@code @Secret} fields masked. */
     MASKED,
 

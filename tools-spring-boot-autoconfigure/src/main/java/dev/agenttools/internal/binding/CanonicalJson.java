@@ -1,6 +1,5 @@
 package dev.agenttools.internal.binding;
 
-import dev.agenttools.Secret;
 import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.schema.Fields;
 import dev.agenttools.internal.schema.Signature;
@@ -20,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.springframework.beans.BeanUtils;
 import org.springframework.util.Assert;
 import org.springframework.util.ClassUtils;
 import tools.jackson.core.JsonGenerator;
@@ -46,6 +46,8 @@ final class CanonicalJson {
 
     /** How many characters, roughly, one argument may have in the abridged form. */
     private static final int LONGEST_ABRIDGED = 8_000;
+
+    private static final int DEEPEST_ABRIDGED = 64;
 
     private static final String OMITTED = "[not recorded]";
 
@@ -148,7 +150,9 @@ final class CanonicalJson {
             out.writeStartObject();
             node.propertyNames().stream().sorted().forEach(name -> writeTree(out.writeName(name), node.get(name)));
             out.writeEndObject();
-        } else if (form == CanonicalForm.BY_MEANING && node instanceof NumericNode number && !number.isNaN()) {
+        } else if ((form == CanonicalForm.BY_MEANING || form == CanonicalForm.BY_IDENTITY)
+                && node instanceof NumericNode number
+                && !number.isNaN()) {
             out.writeNumber(number.decimalValue().stripTrailingZeros());
         } else {
             out.writeTree(node);
@@ -161,8 +165,7 @@ final class CanonicalJson {
         JsonNode node = value == null ? NullNode.getInstance() : asNode(value);
         if (value == null || node != null) {
             writeTree(out, Objects.requireNonNull(node));
-        } else if (form == CanonicalForm.ABRIDGED
-                && LAZY.matcher(value.getClass().getName()).find()) {
+        } else if (form == CanonicalForm.ABRIDGED && isCostly(value)) {
             out.writeString(OMITTED);
         } else if (value instanceof Enum<?> constant) {
             writeText(out, constant.name(), constant.getDeclaringClass(), type);
@@ -170,8 +173,28 @@ final class CanonicalJson {
             spend(value instanceof byte[] bytes ? bytes.length : 0);
             writeText(out, TextFormat.print(value), value.getClass(), type);
         } else {
-            writeComposite(out, value, type);
+            writeEntityOrComposite(out, value, type);
         }
+    }
+
+    /** Whether to read the value would load it, or to print it would copy a buffer of any size. */
+    private static boolean isCostly(Object value) {
+        Class<?> type = value.getClass();
+        return Fields.isPlatform(type)
+                ? !isContainer(value) && !BeanUtils.isSimpleValueType(type) && TextFormat.of(type) == null
+                : LAZY.matcher(type.getName()).find();
+    }
+
+    private void writeEntityOrComposite(JsonGenerator out, Object value, JavaType declared) {
+        EntityIdentity entity = form == CanonicalForm.BY_IDENTITY ? EntityIdentity.of(value) : null;
+        entity = entity != null ? entity : EntityIdentity.ofProxy(value);
+        if (entity == null) {
+            writeComposite(out, value, declared);
+            return;
+        }
+        out.writeStartObject().writeStringProperty("@entity", entity.type()).writeName("id");
+        write(out, entity.id(), TYPES.constructType(entity.id().getClass()));
+        out.writeEndObject();
     }
 
     /** The node for a value that JSON has a type for, or null. */
@@ -224,6 +247,7 @@ final class CanonicalJson {
 
     private void writeComposite(JsonGenerator out, Object value, JavaType declared) {
         spend(4);
+        Assert.state(form != CanonicalForm.ABRIDGED || ancestors.size() < DEEPEST_ABRIDGED, "The value is too deep");
         Integer depth = ancestors.putIfAbsent(value, ancestors.size());
         if (depth != null) {
             out.writeStartObject().writeNumberProperty("@cycle", depth).writeEndObject();
@@ -290,7 +314,7 @@ final class CanonicalJson {
 
     static @Nullable Object valueOf(Field field, Object bean, CanonicalForm form) {
         return (form == CanonicalForm.ABRIDGED || form == CanonicalForm.MASKED)
-                        && field.isAnnotationPresent(Secret.class)
+                        && SecretFields.of(bean.getClass()).contains(field)
                 ? Redactor.MASK
                 : Fields.read(field, bean);
     }

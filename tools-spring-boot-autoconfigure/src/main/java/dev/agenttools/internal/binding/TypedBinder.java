@@ -19,6 +19,7 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.function.SingletonSupplier;
 
@@ -31,6 +32,7 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
     private final @Nullable ConstraintCheck constraints;
     private final String schema;
     private final TypedReader reader;
+    private final SingletonSupplier<Set<String>> secretKeys = SingletonSupplier.of(this::findSecretKeys);
 
     TypedBinder(
             TypeShapes types,
@@ -61,6 +63,20 @@ sealed class TypedBinder implements ArgumentBinder permits InvokingBinder {
     @Override
     public Set<String> names() {
         return Collections.unmodifiableSet(new LinkedHashSet<>(signature.shape().names()));
+    }
+
+    @Override
+    public Set<String> secretKeys() {
+        return secretKeys.obtain();
+    }
+
+    private Set<String> findSecretKeys() {
+        synchronized (types) {
+            return types.reachableFrom(signature.types()).stream()
+                    .flatMap(type -> SecretFields.of(type.getRawClass()).stream())
+                    .map(types::keyOf)
+                    .collect(Collectors.toUnmodifiableSet());
+        }
     }
 
     @Override
