@@ -5,6 +5,9 @@ import static dev.agenttools.support.Fixtures.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.ToolApprovals;
+import dev.agenttools.ToolContextResolver;
+import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolbox;
 import dev.langchain4j.agent.tool.ToolExecutionRequest;
 import dev.langchain4j.data.message.UserMessage;
@@ -36,9 +39,33 @@ class CallOrderTests {
                 .run(context -> assertThat(run(tools(context), "meet", "meet")).containsExactly("0", "0"));
     }
 
+    @Test
+    void equalWritesOfARequestEachRunAroundOneThatWaitsForApproval() {
+        ToolExecutionContext request =
+                ToolExecutionContext.builder().userId("ann").requestId("m-1").build();
+        runner(Steps.class)
+                .withPropertyValues("agent.tools.overrides.pay.requires-confirmation=true")
+                .withBean(ToolContextResolver.class, () -> given -> request)
+                .run(context -> {
+                    InvocationContext invocation = invocation();
+                    run(tools(context), invocation, "write", "pay");
+                    ToolApprovals approvals = context.getBean(ToolApprovals.class);
+                    approvals.approve(approvals.pending().get(0).id());
+
+                    assertThat(run(tools(context), invocation, "pay", "write")).containsExactly("2", "3");
+                });
+    }
+
+    private static InvocationContext invocation() {
+        return InvocationContext.builder().invocationId(UUID.randomUUID()).build();
+    }
+
     private static List<String> run(Toolbox tools, String... names) {
-        InvocationContext invocation =
-                InvocationContext.builder().invocationId(UUID.randomUUID()).build();
+        return run(tools, invocation(), names);
+    }
+
+    private static List<String> run(Toolbox tools, InvocationContext invocation, String... names) {
+
         ToolExecutor executor = LangChain4jTools.provider(tools)
                 .provideTools(ToolProviderRequest.builder()
                         .invocationContext(invocation)
@@ -60,6 +87,11 @@ class CallOrderTests {
         public int meet() throws Exception {
             pair.await();
             return writes.get();
+        }
+
+        @AgentTool(description = "d")
+        public int pay() {
+            return writes.incrementAndGet();
         }
 
         @AgentTool(description = "d")

@@ -11,11 +11,15 @@ import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.autoconfigure.SpringAiToolsAutoConfiguration;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.chat.client.ChatClient;
+import org.springframework.ai.chat.client.advisor.ToolCallingAdvisor;
+import org.springframework.ai.chat.client.advisor.api.Advisor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 
 class RedeliveryTests {
@@ -25,8 +29,8 @@ class RedeliveryTests {
     private static final String COFFEE = "{\"size\":2}";
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void equalCallsOfOneRunEachRunAndNoneAgainWhenItIsRedelivered(boolean withClient) {
+    @ValueSource(strings = {"loop", "client", "client with a manager of its own"})
+    void equalCallsOfOneRunEachRunAndNoneAgainWhenItIsRedelivered(String route) {
         runner(Cafe.class)
                 .withConfiguration(AutoConfigurations.of(SpringAiToolsAutoConfiguration.class))
                 .run(context -> {
@@ -35,9 +39,14 @@ class RedeliveryTests {
                                 calls("order", COFFEE, "order", "{}"),
                                 calls("order", "{\"size\":\"2.0\"}"),
                                 calls("order", COFFEE));
-                        if (withClient) {
+                        if (!route.equals("loop")) {
+                            List<Advisor> advisors = new ArrayList<>(SpringAiTools.advisors());
+                            advisors.replaceAll(
+                                    advisor -> advisor instanceof ToolCallingAdvisor && !route.equals("client")
+                                            ? ToolCallingAdvisor.builder().build()
+                                            : advisor);
                             ChatClient.builder(model)
-                                    .defaultAdvisors(SpringAiTools.advisors())
+                                    .defaultAdvisors(advisors)
                                     .build()
                                     .prompt("Go")
                                     .tools(SpringAiTools.callbacks(tools(context), REQUEST))

@@ -18,6 +18,11 @@ public final class CallNumbers {
     private final Supplier<List<ToolCall>> doneEarlier;
     private final Map<String, BitSet> taken = new HashMap<>();
 
+    /** Creates the numbers of calls that follow no others. */
+    public CallNumbers() {
+        this(List::of);
+    }
+
     /**
      * Creates the numbers of one batch.
      *

@@ -11,14 +11,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class InferredBatch {
 
-    private WriteOrder order = new WriteOrder();
+    private WriteOrder order;
     private @Nullable ToolCall waiting;
+
+    /** Starts with the numbers of the run, which go on from batch to batch. */
+    public InferredBatch(CallNumbers numbers) {
+        this.order = new WriteOrder(numbers);
+    }
 
     public synchronized WriteOrder orderFor(ToolCall call) {
         if (waiting != null
                 && waiting.name().equals(call.name())
                 && waiting.arguments().equals(call.arguments())) {
-            order = new WriteOrder();
+            order = new WriteOrder(order.numbers());
             waiting = null;
         }
         return order;

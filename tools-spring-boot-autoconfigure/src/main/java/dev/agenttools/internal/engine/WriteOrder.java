@@ -29,12 +29,16 @@ public final class WriteOrder {
 
     /** The order of a batch that stands alone. */
     public WriteOrder() {
-        this(List::of);
+        this(new CallNumbers());
     }
 
     /** The order of a batch in a run whose earlier batches have got these calls done. */
     public WriteOrder(Supplier<List<ToolCall>> doneEarlier) {
-        this.numbers = new CallNumbers(doneEarlier);
+        this(new CallNumbers(doneEarlier));
+    }
+
+    WriteOrder(CallNumbers numbers) {
+        this.numbers = numbers;
     }
 
     public CallNumbers numbers() {

@@ -2,6 +2,7 @@ package dev.agenttools.internal.langchain4j;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.agenttools.internal.engine.CallNumbers;
 import dev.agenttools.internal.engine.InferredBatch;
 import dev.langchain4j.invocation.InvocationContext;
 import java.util.UUID;
@@ -15,7 +16,7 @@ final class CallOrder {
     private static final LoadingCache<UUID, CallOrder> BY_INVOCATION =
             Caffeine.newBuilder().weakKeys().build(id -> new CallOrder());
 
-    private final InferredBatch batch = new InferredBatch();
+    private final InferredBatch batch = new InferredBatch(new CallNumbers());
     private CompletableFuture<?> lastChange = CompletableFuture.completedFuture(null);
     private CompletableFuture<?> allSoFar = lastChange;
 

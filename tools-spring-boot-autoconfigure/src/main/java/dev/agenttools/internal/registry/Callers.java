@@ -44,6 +44,8 @@ public final class Callers {
             BiConsumer<ToolCall, ToolProgressEvent> listener =
                     given == null ? null : Contexts.progressListenerOf(given);
             context = listener == null ? context : Contexts.withBatchListener(context, listener);
+            Object batch = given == null ? null : Contexts.batchOf(given);
+            context = batch == null ? context : Contexts.withBatch(context, batch);
         }
         String tenant = threadTenant();
         if (tenant == null || tenant.equals(expectedTenant(context))) {

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.springai;
 
 import dev.agenttools.ToolCall;
+import dev.agenttools.internal.engine.CallNumbers;
 import dev.agenttools.internal.format.CutOffCalls;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,13 +13,19 @@ import org.springframework.ai.chat.model.ChatResponse;
 
 /**
  * What a request's callbacks and advisor must tell each other under Spring AI's own manager, which passes on only
- * arguments and texts: which call was cut off, and how many results are for the user.
+ * arguments and texts: which call was cut off, how many results are for the user, and which writes are done.
  */
 final class LastReply {
 
     private volatile @Nullable ToolCall lastCall;
     private volatile boolean cutOff;
     private final AtomicInteger directResults = new AtomicInteger();
+    private final CallNumbers numbers = new CallNumbers();
+
+    /** The numbers of the request's equal writes, which last through all its replies. */
+    CallNumbers numbers() {
+        return numbers;
+    }
 
     void clear() {
         lastCall = null;

@@ -1,9 +1,10 @@
 package dev.agenttools.internal.springai;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.agenttools.ToolCall;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.engine.CallNumbers;
 import dev.agenttools.internal.engine.InferredBatch;
 import dev.agenttools.internal.format.PortableSchema;
 import java.util.List;
@@ -18,8 +19,8 @@ import org.springframework.ai.tool.metadata.ToolMetadata;
 final class ToolboxCallback implements ToolCallback {
 
     /** Spring AI's own manager hands over one call at a time, and gives the calls of a batch one context object. */
-    private static final LoadingCache<ToolContext, InferredBatch> BATCHES =
-            Caffeine.newBuilder().weakKeys().build(context -> new InferredBatch());
+    private static final Cache<ToolContext, InferredBatch> BATCHES =
+            Caffeine.newBuilder().weakKeys().build();
 
     private final BoundToolbox bound;
     private final ToolDefinition definition;
@@ -91,11 +92,13 @@ final class ToolboxCallback implements ToolCallback {
     public String call(String toolInput, @Nullable ToolContext toolContext) {
         Map<String, Object> entries = toolContext == null ? Map.of() : toolContext.getContext();
         ToolCall call = new ToolCall("", definition.name(), toolInput);
-        InferredBatch batch = toolContext == null ? new InferredBatch() : BATCHES.get(toolContext);
+        LastReply reply = bound.lastReply();
+        InferredBatch fresh = new InferredBatch(reply == null ? new CallNumbers() : reply.numbers());
+        InferredBatch batch = toolContext == null ? fresh : BATCHES.get(toolContext, context -> fresh);
         ToolResult result =
                 bound.callAll(List.of(call), entries, batch.orderFor(call)).get(0);
         batch.add(call, result);
-        LastReply reply = bound.lastReply();
+
         if (reply != null && bound.returnsDirect(result)) {
             reply.addDirectResult();
         }
