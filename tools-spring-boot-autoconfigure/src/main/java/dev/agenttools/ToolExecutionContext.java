@@ -114,7 +114,8 @@ public final class ToolExecutionContext {
     /**
      * A UUID for the write that was handed this context, to be passed to a back end such as a payment API. It is the
      * same for each retry. With {@code once-per} or a {@linkplain Builder#requestId request's id} it is also the same
-     * for each repeat, on any instance. A context that no tool was handed gives a new one each time.
+     * for each repeat, on any instance. A write that another tool makes has the same one in each run of that tool. A
+     * context that no tool was handed gives a new one each time.
      */
     public String idempotencyKey() {
         return budget instanceof Contexts.Idempotent write

@@ -1,6 +1,7 @@
 package dev.agenttools.internal.journal;
 
 import dev.agenttools.JournalEntry;
+import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.internal.binding.CanonicalForm;
 import dev.agenttools.internal.engine.BoundArguments;
@@ -78,7 +79,8 @@ final class EntryDraft {
 
     JournalEntry toEntry(String id, long millis, String outcome, Effect effect, boolean replayed, int attempts) {
         ToolExecutionContext context = call.context();
-        if (arguments == null) {
+        // The text for a misspelled tool may hold what the tool that was meant keeps out of the journal.
+        if (arguments == null && !outcome.equals(ToolErrorCode.UNKNOWN_TOOL.text())) {
             arguments = describe(bound);
         }
         return new JournalEntry(
@@ -109,6 +111,7 @@ final class EntryDraft {
         if (values != null) {
             return log.excerpt(values.canonicalJson(CanonicalForm.ABRIDGED), LONGEST_ARGUMENTS);
         }
-        return text == null ? null : log.excerpt(text, LONGEST_UNBOUND);
+        // Only binding finds the value of a property that is declared secret.
+        return text == null || !call.tool().binder().secretKeys().isEmpty() ? null : log.excerpt(text, LONGEST_UNBOUND);
     }
 }

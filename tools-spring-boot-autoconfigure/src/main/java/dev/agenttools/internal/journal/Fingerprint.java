@@ -1,6 +1,5 @@
 package dev.agenttools.internal.journal;
 
-import dev.agenttools.internal.redaction.Redactor;
 import dev.agenttools.internal.support.Keys;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
@@ -13,6 +12,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A digest of each of a call's arguments, by name. It shows which of them differ in another call, but not their values. */
@@ -30,16 +30,12 @@ record Fingerprint(SortedMap<String, String> digests) {
      *
      * @param values each argument's JSON
      */
-    static Fingerprint of(Map<String, String> values, Set<String> declared, String salt, Redactor redactor) {
+    static Fingerprint of(Map<String, String> values, Set<String> declared, String salt, Predicate<String> hasSecret) {
         SortedMap<String, StringBuilder> texts = new TreeMap<>();
         values.forEach((name, json) -> {
             if (!json.equals("null")) {
                 texts.computeIfAbsent(declared.contains(name) ? name : OTHERS, key -> new StringBuilder())
-                        .append("{\"")
-                        .append(name)
-                        .append("\":")
-                        .append(json)
-                        .append('}');
+                        .append(textOf(name, json));
             }
         });
         SortedMap<String, String> digests = new TreeMap<>();
@@ -47,12 +43,14 @@ record Fingerprint(SortedMap<String, String> digests) {
             String text = builder.toString();
             String digest = Keys.of(salt, text);
             // Whoever reads the table could otherwise try out every PIN in a moment.
-            digests.put(
-                    name,
-                    (redactor.redact(text).equals(text) ? digest : Keys.stretch(digest, salt))
-                            .substring(0, DIGEST_LENGTH));
+            digests.put(name, (hasSecret.test(text) ? Keys.stretch(digest, salt) : digest).substring(0, DIGEST_LENGTH));
         });
         return new Fingerprint(digests);
+    }
+
+    /** An argument as a JSON object, in which redaction sees its name. */
+    static String textOf(String name, String json) {
+        return "{\"" + name + "\":" + json + "}";
     }
 
     static Fingerprint parse(String text) {

@@ -21,26 +21,15 @@ public record JournalRow(
 
     /** Stands for the holder of a key that cannot be read, because its transaction is open. */
     public static JournalRow uncommitted(String key) {
-        JournalEntry unseen = new JournalEntry(
-                key,
-                Instant.EPOCH,
-                "",
-                "",
-                null,
-                null,
-                null,
-                null,
-                null,
-                "",
-                JournalEntry.Effect.UNKNOWN,
-                false,
-                0,
-                List.of(),
-                null,
-                null,
-                null,
-                null);
+        JournalEntry unseen = bare(key, Instant.EPOCH, JournalEntry.Effect.UNKNOWN);
         return new JournalRow(unseen, State.RUNNING, Long.MAX_VALUE, new Claim(key, Scope.CALL, "", ""), null);
+    }
+
+    /** An entry that tells nothing of its call. */
+    static JournalEntry bare(String id, Instant time, JournalEntry.Effect effect) {
+        return new JournalEntry(
+                id, time, "", "", null, null, null, null, null, "", effect, false, 0, List.of(), null, null, null,
+                null);
     }
 
     public String id() {
@@ -87,7 +76,7 @@ public record JournalRow(
         /** Its attempt has ended, with an effect that nobody knows. */
         UNKNOWN,
         CLOSED,
-        /** The entry has expired, and only its once-per key is left. */
+        /** The entry has expired, and only its key is left. */
         KEY
     }
 

@@ -15,6 +15,7 @@ import org.springframework.util.Assert;
 /**
  * The journal of one instance, in bounded memory. Plain entries, claims and open claims each have their own room, so
  * that a flood of refusals cannot push out a key. The oldest row makes way, but never an open claim.
+ * A write that is done then leaves its bare key, so that large results do not shorten the time for which it is known.
  */
 public final class LocalJournalStore implements JournalStore {
 
@@ -24,9 +25,10 @@ public final class LocalJournalStore implements JournalStore {
 
     // The monitor guards all of these.
     private final Shelf entries = new Shelf(2 * MEGABYTE);
-    private final Shelf claims = new Shelf(16 * MEGABYTE);
+    private final Shelf claims = new Shelf(8 * MEGABYTE);
+    private final Shelf keys = new Shelf(16 * MEGABYTE);
     private final Shelf openClaims = new Shelf(16 * MEGABYTE);
-    private final List<Shelf> shelves = List.of(entries, claims, openClaims);
+    private final List<Shelf> shelves = List.of(entries, claims, keys, openClaims);
     private final Map<String, JournalRow> holders = new HashMap<>();
 
     public LocalJournalStore(Reach reach) {
@@ -126,11 +128,17 @@ public final class LocalJournalStore implements JournalStore {
         shelves.forEach(shelf -> shelf.remove(row.id()));
         boolean open = row.state() != State.CLOSED;
         boolean binding = row.claim() != null && row.claim().scope() != JournalRow.Scope.LATE;
-        Shelf shelf = open && binding ? openClaims : open || row.claim() != null ? claims : entries;
-        shelf.add(row);
-        while (!(open && binding) && shelf.isOverfull() && shelf.rows.size() > 1) {
-            shelf.remove(shelf.rows.keySet().iterator().next());
+        if (open && binding) {
+            openClaims.add(row);
+        } else {
+            (open || row.claim() != null ? claims : entries).addAndMakeRoom(row);
         }
+    }
+
+    private static JournalRow keyOf(JournalRow row) {
+        JournalEntry entry =
+                JournalRow.bare(row.id(), row.entry().time(), row.entry().effect());
+        return new JournalRow(entry, State.KEY, 0, row.claim(), null);
     }
 
     private static boolean matches(JournalQuery query, JournalEntry entry) {
@@ -189,6 +197,17 @@ public final class LocalJournalStore implements JournalStore {
             room -= row.bytes();
             if (row.claim() != null) {
                 holders.put(row.claim().key(), row);
+            }
+        }
+
+        void addAndMakeRoom(JournalRow row) {
+            add(row);
+            while (isOverfull() && rows.size() > 1) {
+                JournalRow oldest = rows.values().iterator().next();
+                remove(oldest.id());
+                if (oldest.state() == State.CLOSED && oldest.isDone() && oldest.claim() != null) {
+                    keys.addAndMakeRoom(keyOf(oldest));
+                }
             }
         }
 

@@ -2,8 +2,10 @@ package dev.agenttools.internal.journal;
 
 import dev.agenttools.JournalEntry;
 import dev.agenttools.ToolErrorCode;
+import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.BoundArguments;
 import dev.agenttools.internal.engine.Call;
+import dev.agenttools.internal.engine.CallNumbers;
 import dev.agenttools.internal.engine.Effect;
 import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
@@ -12,12 +14,15 @@ import dev.agenttools.internal.journal.JournalRow.State;
 import dev.agenttools.internal.support.Contexts;
 import dev.agenttools.internal.support.EntryIds;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.function.SingletonSupplier;
 
 /**
  * The journal's record of one call, from its start until its attempt has reported. The guards use it in turn on the
@@ -39,6 +44,9 @@ public final class Recording implements Contexts.Idempotent {
     private @Nullable String id;
     private @Nullable WriteKey key;
     private @Nullable Supplier<WriteKey> lateKey;
+    private @Nullable Supplier<WriteKey> nestedKey;
+    private volatile @Nullable WriteKey nestedKeyIfAsked;
+    private @Nullable Map<Attempt, CallNumbers> nestedNumbers;
     private int markedAttempts;
     private Hold hold = Hold.NONE;
     private long leaseMillis;
@@ -81,7 +89,7 @@ public final class Recording implements Contexts.Idempotent {
 
     @Override
     public String idempotencyKey() {
-        return key != null ? key.value() : id();
+        return key != null ? key.value() : nestedKey != null ? nestedKey.get().value() : id();
     }
 
     /**
@@ -100,8 +108,9 @@ public final class Recording implements Contexts.Idempotent {
         }
         // A call that only waited for another may have been told of an unknown effect, but has had none itself.
         Effect effect = history.attempts() > 0 || hold == Hold.CLAIMED ? history.effect() : Effect.NONE;
-        if (key != null && effect != Effect.DONE && replay == null) {
-            key.releaseNumber().run();
+        WriteKey numbered = key != null ? key : nestedKeyIfAsked;
+        if (numbered != null && effect != Effect.DONE && replay == null) {
+            numbered.releaseNumber().run();
         }
         draft.setConfirmation(history.confirmation());
         draft.setFailure(outcome.failure());
@@ -150,6 +159,21 @@ public final class Recording implements Contexts.Idempotent {
 
     void setLateKey(@Nullable Supplier<WriteKey> lateKey) {
         this.lateKey = lateKey;
+    }
+
+    /** Sets what gives the idempotency key of a write that a tool has made. It is worked out only if someone asks. */
+    void setNestedKey(Supplier<WriteKey> source) {
+        nestedKey = SingletonSupplier.of(() -> {
+            WriteKey found = source.get();
+            nestedKeyIfAsked = found;
+            return found;
+        })::obtain;
+    }
+
+    /** The numbers of the equal writes that one of this call's attempts makes. */
+    synchronized CallNumbers numbersWithin(Attempt attempt) {
+        nestedNumbers = Objects.requireNonNullElseGet(nestedNumbers, HashMap::new);
+        return nestedNumbers.computeIfAbsent(attempt, first -> new CallNumbers());
     }
 
     /** The holder whose key this call's claim takes over. */

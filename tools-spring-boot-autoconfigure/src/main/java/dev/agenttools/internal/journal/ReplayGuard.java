@@ -1,5 +1,6 @@
 package dev.agenttools.internal.journal;
 
+import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Chain;
 import dev.agenttools.internal.engine.Guard;
@@ -44,6 +45,10 @@ final class ReplayGuard implements Guard {
             return chain.proceed(call);
         }
         if (key == null) {
+            Attempt parent = call.parent();
+            if (parent != null) {
+                recording.setNestedKey(() -> keys.byParent(call, parent));
+            }
             Supplier<WriteKey> late = keys.lateOf(call, recording.model());
             recording.setLateKey(late);
             return late == null ? chain.proceed(call) : journal.lateWrites().intercept(call, chain, late);

@@ -1,8 +1,13 @@
 package dev.agenttools.internal.journal;
 
+import dev.agenttools.ToolCall;
+import dev.agenttools.ToolError;
+import dev.agenttools.ToolErrorCode;
 import dev.agenttools.ToolException;
+import dev.agenttools.internal.artifact.OwnerRequired;
 import dev.agenttools.internal.binding.ArgumentBinder;
 import dev.agenttools.internal.binding.CanonicalForm;
+import dev.agenttools.internal.engine.Attempt;
 import dev.agenttools.internal.engine.BoundArguments;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.CallNumbers;
@@ -13,18 +18,18 @@ import dev.agenttools.internal.repair.InvalidArgumentsException;
 import dev.agenttools.internal.support.Keys;
 import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.Assert;
 import org.springframework.util.function.SingletonSupplier;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.JsonToken;
-import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Works out the keys of one tool's calls. Keys are stored, so the same call must give the same key in every release.
@@ -36,8 +41,6 @@ import tools.jackson.databind.json.JsonMapper;
 record WriteKeys(
         List<String> oncePer, Supplier<Set<String>> names, boolean securesResult, Redactor redactor, Journal journal) {
 
-    private static final JsonMapper JSON = JsonMapper.shared();
-
     /** A late write's key holds this much of the redacted values. Its fingerprint tells the rest. */
     private static final int LONGEST_IN_KEY = 4_000;
 
@@ -48,11 +51,30 @@ record WriteKeys(
         if (!oncePer.isEmpty()) {
             return byValues(call);
         }
-        // A tool may well make equal calls on purpose. Its own key protects them.
-        boolean covered = call.parent() != null
-                && !call.parent().call().settings().readOnly()
-                && Objects.equals(requestId, call.parent().call().context().requestId());
-        return requestId == null || covered ? null : byRequest(call, requestId, model);
+        if (requestId == null) {
+            return null;
+        }
+        Attempt parent = call.parent();
+        if (parent == null
+                || parent.call().settings().readOnly()
+                || !requestId.equals(parent.call().context().requestId())) {
+            return byRequest(call, requestId, model);
+        }
+        // The calling tool's own key protects its writes, unless a redelivery would run that tool again.
+        return runsAgainIfUnknown(parent) && !call.settings().idempotent() ? byParent(call, parent) : null;
+    }
+
+    /** The key of a write that a tool makes, which is the same in each run of that tool. Equal ones are numbered. */
+    WriteKey byParent(Call call, Attempt parent) {
+        String equal = identity(call, "nested", parent.idempotencyKey());
+        return numbered(call, equal, Recording.of(parent.call()).numbersWithin(parent), earlier -> false);
+    }
+
+    private static boolean runsAgainIfUnknown(Attempt attempt) {
+        Call call = attempt.call();
+        return call.settings().idempotent()
+                && !call.settings().atomic()
+                && (Recording.of(call).key() != null || (call.parent() != null && runsAgainIfUnknown(call.parent())));
     }
 
     /** What gives the key under which a call is known after a timeout, or null if it is not. */
@@ -66,25 +88,36 @@ record WriteKeys(
         String json = call.arguments().canonicalJson(CanonicalForm.BY_MEANING);
         return SingletonSupplier.of(() -> {
             String conversation = Objects.requireNonNullElse(call.context().conversationId(), "");
+            Map<String, String> values = ArgumentValues.split(json);
+            String open = values.entrySet().stream()
+                    .map(value -> Fingerprint.textOf(value.getKey(), value.getValue()))
+                    .filter(text -> !hasSecretKey(call, text))
+                    .collect(Collectors.joining());
             String digest = Keys.of(
                     "late",
                     Keys.of(call.context()),
                     conversation,
                     call.toolName(),
                     call.arguments().injected(),
-                    journal.log().excerpt(json, LONGEST_IN_KEY));
+                    journal.log().excerpt(open, LONGEST_IN_KEY));
             return key(
                     call,
                     digest,
                     Scope.LATE,
-                    SingletonSupplier.of(() -> fingerprint(split(json), digest))::obtain,
+                    SingletonSupplier.of(() -> fingerprint(call, values, digest))::obtain,
                     () -> {});
         })::obtain;
     }
 
     private WriteKey byValues(Call call) {
-        Map<String, String> values = split(call.arguments().canonicalJson(CanonicalForm.BY_MEANING));
+        Map<String, String> values = ArgumentValues.of(call.arguments());
         boolean perOwner = Boolean.TRUE.equals(call.settings().values().oncePerOwner());
+        if (perOwner && call.context().owner().isEmpty()) {
+            // All such callers would be one owner, whose first write would stand for the others'.
+            throw new ToolException(new ToolError(
+                    ToolErrorCode.PERMISSION_DENIED,
+                    "Tool " + call.toolName() + " did not run, because it needs a user or a conversation."));
+        }
         List<String> parts = new ArrayList<>(List.of(
                 "once",
                 call.toolName(),
@@ -92,7 +125,7 @@ record WriteKeys(
                 perOwner ? call.context().owner().orElse("") : ""));
         boolean named = false;
         for (String name : oncePer) {
-            String json = Objects.requireNonNullElse(values.remove(name), "null");
+            String json = keyValue(call, name, values.remove(name));
             named |= !json.equals("null")
                     && !(json.startsWith("\"")
                             && json.substring(1, json.length() - 1).isBlank());
@@ -107,27 +140,53 @@ record WriteKeys(
                     null);
         }
         String digest = Keys.of(parts.toArray(String[]::new));
-        Fingerprint others = fingerprint(values, digest);
+        Fingerprint others = fingerprint(call, values, digest);
         return key(call, digest, Scope.ONCE, () -> others, () -> {});
     }
 
+    private static String keyValue(Call call, String name, @Nullable String json) {
+        if (json == null) {
+            Object object = call.arguments().values()[0];
+            Assert.state(
+                    object == null || object instanceof JsonNode || object instanceof Map,
+                    () -> "The once-per argument '" + name + "' cannot be read. Give its field that name.");
+            return "null";
+        }
+        // An entity must give the same key whether a model has sent it or a Java caller has passed it.
+        return json.indexOf('{') < 0 || json.startsWith("\"")
+                ? json
+                : ArgumentValues.split(call.arguments().canonicalJson(CanonicalForm.BY_IDENTITY))
+                        .getOrDefault(name, json);
+    }
+
     private WriteKey byRequest(Call call, String requestId, Recording.@Nullable Model model) {
-        String json = call.arguments().canonicalJson(CanonicalForm.BY_MEANING);
-        String request = Keys.of(
-                "request",
-                Keys.of(call.context()),
-                requestId,
-                call.toolName(),
-                call.arguments().injected());
-        String equal = Keys.of(request, fingerprint(split(json), request).toString());
+        String equal = identity(call, "request", requestId);
         if (model == null) {
             return key(call, Keys.of(equal, "0"), Scope.REQUEST, () -> Fingerprint.EMPTY, () -> {});
         }
-        CallNumbers numbers = model.batch().numbers();
-        int number = numbers.take(
+        return numbered(
+                call,
                 equal,
+                model.batch().numbers(),
                 earlier ->
                         earlier.name().equals(call.toolName()) && means(call, earlier.arguments(), model.arguments()));
+    }
+
+    /** What the equal calls within a request, or within a tool's write, have in common. */
+    private String identity(Call call, String kind, String within) {
+        String salt = Keys.of(
+                kind,
+                Keys.of(call.context()),
+                within,
+                call.toolName(),
+                call.arguments().injected());
+        return Keys.of(
+                salt,
+                fingerprint(call, ArgumentValues.of(call.arguments()), salt).toString());
+    }
+
+    private WriteKey numbered(Call call, String equal, CallNumbers numbers, Predicate<ToolCall> isEqual) {
+        int number = numbers.take(equal, isEqual);
         return key(
                 call,
                 Keys.of(equal, Integer.toString(number)),
@@ -143,14 +202,27 @@ record WriteKeys(
         ResultAccess access = securesResult
                 ? ResultAccess.NONE
                 : call.renderer() == null ? ResultAccess.AS_GIVEN : ResultAccess.AS_RETURNED;
-        return new WriteKey(
-                value.toString(), scope, Keys.of(call.context()).substring(0, 32), fingerprint, access, releaseNumber);
+        // Strangers, such as an MCP server's anonymous clients, share once-per keys but must not share results.
+        String owner = scope == Scope.ONCE && OwnerRequired.isUnmet(call.context())
+                ? Keys.of(Objects.requireNonNullElseGet(
+                        call.context().requestId(), () -> UUID.randomUUID().toString()))
+                : Keys.of(call.context());
+        return new WriteKey(value.toString(), scope, owner.substring(0, 32), fingerprint, access, releaseNumber);
     }
 
     /** Nobody reads a journal in memory, so its digests of secrets need not be slow. */
-    private Fingerprint fingerprint(Map<String, String> values, String salt) {
+    private Fingerprint fingerprint(Call call, Map<String, String> values, String salt) {
         boolean shared = journal.store().reach() == JournalStore.Reach.SHARED;
-        return Fingerprint.of(values, names.get(), salt, shared ? redactor : Redactor.none());
+        return Fingerprint.of(
+                values,
+                names.get(),
+                salt,
+                text -> shared
+                        && (hasSecretKey(call, text) || !redactor.redact(text).equals(text)));
+    }
+
+    private static boolean hasSecretKey(Call call, String json) {
+        return call.tool().binder().secretKeys().stream().anyMatch(key -> json.contains("\"" + key + "\":"));
     }
 
     /** Whether two texts of a model bind to the same values. */
@@ -164,23 +236,5 @@ record WriteKeys(
         } catch (ToolException noLongerValid) {
             return false;
         }
-    }
-
-    /** The text of each value of a JSON object, in order. */
-    private static Map<String, String> split(String json) {
-        Map<String, String> values = new LinkedHashMap<>();
-        try (JsonParser parser = JSON.createParser(json)) {
-            if (parser.nextToken() != JsonToken.START_OBJECT) {
-                return new LinkedHashMap<>(Map.of("", json));
-            }
-            for (String name = parser.nextName(); name != null; name = parser.nextName()) {
-                parser.nextToken();
-                int start = (int) parser.currentTokenLocation().getCharOffset();
-                parser.skipChildren().finishToken();
-                values.put(name, json.substring(start, (int)
-                        parser.currentLocation().getCharOffset()));
-            }
-        }
-        return values;
     }
 }

@@ -9,6 +9,9 @@ import dev.agenttools.JournalQuery;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolJournal;
+import dev.agenttools.ToolResult;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
@@ -45,7 +48,7 @@ class LocalJournalTests {
         withNote().run(context -> {
             tools(context).call("note", "{}", request);
             for (int i = 0; i < 1_500; i++) {
-                tools(context).call("nothing", "x ".repeat(1_000));
+                tools(context).call("note", "x ".repeat(1_000));
             }
 
             assertThat(context.getBean(ToolJournal.class)
@@ -54,6 +57,32 @@ class LocalJournalTests {
                     .hasSizeBetween(100, 999);
             assertThat(tools(context).call("note", "{}", request).replayed()).isTrue();
         });
+    }
+
+    @Test
+    void largeResultsMakeWayBeforeTheKeysOfTheirRequests() {
+        runner().withBean(
+                        ToolDefinition.class,
+                        () -> ToolDefinition.builder("print")
+                                .handler((arguments, context) -> "page ".repeat(2_000))
+                                .build())
+                .run(context -> {
+                    IntFunction<ToolResult> deliver = i -> tools(context)
+                            .call(
+                                    "print",
+                                    "{}",
+                                    ToolExecutionContext.builder()
+                                            .requestId("m-" + i)
+                                            .build());
+                    IntStream.range(0, 1_000).forEach(deliver::apply);
+
+                    assertThat(deliver.apply(0).content())
+                            .startsWith("[Already done")
+                            .doesNotContain("page");
+                    assertThat(deliver.apply(999).content())
+                            .startsWith("[Already done")
+                            .contains("page");
+                });
     }
 
     private static ApplicationContextRunner withNote() {

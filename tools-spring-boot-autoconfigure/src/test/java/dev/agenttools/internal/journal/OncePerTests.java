@@ -17,9 +17,11 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import dev.agenttools.AgentTool;
 import dev.agenttools.JournalEntry;
 import dev.agenttools.ToolApprovals;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
+import dev.agenttools.internal.artifact.OwnerRequired;
 import dev.agenttools.support.Race;
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -99,8 +101,33 @@ public class OncePerTests extends JournalFixture {
                     assertThat(content(tools.call("refund", REFUND, user("bob"))))
                             .isEqualTo("receipt 2");
                     replay(tools.call("refund", REFUND, ANN));
+                    assertThat(failure(tools.call("refund", REFUND), PERMISSION_DENIED))
+                            .contains("needs a user");
                 },
                 "overrides.refund.once-per-owner=true");
+    }
+
+    @Test
+    void anonymousClientsShareAKeyButNotItsResult() {
+        ToolExecutionContext stranger =
+                ToolExecutionContext.builder().attribute(OwnerRequired.INSTANCE).build();
+        run(() -> {
+            content(tools.call("refund", REFUND, stranger));
+
+            assertThat(replay(tools.call("refund", REFUND, stranger))).doesNotContain("receipt");
+        });
+    }
+
+    @Test
+    void keyThatCannotBeReadIsNotTakenForNull() {
+        run(() -> {
+            tools.register(ToolDefinition.builder("ship")
+                    .oncePer("orderId", "line")
+                    .handler(Shipment.class, (shipment, caller) -> "shipped")
+                    .build());
+
+            failure(tools.call("ship", "{\"orderId\":\"A-1\",\"line\":1}", ANN), EXECUTION_ERROR);
+        });
     }
 
     @Test
@@ -337,6 +364,19 @@ public class OncePerTests extends JournalFixture {
         @PreAuthorize("hasRole('CLERK')")
         public String seal(int box) {
             return "sealed";
+        }
+    }
+
+    public static class Shipment {
+        public String orderId;
+        private int position;
+
+        public int getLine() {
+            return position;
+        }
+
+        public void setLine(int line) {
+            position = line;
         }
     }
 }

@@ -76,7 +76,7 @@ public class RecordTests extends JournalFixture {
                             .containsExactly(
                                     tuple("permission_denied", "{\"item\":\"tea\",\"size\":null}", List.of()),
                                     tuple("permission_denied", COFFEE, List.of()),
-                                    tuple("unknown_tool", "{}", List.of()),
+                                    tuple("unknown_tool", null, List.of()),
                                     tuple(
                                             "invalid_arguments",
                                             "{\"page\":\"x\",\"colour\":1}",

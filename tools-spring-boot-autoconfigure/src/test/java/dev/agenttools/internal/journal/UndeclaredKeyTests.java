@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import dev.agenttools.JournalEntry;
 import dev.agenttools.ToolCall;
+import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
@@ -19,6 +20,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** Writes that are known by a request's id, or by a timeout. */
@@ -163,5 +166,54 @@ public class UndeclaredKeyTests extends JournalFixture {
             assertThat(content(tools.call("order", COFFEE, ANN))).isEqualTo("receipt 2");
             assertThat(journal.unresolved()).hasSize(1);
         });
+    }
+
+    @Test
+    void redeliveryStartsNoWriteBehindOneWhoseOutcomeIsUnknown() {
+        run(() -> {
+            CountDownLatch release = abandon("order", COFFEE, REQUEST, () -> "late receipt");
+            clock.advance(Duration.ofHours(2));
+
+            assertThat(tools.callAll(List.of(ONE_COFFEE, new ToolCall("r", "refund", REFUND)), REQUEST))
+                    .map(ToolResult::outcome)
+                    .containsExactly("outcome_unknown", "skipped");
+            release.countDown();
+        });
+    }
+
+    @Test
+    void nestedWritesKeepTheirIdempotencyKeysWhenTheirCallerIsRetried() {
+        run(
+                () -> {
+                    AtomicInteger attempts = new AtomicInteger();
+                    registerCheckout(() -> till.order("tea", null, NOBODY)
+                            + till.order("tea", null, NOBODY)
+                            + (attempts.incrementAndGet() == 1 ? crash() : ""));
+
+                    content(tools.call("checkout", "{}", ANN));
+                    content(tools.call("checkout", "{}", ANN));
+
+                    assertThat(till.runs().subList(0, 2)).isEqualTo(till.runs().subList(2, 4));
+                    assertThat(till.runs().subList(2, 6)).doesNotHaveDuplicates();
+                },
+                "overrides.order.idempotent=true");
+    }
+
+    @Test
+    void nestedWriteIsNotRepeatedWhenARedeliveryRunsItsIdempotentCallerAgain() {
+        run(() -> {
+            registerCheckout(() -> till.order("tea", null, NOBODY) + till.order("tea", null, NOBODY) + crash());
+            tools.call("checkout", "{}", REQUEST);
+
+            assertThat(tools.call("checkout", "{}", REQUEST).content()).contains("Tool order", "already done");
+            assertThat(till.runs()).hasSize(2);
+        });
+    }
+
+    private void registerCheckout(Supplier<String> body) {
+        tools.register(ToolDefinition.builder("checkout")
+                .idempotent(true)
+                .handler((arguments, caller) -> body.get())
+                .build());
     }
 }
