@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Protects a write that has no declared key. A model that was told of a timeout often makes the same call again, while
- * the first goes on. The next equal call then waits for that one, and gets its result if it succeeds.
+ * the first goes on. The next equal call then waits for that one, and gets its result if it succeeds. If the
+ * work goes on where its end cannot be seen, that call is told so.
  */
 final class LateWrites {
 
@@ -68,6 +69,9 @@ final class LateWrites {
                 known.invalidate(key.value());
                 if (!expired && holder.isDone()) {
                     return Recording.of(call).replay(key.resultOf(holder));
+                }
+                if (!expired && holder.state() == State.UNKNOWN) {
+                    return repeat.unknown();
                 }
             }
         }

@@ -116,7 +116,7 @@ final class Repeat {
         return Outcome.refused(arguments.isEmpty() ? error : error.with("arguments", arguments));
     }
 
-    private Outcome unknown() {
+    Outcome unknown() {
         return Outcome.refused(
                 new ToolError(
                         ToolErrorCode.OUTCOME_UNKNOWN,

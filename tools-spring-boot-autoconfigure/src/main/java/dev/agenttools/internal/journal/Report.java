@@ -47,8 +47,9 @@ final class Report {
     }
 
     private void writeEnd(Effect effect, @Nullable String result) {
-        WriteKey lateKey =
-                effect != Effect.NONE && outcome.failure() instanceof StoppedException ? recording.lateKey() : null;
+        boolean stopped =
+                outcome.failure() instanceof StoppedException || (error == ToolErrorCode.TIMEOUT_ERROR && leavesWork());
+        WriteKey lateKey = effect != Effect.NONE && stopped ? recording.lateKey() : null;
         Claim claim = lateKey == null ? null : journal.lateWrites().remember(lateKey);
         boolean late = claim != null;
         // An insert with the id of an atomic row would wait for as long as that row's transaction is open.
@@ -61,7 +62,7 @@ final class Report {
                 && (!atomic || late || isStored(effect));
 
         long lease = hold == Hold.CLAIMED ? recording.leaseMillis() : journal.now() + Journal.GRACE.toMillis();
-        JournalRow row = row(id, effect, goesOn, goesOn || late ? lease : 0, claim, result);
+        JournalRow row = row(id, effect, goesOn, goesOn || (late && isMatched(effect)) ? lease : 0, claim, result);
         if (hold == Hold.MARKED && isStored(effect) && error == null) {
             if (result != null) {
                 journal.store().writeLater(new Revision(row, Stored.ALL_BUT_RESULT));
@@ -73,11 +74,21 @@ final class Report {
                 new Revision(row, isNew ? Stored.NOTHING : Stored.MAYBE_EARLIER),
                 late || (hold == Hold.CLAIMED && !goesOn));
         if (goesOn && last != null) {
-            last.lateOutcome()
+            last.whenEnded(() -> last.lateOutcome()
                     .thenAcceptAsync(
                             ended -> quietly(() -> writeLate(id, ended, lease, claim)),
-                            journal.workers()::executeOrRun);
+                            journal.workers()::executeOrRun));
         }
+    }
+
+    /** Whether a late write that has ended still stands for the next equal call. */
+    private boolean isMatched(Effect effect) {
+        return effect == Effect.DONE || leavesWork();
+    }
+
+    /** Whether work may go on that will never report, behind a cancelled future or in a write that the tool has called. */
+    private boolean leavesWork() {
+        return !outcome.history().settled().isDone();
     }
 
     private void writeLate(String id, Outcome ended, long lease, @Nullable Claim claim) {
@@ -97,7 +108,9 @@ final class Report {
                 : null;
         // A late write is matched for a time that counts from its lease.
         store(
-                new Revision(row(id, effect, false, claim == null ? 0 : lease, claim, result), Stored.MAYBE_EARLIER),
+                new Revision(
+                        row(id, effect, false, claim != null && isMatched(effect) ? lease : 0, claim, result),
+                        Stored.MAYBE_EARLIER),
                 true);
     }
 

@@ -1,5 +1,6 @@
 package dev.agenttools.internal.journal;
 
+import static dev.agenttools.ToolErrorCode.OUTCOME_UNKNOWN;
 import static dev.agenttools.ToolErrorCode.TIMEOUT_ERROR;
 import static dev.agenttools.support.Fixtures.NOBODY;
 import static dev.agenttools.support.Fixtures.content;
@@ -208,6 +209,50 @@ public class UndeclaredKeyTests extends JournalFixture {
             assertThat(tools.call("checkout", "{}", REQUEST).content()).contains("Tool order", "already done");
             assertThat(till.runs()).hasSize(2);
         });
+    }
+
+    @Test
+    void repeatDoesNotRunBesideTheWorkBehindACancelledFuture() {
+        AtomicInteger runs = new AtomicInteger();
+        run(() -> {
+            tools.register(ToolDefinition.builder("send")
+                    .handler((arguments, caller) -> runs.incrementAndGet() == 1 ? new CompletableFuture<>() : "sent")
+                    .build());
+            failure(
+                    tools.call(
+                            "send",
+                            "{}",
+                            ANN.toBuilder()
+                                    .defaultTimeout(Duration.ofMillis(500))
+                                    .build()),
+                    TIMEOUT_ERROR);
+
+            failure(tools.call("send", "{}", ANN), OUTCOME_UNKNOWN);
+            assertThat(content(tools.call("send", "{}", ANN)))
+                    .as("it matches once")
+                    .isEqualTo("sent");
+        });
+    }
+
+    @Test
+    void repeatDoesNotRunBesideANestedWriteThatHasTimedOut() {
+        CountDownLatch release = new CountDownLatch(1);
+        run(
+                () -> {
+                    tools.register(ToolDefinition.builder("serve")
+                            .handler((arguments, caller) -> till.order("tea", null, NOBODY))
+                            .build());
+                    till.then(() -> {
+                        Fixtures.awaitIgnoringInterrupts(release);
+                        return "late receipt";
+                    });
+                    failure(tools.call("serve", "{}", ANN), TIMEOUT_ERROR);
+
+                    failure(tools.call("serve", "{}", ANN), OUTCOME_UNKNOWN);
+                    assertThat(till.runs()).hasSize(1);
+                    release.countDown();
+                },
+                "overrides.order.timeout=500ms");
     }
 
     private void registerCheckout(Supplier<String> body) {
