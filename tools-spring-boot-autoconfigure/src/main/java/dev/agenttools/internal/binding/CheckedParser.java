@@ -46,7 +46,6 @@ final class CheckedParser extends JsonParserDelegate {
 
     @Override
     public @Nullable JsonToken nextToken() {
-        steps.step();
         JsonToken token = advance();
         if (token == null) {
             throw InvalidInputException.notWellFormed();
@@ -67,6 +66,7 @@ final class CheckedParser extends JsonParserDelegate {
                 }
             }
             default -> {
+                steps.step();
                 frame = frame.onValue(token, source);
                 if (frame.depth() > maxDepth) {
                     throw InvalidInputException.notWellFormed();

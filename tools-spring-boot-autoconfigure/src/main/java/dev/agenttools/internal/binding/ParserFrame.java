@@ -124,6 +124,11 @@ final class ParserFrame {
             return this;
         }
 
+        if (token == JsonToken.VALUE_STRING && spec.shape() == SimpleShape.TEXT && spec.allows(token, parser)) {
+            // Most values are plain strings, and the general path below makes a virtual call on the shape.
+            memory.addToken(token, parser, SimpleShape.TEXT);
+            return this;
+        }
         // The application's mapper may allow numbers that take minutes to parse.
         boolean tooLong = token.isNumeric() && parser.getStringLength() > Numbers.MAX_LENGTH;
         Shape shape = tooLong ? null : spec.shape().match(token, parser);

@@ -165,6 +165,10 @@ final class Text {
     }
 
     String unescaped(int start, int end) {
+        String spelled = start < end && start < to && end > from ? slice(start, end) : "";
+        if (spelled.indexOf('\\') < 0) {
+            return spelled;
+        }
         StringBuilder plain = new StringBuilder();
         for (int i = Math.max(from, start); i < Math.min(to, end); i = next(i)) {
             plain.append(read(i));
