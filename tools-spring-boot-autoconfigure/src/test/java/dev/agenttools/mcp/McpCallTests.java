@@ -102,6 +102,27 @@ class McpCallTests {
     }
 
     @OnEachRevision
+    void markerOfACutIsNoPartOfAStructuredValue(String revision) {
+        server.run(context -> {
+            Wire client = Wire.to(context).speaking(revision);
+            JsonNode statement = structured(client, "statement", "{}");
+            assertThat(statement.propertyNames()).containsExactly("number", "_text");
+            assertThat(statement.get("_text").asString()).isEqualTo(client.text("statement", "{}"));
+        });
+    }
+
+    @OnEachRevision
+    void callThatIsSentAgainGetsTheSameStructuredResult(String revision) {
+        server.run(context -> {
+            Wire client = Wire.to(context).speaking(revision).with("Idempotency-Key", "a");
+            assertThat(structured(client, "transfer", "{}").toString()).isEqualTo("{\"number\":1}");
+            JsonNode replay = structured(client, "transfer", "{}");
+            assertThat(replay.path("number").asInt(0)).isEqualTo(1);
+            assertThat(replay.get("_text").asString()).startsWith("[Already done");
+        });
+    }
+
+    @OnEachRevision
     void cancellationStopsTheCall(String revision) {
         server.run(context -> {
             Wire client = Wire.to(context).speaking(revision);
@@ -179,6 +200,10 @@ class McpCallTests {
 
     record Login(String user, long password, Map<String, Integer> pins) {}
 
+    record Receipt(int number) {}
+
+    record Statement(int number, String terms, List<String> references) {}
+
     @Toolset(name = "bank")
     static class Bank {
 
@@ -221,6 +246,16 @@ class McpCallTests {
         @AgentTool(description = "Pays")
         public String pay() {
             return "payment " + payments.incrementAndGet();
+        }
+
+        @AgentTool(description = "Transfers")
+        public Receipt transfer() {
+            return new Receipt(payments.incrementAndGet());
+        }
+
+        @AgentTool(description = "Tells a long statement", readOnly = true)
+        public Statement statement() {
+            return new Statement(3, "word ".repeat(9000), Collections.nCopies(9000, "R-1"));
         }
 
         @AgentTool(description = "Notes")

@@ -1,6 +1,8 @@
 package dev.agenttools.internal.mcp;
 
+import dev.agenttools.internal.output.TruncationMarker;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -9,8 +11,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /**
  * The schema of a tool's results, and their structured form. That is read from the text for the model, so it is
- * redacted and limited alike. A mask or a cut may not fit the schema; such a value is left out, and the whole text is
- * added, because some clients show a model nothing but the structured form.
+ * redacted and limited alike. A value that was cut, or whose mask does not fit the schema, is left out. The whole text
+ * is then added, as it is for a notice, because some clients show a model nothing but the structured form.
  */
 final class OutputSchema {
 
@@ -18,6 +20,9 @@ final class OutputSchema {
 
     /** Holds a list, since the revisions before 2026-07-28 demand an object. */
     private static final String LIST = "result";
+
+    /** The lines before the value of a replay, or of a call that an approver has changed. */
+    private static final Pattern NOTICES = Pattern.compile("\\A(?:\\[[A-Z][^\n]*]\n)++");
 
     private final ObjectNode schema;
     private final boolean isList;
@@ -33,7 +38,7 @@ final class OutputSchema {
                 .withObjectProperty("properties")
                 .putObject(TEXT)
                 .put("type", "string")
-                .put("description", "The result as text. Present only if the other properties are incomplete.");
+                .put("description", "The result as text. Present only if it says more than the other properties.");
     }
 
     String json() {
@@ -41,12 +46,13 @@ final class OutputSchema {
     }
 
     Map<?, ?> structure(String content) {
-        JsonNode whole = parse(content);
+        String json = NOTICES.matcher(content).replaceFirst("");
+        JsonNode whole = parse(json);
         if (isList) {
             whole = schema.objectNode().set(LIST, whole);
         }
         ObjectNode fitted = fit(whole, schema) instanceof ObjectNode object ? object : schema.objectNode();
-        if (!fitted.equals(whole)) {
+        if (!fitted.equals(whole) || !json.equals(content)) {
             fitted.put(TEXT, content);
         }
         return McpJson.MAPPER.treeToValue(fitted, Map.class);
@@ -89,7 +95,8 @@ final class OutputSchema {
             }
             return fitted;
         }
-        return value;
+        // A program would take the marker of a cut for an item, or for a part of the text.
+        return TruncationMarker.occursIn(value.isString() ? value.asString() : value.toString()) ? null : value;
     }
 
     private static boolean isA(String type, JsonNode value) {
