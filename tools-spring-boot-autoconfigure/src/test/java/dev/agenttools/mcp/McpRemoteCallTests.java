@@ -3,6 +3,7 @@ package dev.agenttools.mcp;
 import static dev.agenttools.ToolErrorCode.CONFIRMATION_REQUIRED;
 import static dev.agenttools.ToolErrorCode.EXECUTION_ERROR;
 import static dev.agenttools.ToolErrorCode.INVALID_ARGUMENTS;
+import static dev.agenttools.ToolErrorCode.OUTCOME_UNKNOWN;
 import static dev.agenttools.ToolErrorCode.PERMISSION_DENIED;
 import static dev.agenttools.ToolErrorCode.RATE_LIMITED;
 import static dev.agenttools.ToolErrorCode.SKIPPED;
@@ -24,10 +25,13 @@ import dev.agenttools.ToolResult;
 import io.modelcontextprotocol.client.transport.customizer.McpSyncHttpClientRequestCustomizer;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 class McpRemoteCallTests {
 
@@ -82,6 +86,9 @@ class McpRemoteCallTests {
                 "content":[{"type":"text","text":"Found one"}],"structuredContent":{"ids":[7]}""",
                 "Found one\n{\"ids\":[7]}",
                 """
+                "content":[{"type":"text","text":"Found"},{"type":"text","text":"[7]"}],"structuredContent":{"ids":[7]}""",
+                "Found\n[7]",
+                """
                 "content":[{"type":"image","data":"AAAA","mimeType":"image/png"},
                 {"type":"image","data":"not Base64!","mimeType":"image/png"},
                 {"type":"resource","resource":{"uri":"x:a","text":"inside"}},
@@ -110,6 +117,60 @@ class McpRemoteCallTests {
                     .doesNotContain("db-7");
             assertThat(failure(tools.call("shop_picky", "{}"), INVALID_ARGUMENTS))
                     .isEqualTo("Give a date");
+        });
+    }
+
+    @Test
+    void failureThatMayHaveWrittenIsNotSentAgain() {
+        String ours = "{\"error\":\"execution_error\",\"message\":\"No\",\"tool_name\":\"pay\"%s}";
+        DataSource database = new DriverManagerDataSource("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+        shop.tool("crash", error(ours.formatted(",\"effect\":\"unknown\"")))
+                .tool("refuse", error(ours.formatted("")))
+                .tool("refund", error("The bank did not answer"), """
+                        "inputSchema":{"type":"object","properties":{"order":{"type":"string"}}}""")
+                .client()
+                .withBean(DataSource.class, () -> database)
+                .withPropertyValues("agent.tools.store=jdbc", "agent.tools.overrides[shop_refund].once-per=order")
+                .run(context -> {
+                    ToolRegistry tools = tools(context);
+                    ToolExecutionContext request =
+                            user("ann").toBuilder().requestId("r-1").build();
+                    assertThat(tools.call("shop_crash", "{}", request).content())
+                            .contains("\"effect\":\"unknown\"");
+                    failure(tools.call("shop_crash", "{}", request), OUTCOME_UNKNOWN);
+
+                    failure(tools.call("shop_refund", "{\"order\":\"A\"}"), EXECUTION_ERROR);
+                    failure(tools.call("shop_refund", "{\"order\":\"A\"}"), OUTCOME_UNKNOWN);
+                    assertThat(shop.received("tools/call")).hasSize(2);
+
+                    failure(tools.call("shop_refuse", "{}", request), EXECUTION_ERROR);
+                    failure(tools.call("shop_refuse", "{}", request), EXECUTION_ERROR);
+                    assertThat(shop.received("tools/call")).hasSize(4);
+                });
+    }
+
+    private static String error(String text) {
+        return text(text).replace("}]}", "}],\"isError\":true}");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"type\":\"image\",\"mimeType\":\"image/png\",\"data\":\"%s\"}",
+                "{\"type\":\"audio\",\"mimeType\":\"audio/wav\",\"data\":\"%s\"}",
+                "{\"type\":\"resource\",\"resource\":{\"uri\":\"x:a\",\"blob\":\"%s\"}}"
+            })
+    void structuredContentLosesOnlyTheMediaThatItRepeats(String block) {
+        String data = "AA/+".repeat(40);
+        String answer = """
+                "result":{"content":[%s],"structuredContent":{"file":"%s","url":"data:;base64,%2$s","total":7}}""";
+        shop.tool("get", answer.formatted(block.formatted(data), data)).client().run(context -> {
+            ToolResult result = tools(context).call("shop_get", "{}");
+            assertThat(result.media())
+                    .singleElement()
+                    .matches(media -> media.base64().equals(data));
+            assertThat(content(result)).endsWith("""
+                    {"file":"[the media above]","url":"data:;base64,[the media above]","total":7}""");
         });
     }
 

@@ -56,6 +56,19 @@ final class MediaBlocks {
         }
     }
 
+    /** A block's data as it was sent, or an empty text if it has none. */
+    static String base64Of(Content block) {
+        if (block instanceof ImageContent image) {
+            return image.data();
+        }
+        if (block instanceof AudioContent audio) {
+            return audio.data();
+        }
+        return block instanceof EmbeddedResource embedded && embedded.resource() instanceof BlobResourceContents blob
+                ? blob.blob()
+                : "";
+    }
+
     private static ToolMedia decode(@Nullable String type, String base64) {
         // Some encoders break their lines. The MIME decoder would also skip what is no Base64, and give wrong bytes.
         byte[] bytes = Base64.getDecoder().decode(StringUtils.trimAllWhitespace(base64));

@@ -6,13 +6,13 @@ import dev.agenttools.ToolException;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolHandler;
 import dev.agenttools.ToolMedia;
+import dev.agenttools.internal.engine.Attempt;
+import dev.agenttools.internal.engine.Effect;
 import io.modelcontextprotocol.spec.McpError;
-import io.modelcontextprotocol.spec.McpSchema.AudioContent;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import io.modelcontextprotocol.spec.McpSchema.Content;
 import io.modelcontextprotocol.spec.McpSchema.EmbeddedResource;
 import io.modelcontextprotocol.spec.McpSchema.ErrorCodes;
-import io.modelcontextprotocol.spec.McpSchema.ImageContent;
 import io.modelcontextprotocol.spec.McpSchema.ResourceLink;
 import io.modelcontextprotocol.spec.McpSchema.TextContent;
 import io.modelcontextprotocol.spec.McpSchema.TextResourceContents;
@@ -27,6 +27,9 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** The body of an imported tool. It sends the arguments, never the context, and gives the answer's text and media. */
 record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonNode> {
+
+    /** Shorter data costs little, and may equal another value by chance. */
+    private static final int SHORTEST_REPLACED = 64;
 
     @Override
     public Object handle(JsonNode arguments, ToolExecutionContext context) throws InterruptedException {
@@ -58,19 +61,50 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
         addStructured(result, parts);
         String text = textIn(parts);
         if (failed) {
-            throw new ToolException(text.isBlank() ? "The tool failed, and its server did not say why." : text);
+            ToolError error = new ToolError(
+                    ToolErrorCode.EXECUTION_ERROR,
+                    text.isBlank() ? "The tool failed, and its server did not say why." : text);
+            throw new ToolException(mayHaveWritten(text) ? Effect.UNKNOWN.addTo(error) : error);
         }
         return parts.stream().anyMatch(ToolMedia.class::isInstance) ? parts : text;
+    }
+
+    /**
+     * A server that uses this library tells the effect. Others report a refusal and a crash alike, so there the key of a
+     * write that must never run twice is kept until a person has looked.
+     */
+    private static boolean mayHaveWritten(String failure) {
+        JsonNode told = parse(failure);
+        if (told.has("error") && told.has("tool_name")) {
+            return told.has("effect");
+        }
+        Attempt attempt = Attempt.current();
+        return attempt != null && !attempt.call().settings().oncePer().isEmpty();
     }
 
     private static void addStructured(CallToolResult result, List<Object> parts) {
         if (result.structuredContent() != null) {
             String json = McpJson.MAPPER.writeValueAsString(result.structuredContent());
-            if (!repeats(result, textIn(parts), json)) {
+            boolean repeated = repeats(result, textIn(parts), json)
+                    || parts.stream().anyMatch(part -> part instanceof String text && repeats(result, text, json));
+            if (!repeated) {
                 parts.removeIf(part -> part instanceof String text && text.isBlank());
-                parts.add(json);
+                parts.add(withoutMedia(json, result.content()));
             }
         }
+    }
+
+    /** Structured content may hold a block's data again, which a model would get as Base64 text. */
+    private static String withoutMedia(String json, List<Content> blocks) {
+        String rest = json;
+        for (Content block : blocks) {
+            String data = MediaBlocks.base64Of(block);
+            if (data.length() >= SHORTEST_REPLACED) {
+                // Without its opening quote, it also matches the end of a data URL.
+                rest = rest.replace(McpJson.MAPPER.writeValueAsString(data).substring(1), "[the media above]\"");
+            }
+        }
+        return rest;
     }
 
     private static String textIn(List<Object> parts) {
@@ -87,20 +121,22 @@ record RemoteTool(RemoteServer server, String name) implements ToolHandler<JsonN
                 && map.values().stream()
                         .anyMatch(value ->
                                 text.equals(value) || isSameJson(text, McpJson.MAPPER.writeValueAsString(value)));
-        boolean holdsMedia = result.content().stream()
-                .anyMatch(content -> (content instanceof ImageContent image && json.contains(image.data()))
-                        || (content instanceof AudioContent audio && json.contains(audio.data())));
         // Our own server adds the whole text to a result that did not fit its schema.
         boolean quoted = result.structuredContent() instanceof Map<?, ?> members && text.equals(members.get("_text"));
-        return quoted || wrapped || holdsMedia || isSameJson(text, json);
+        return quoted || wrapped || isSameJson(text, json);
     }
 
     /** We compare numbers as doubles, because the transport may have rounded those of the structured content. */
     private static boolean isSameJson(String text, String json) {
+        JsonNode value = parse(text);
+        return !value.isMissingNode() && value.equals(parse(json));
+    }
+
+    private static JsonNode parse(String text) {
         try {
-            return JsonMapper.shared().readTree(text).equals(JsonMapper.shared().readTree(json));
+            return JsonMapper.shared().readTree(text);
         } catch (JacksonException notJson) {
-            return false;
+            return JsonMapper.shared().missingNode();
         }
     }
 
