@@ -30,11 +30,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.ai.chat.messages.AssistantMessage;
 import org.springframework.ai.chat.messages.Message;
@@ -248,6 +250,41 @@ public abstract class PausedRunsContract {
         });
     }
 
+    @ParameterizedTest
+    @CsvSource({"undecided,", "denied,", "edited,paid 50"})
+    void aDecisionHoldsThoughTheBudgetThatAskedForItHasRoomAgain(String state, String effect) {
+        List<String> paid = new CopyOnWriteArrayList<>();
+        ToolDefinition pay = ToolDefinition.builder("pay")
+                .description("Pays an amount")
+                .handler(Payment.class, (payment, context) -> paid.add("paid " + payment.amount()))
+                .build();
+        ApplicationContextRunner runner = runner().withBean(ToolDefinition.class, () -> pay)
+                .withPropertyValues(
+                        "agent.tools.overrides.pay.budget.limit=1", "agent.tools.overrides.pay.budget.per=1m");
+        onInstances(runner, (one, two) -> {
+            Script model = new Script(calls("pay", "{\"amount\":1}", "pay", "{\"amount\":150}"));
+            String id = builder(one, model)
+                    .build()
+                    .run("Go", tools(one), ALICE)
+                    .approvalIds()
+                    .get(0);
+            paid.clear();
+            if (!state.equals("undecided")) {
+                assertThat(
+                                state.equals("denied")
+                                        ? approvals(two).deny(id, "No")
+                                        : approvals(two).approveWithChanges(id, "{\"amount\":50}", "bob"))
+                        .isTrue();
+            }
+            clock.advance(Duration.ofMinutes(5));
+
+            Result result = resume(two, new Script(), ALICE).orElseThrow();
+
+            assertThat(paid).isEqualTo(effect == null ? List.of() : List.of(effect));
+            assertThat(result.approvalIds()).isEqualTo(state.equals("undecided") ? List.of(id) : List.of());
+        });
+    }
+
     @Test
     void aRunPausesWhateverItsToolsOutputLimit() {
         onInstances(runner().withPropertyValues("agent.tools.overrides.refund.output.limit=150B"), (one, two) -> {
@@ -454,6 +491,8 @@ public abstract class PausedRunsContract {
             awaitIgnoringInterrupts(over);
         }
     }
+
+    private record Payment(int amount) {}
 
     private record Thought(String text, String signature) {}
 

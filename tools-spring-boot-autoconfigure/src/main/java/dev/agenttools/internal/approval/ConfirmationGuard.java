@@ -48,14 +48,19 @@ final class ConfirmationGuard implements Guard {
         return history.confirmation() != null ? outcome : outcome.with(history.with(History.Confirmation.UNANSWERED));
     }
 
-    /** An edited call has to use its approval even if the new values need none, or each repeat would run. */
+    /**
+     * An edited call has to use its approval even if the new values need none, or each repeat would run. A resumed call
+     * keeps to its decision even if the reason to ask has gone, as when a budget has room again.
+     */
     private Optional<String> reasonOf(Call call) {
         if (call.attachment(History.Confirmation.class) != null) {
             return Optional.of("");
         }
         Optional<String> own = reason.apply(call);
         if (call.attachment(ConfirmationReason.class) == null) {
-            return own;
+            return own.isEmpty() && call.attachment(Resumption.class) != null
+                    ? Optional.of("This call needed confirmation when it was first made.")
+                    : own;
         }
         Stream<String> attached = call.attachments().stream()
                 .filter(ConfirmationReason.class::isInstance)

@@ -2,6 +2,7 @@ package dev.agenttools.internal.journal;
 
 import dev.agenttools.ToolError;
 import dev.agenttools.ToolErrorCode;
+import dev.agenttools.internal.approval.Resumption;
 import dev.agenttools.internal.engine.Call;
 import dev.agenttools.internal.engine.Deadline;
 import dev.agenttools.internal.engine.Effect;
@@ -59,7 +60,7 @@ final class Repeat {
     @Nullable
     Outcome answerOrPause(JournalRow holder) {
         if (holder.isDone() || (Transactions.isActive() && CallersTransaction.holds(holder.id()))) {
-            List<String> differences = key.differencesTo(holder);
+            List<String> differences = ranWithApproval(holder) ? List.of() : key.differencesTo(holder);
             if (!differences.isEmpty()) {
                 return conflict(key.isOwn(holder) ? differences : List.of());
             }
@@ -68,6 +69,14 @@ final class Repeat {
                     : Recording.of(call).replay(key.resultOf(holder));
         }
         return holder.isUnresolved(journal.now()) ? unknown() : pause();
+    }
+
+    /** Whether the holder is this very call from an earlier resume, with whatever values its approver gave it. */
+    private boolean ranWithApproval(JournalRow holder) {
+        Resumption resumption = call.attachment(Resumption.class);
+        return resumption != null
+                && key.isOwn(holder)
+                && resumption.approvalId().equals(holder.entry().approvalId());
     }
 
     /** The result is stored a moment after the write is done, unless a crash comes between. */

@@ -1,21 +1,27 @@
 package dev.agenttools.internal.jdbc;
 
+import static dev.agenttools.support.Fixtures.tools;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.InstanceOfAssertFactories.LIST;
+import static org.awaitility.Awaitility.await;
 
 import dev.agenttools.InvalidToolException;
 import dev.agenttools.ToolApprovals;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.support.Encryption;
 import dev.agenttools.springai.PausedRunsContract;
+import dev.agenttools.springai.Refunds;
 import dev.agenttools.springai.Script;
 import dev.agenttools.springai.ToolLoop.AbortedException;
+import dev.agenttools.springai.ToolLoop.Result;
+import dev.agenttools.springai.ToolLoopEvent;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -105,6 +111,26 @@ class SharedPausedRunsTests extends PausedRunsContract {
                     .map(ToolResult::outcome)
                     .containsExactly("success", "success");
         });
+    }
+
+    @Test
+    void anEditedOncePerWriteIsReplayedForTheResumeAfterOneThatWasDisposed() {
+        runner().withPropertyValues("agent.tools.overrides.refund.once-per=card")
+                .run(context -> {
+                    context.getBean(ToolApprovals.class).approveWithChanges(pause(context), "{\"amount\":50}", "bob");
+                    builder(context, new Script())
+                            .build()
+                            .resumeStream(tools(context), ALICE)
+                            .takeUntil(ToolLoopEvent.CallEnded.class::isInstance)
+                            .blockLast(Duration.ofSeconds(20));
+
+                    Result result = await().until(() -> resume(context, new Script(), ALICE), Optional::isPresent)
+                            .orElseThrow();
+
+                    assertThat(result.results()).map(ToolResult::replayed).containsExactly(true, true);
+                    assertThat(result.results().get(0).content()).contains("The approver changed this call");
+                    assertThat(context.getBean(Refunds.class).effects()).containsExactly("refund 50", "mail");
+                });
     }
 
     @Test
