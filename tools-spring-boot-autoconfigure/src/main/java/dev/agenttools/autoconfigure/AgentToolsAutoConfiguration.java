@@ -26,6 +26,7 @@ import dev.agenttools.internal.registry.ToolCatalog;
 import dev.agenttools.internal.registry.ToolFactory;
 import dev.agenttools.internal.settings.SettingsResolver;
 import dev.agenttools.internal.support.Responses;
+import dev.agenttools.internal.switches.Switches;
 import org.springframework.beans.factory.ListableBeanFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -91,12 +92,13 @@ public final class AgentToolsAutoConfiguration {
     }
 
     @Bean
-    AttemptRunner agentToolsAttemptRunner(Workers workers) {
+    AttemptRunner agentToolsAttemptRunner(Workers workers, Switches switches) {
         return new AttemptRunner(
                 workers,
                 new AttemptRunner.LazyValues(
                         value -> OutputWriter.isStreamed(Responses.bodyOf(value)),
-                        value -> OutputWriter.discard(Responses.bodyOf(value))));
+                        value -> OutputWriter.discard(Responses.bodyOf(value))),
+                switches::refusalOf);
     }
 
     /** The calls that are left at shutdown are cancelled while there are still workers to tell their callers. */

@@ -1,8 +1,10 @@
 package dev.agenttools.internal.engine;
 
+import dev.agenttools.ToolError;
 import dev.agenttools.internal.support.Responses;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -11,11 +13,18 @@ public final class AttemptRunner {
 
     private final Workers workers;
     private final LazyValues lazyValues;
+    private final Function<Tool, @Nullable ToolError> refusal;
     private final AtomicInteger abandoned = new AtomicInteger();
 
-    public AttemptRunner(Workers workers, LazyValues lazyValues) {
+    /**
+     * Creates the runner.
+     *
+     * @param refusal why a tool must not start, or null. It is asked last, since a call may have waited for long.
+     */
+    public AttemptRunner(Workers workers, LazyValues lazyValues, Function<Tool, @Nullable ToolError> refusal) {
         this.workers = workers;
         this.lazyValues = lazyValues;
+        this.refusal = refusal;
     }
 
     /** Takes a call, which has its {@link Body}, through its tool's guards to the tool. */
@@ -78,6 +87,11 @@ public final class AttemptRunner {
         Runnable releaseSlot = call.tool().capacity().acquire(call, deadline);
         if (releaseSlot == null) {
             return Outcome.failed(call.stopped(deadline, false));
+        }
+        ToolError refused = refusal.apply(call.tool());
+        if (refused != null) {
+            releaseSlot.run();
+            return Outcome.refused(refused);
         }
         Attempt attempt = new Attempt(call, deadline, workers);
         AttemptTask task = new AttemptTask(attempt, this::runTool, releaseSlot, this);

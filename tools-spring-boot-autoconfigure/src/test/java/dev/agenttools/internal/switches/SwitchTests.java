@@ -2,17 +2,22 @@ package dev.agenttools.internal.switches;
 
 import static dev.agenttools.ToolErrorCode.UNAVAILABLE;
 import static dev.agenttools.ToolErrorCode.UNKNOWN_TOOL;
+import static dev.agenttools.support.Fixtures.await;
 import static dev.agenttools.support.Fixtures.content;
 import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.runner;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
+import static dev.agenttools.support.Fixtures.waiting;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.agenttools.AgentTool;
+import dev.agenttools.ConfirmationHandler;
+import dev.agenttools.ConfirmationRequest;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolRegistry;
+import dev.agenttools.ToolResult;
 import dev.agenttools.ToolSwitches;
 import dev.agenttools.Toolbox;
 import dev.agenttools.ToolsChangedEvent;
@@ -22,7 +27,9 @@ import dev.agenttools.internal.actuate.ToolsEndpoint;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -86,6 +93,44 @@ class SwitchTests {
                     failure(tools(context).call("refund", "{}"), UNAVAILABLE);
                     assertThat(content(tools(context).call("balance", "{}"))).isEqualTo("7");
                 });
+    }
+
+    @Test
+    void callThatWaitedForItsConfirmationDoesNotStart() {
+        runner.withPropertyValues("agent.tools.overrides.refund.requires-confirmation=true")
+                .withUserConfiguration(SlowApprover.class)
+                .run(context -> assertThat(failure(tools(context).call("refund", "{}", user("ann")), UNAVAILABLE))
+                        .contains("switched off"));
+    }
+
+    @Test
+    void callThatWaitedForASlotDoesNotStart() {
+        CountDownLatch started = new CountDownLatch(1);
+        CountDownLatch release = new CountDownLatch(1);
+        runner.run(context -> {
+            ToolRegistry tools = tools(context);
+            tools.register(ToolDefinition.builder("pay")
+                    .description("Pays")
+                    .setting("max-concurrent", 1)
+                    .handler((arguments, caller) -> {
+                        started.countDown();
+                        await(release);
+                        return "paid";
+                    })
+                    .build());
+            CompletableFuture<ToolResult> running = waiting(() -> tools.call("pay", "{}"));
+            await(started);
+            CompletableFuture<ToolResult> queued = waiting(() -> tools.call("pay", "{}"));
+
+            context.getBean(ToolSwitches.class).disable("pay", "");
+            release.countDown();
+
+            assertThat(content(running.join())).isEqualTo("paid");
+            failure(queued.join(), UNAVAILABLE);
+            assertThat(queued.join().attempts()).isZero();
+            context.getBean(ToolSwitches.class).enable("pay");
+            assertThat(content(tools.call("pay", "{}"))).isEqualTo("paid");
+        });
     }
 
     @Test
@@ -160,6 +205,16 @@ class SwitchTests {
         @AgentTool(description = "Settles")
         String settle() {
             return payments.refund();
+        }
+    }
+
+    /** Says yes, but only after someone has switched the tool off. */
+    record SlowApprover(ToolSwitches switches) implements ConfirmationHandler {
+
+        @Override
+        public boolean confirm(ConfirmationRequest request) {
+            switches.disable(request.toolName(), "");
+            return true;
         }
     }
 
