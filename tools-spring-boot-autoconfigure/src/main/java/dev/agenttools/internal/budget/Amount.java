@@ -52,8 +52,14 @@ record Amount(List<String> path) {
     /** The amount of a call, in which what is negative counts as zero; or null if a value is missing or no number. */
     @Nullable
     BigDecimal in(BoundArguments arguments) {
+        // The abridged form loads no entity's relations, but it leaves out an argument that is long.
+        BigDecimal amount = in(arguments.canonicalJson(CanonicalForm.ABRIDGED));
+        return amount != null ? amount : in(arguments.canonicalJson(CanonicalForm.MASKED));
+    }
+
+    private @Nullable BigDecimal in(String json) {
         try {
-            return sum(JSON.readTree(arguments.canonicalJson(CanonicalForm.ABRIDGED)), 0);
+            return sum(JSON.readTree(json), 0);
         } catch (JacksonException | NumberFormatException unreadable) {
             return null;
         }

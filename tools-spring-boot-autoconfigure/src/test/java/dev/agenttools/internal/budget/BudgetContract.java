@@ -22,6 +22,7 @@ import dev.agenttools.support.Race;
 import java.math.BigDecimal;
 import java.time.Clock;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Optional;
 import org.assertj.core.api.ThrowableAssert;
 import org.junit.jupiter.api.Test;
@@ -146,6 +147,20 @@ public abstract class BudgetContract {
                 "agent.tools.toolsets.money.budget.limit=1",
                 "agent.tools.toolsets.money.budget.per=day",
                 "agent.tools.overrides.credit.budget.sum=lines.unit_price");
+    }
+
+    @Test
+    void longListIsAddedUpLikeAShortOne() {
+        String lines = "{\"lines\":[" + String.join(",", Collections.nCopies(1_500, "{\"unitPrice\":0.2}")) + "]}";
+        run(
+                () -> {
+                    content(tools.call("credit", lines, ANN));
+                    failure(tools.call("credit", lines, ANN), CONFIRMATION_REQUIRED);
+                    assertThat(approvals.pending().get(0).reason()).contains("from 300 to 600");
+                },
+                "agent.tools.overrides.credit.budget.sum=lines.unit_price",
+                "agent.tools.overrides.credit.budget.limit=500",
+                "agent.tools.overrides.credit.budget.per=1d");
     }
 
     @Test

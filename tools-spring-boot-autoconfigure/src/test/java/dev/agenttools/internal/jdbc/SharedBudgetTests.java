@@ -7,7 +7,9 @@ import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.agenttools.AgentTool;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolResult;
 import dev.agenttools.internal.budget.BudgetContract;
@@ -19,6 +21,10 @@ import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.transaction.PlatformTransactionManager;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Transactional;
+import org.springframework.transaction.support.TransactionTemplate;
 
 class SharedBudgetTests extends BudgetContract {
 
@@ -49,6 +55,26 @@ class SharedBudgetTests extends BudgetContract {
     }
 
     @Test
+    void callersRollbackGivesTheShareOfAnAtomicWriteBack() {
+        database.application(AtomicRefunds.class)
+                .withPropertyValues(DAILY)
+                .withPropertyValues("agent.tools.jdbc.timeout=30s")
+                .run(context -> {
+                    AtomicRefunds refunds = context.getBean(AtomicRefunds.class);
+                    TransactionTemplate transaction =
+                            new TransactionTemplate(context.getBean(PlatformTransactionManager.class));
+
+                    transaction.executeWithoutResult(status -> {
+                        refunds.refund(500);
+                        status.setRollbackOnly();
+                    });
+                    transaction.executeWithoutResult(status -> refunds.refund(500));
+
+                    assertThatThrownBy(() -> refunds.refund(1)).hasMessageContaining("not confirmed");
+                });
+    }
+
+    @Test
     void callFailsClosedWithoutTheStoreAndExpiredChargesAreSwept() {
         ManualClock clock = new ManualClock();
         application()
@@ -65,5 +91,15 @@ class SharedBudgetTests extends BudgetContract {
                     failure(result, UNAVAILABLE);
                     assertThat(result.attempts()).isZero();
                 });
+    }
+
+    @EnableTransactionManagement(proxyTargetClass = true)
+    static class AtomicRefunds {
+
+        @AgentTool(description = "Refunds", atomic = true)
+        @Transactional
+        public String refund(int amount) {
+            return "refunded";
+        }
     }
 }
