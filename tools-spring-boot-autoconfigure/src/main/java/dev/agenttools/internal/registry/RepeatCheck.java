@@ -20,6 +20,8 @@ record RepeatCheck(
         Object scope,
         @Nullable String arguments) {
 
+    private static final String STORED = "[To read the result, call read_artifact with id=%s.]";
+
     /** Reads the arguments before the tool can change them. */
     static RepeatCheck before(Services services, Call call, Object scope, BoundArguments bound) {
         return new RepeatCheck(
@@ -46,14 +48,21 @@ record RepeatCheck(
         if (!repeats.count(scope, call, arguments, content, history.effect()) || rendered.replayed()) {
             return outcome;
         }
-        // The notice counts towards the limits, so the value is written anew. A stream has left only its text.
-        Outcome again = new Outcome.Completed(Objects.requireNonNullElse(rendered.value(), output.content()), history);
+        // The notice counts towards the limits, so the value is written anew. A stream has left only its text, and
+        // if that is a preview, writing it again would store the preview in place of the whole.
+        String kept = rendered.value() == null ? output.artifactId() : null;
+        String text = kept == null ? output.content() : STORED.formatted(kept);
+        Outcome again = new Outcome.Completed(Objects.requireNonNullElse(rendered.value(), text), history);
         ResultRenderer.Rendered noticed =
                 renderedIn(new ResultRenderer(services, call.tool(), Repeats.NOTICE).render(call, again));
-        return noticed == null
-                ? outcome
-                : new Outcome.Completed(
-                        new ResultRenderer.Rendered(noticed.output(), rendered.value(), false), history);
+        // A second cut of a stream's text would report the preview's size as that of the whole.
+        if (noticed == null
+                || (rendered.value() == null && !noticed.output().content().endsWith(text))) {
+            return outcome;
+        }
+        Output shown =
+                kept == null ? noticed.output() : new Output(noticed.output().content(), kept);
+        return new Outcome.Completed(new ResultRenderer.Rendered(shown, rendered.value(), false), history);
     }
 
     private static ResultRenderer.@Nullable Rendered renderedIn(Outcome outcome) {

@@ -16,6 +16,8 @@ import dev.agenttools.Toolbox;
 import dev.agenttools.springai.Script;
 import dev.agenttools.springai.ToolLoop;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -116,6 +118,33 @@ class RepeatTests {
     }
 
     @Test
+    void noticeLeavesTheWholeOfAStreamReadable(@TempDir Path directory) {
+        runner.withPropertyValues(
+                        "agent.tools.output.limit=1000B",
+                        "agent.tools.artifacts.enabled=true",
+                        "agent.tools.artifacts.directory=" + directory.resolve("artifacts"))
+                .run(context -> {
+                    noticed(tools(context), "log", "{}", 2);
+
+                    ToolResult third = tools(context).call("log", "{}", CHAT);
+                    String id = third.artifactId().orElseThrow();
+                    assertThat(third.content()).startsWith(NOTICE).contains(id).hasSizeLessThanOrEqualTo(1000);
+                    String search = "{\"id\":\"" + id + "\",\"pattern\":\"needle\"}";
+                    assertThat(content(tools(context).call("search_artifact", search, CHAT)))
+                            .contains("a needle here");
+                });
+    }
+
+    @Test
+    void streamIsNotCutASecondTimeForTheNotice() {
+        runner.withPropertyValues("agent.tools.output.limit=1000B").run(context -> {
+            noticed(tools(context), "log", "{}", 2);
+
+            assertThat(content(tools(context).call("log", "{}", CHAT))).contains("of 5014 bytes");
+        });
+    }
+
+    @Test
     void toolLoopEndsAfterThreeNoticesEvenWithoutAConversation() {
         runner.run(context -> {
             ToolLoop loop = ToolLoop.create(new Script(Stream.generate(() -> Script.calls("next", "{}", "look", FIVE))
@@ -183,6 +212,11 @@ class RepeatTests {
         @AgentTool(description = "Looks", readOnly = true)
         String look(int length) {
             return "x".repeat(length);
+        }
+
+        @AgentTool(description = "Reads the log", readOnly = true)
+        Reader log() {
+            return new StringReader("line\n".repeat(500) + "a needle here\n" + "line\n".repeat(500));
         }
 
         @AgentTool(description = "Counts", readOnly = true)
