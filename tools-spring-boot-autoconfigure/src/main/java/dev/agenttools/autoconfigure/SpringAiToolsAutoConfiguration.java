@@ -8,6 +8,7 @@ import dev.agenttools.internal.artifact.Artifacts;
 import dev.agenttools.internal.engine.StoreAccess;
 import dev.agenttools.internal.observation.FailureLog;
 import dev.agenttools.internal.registry.Callers;
+import dev.agenttools.internal.registry.Limits;
 import dev.agenttools.internal.springai.AdoptedBeans;
 import dev.agenttools.internal.springai.ChatClientPostProcessor;
 import dev.agenttools.internal.springai.ChatModelPostProcessor;
@@ -66,6 +67,7 @@ public final class SpringAiToolsAutoConfiguration {
             ToolConfig config,
             ObjectProvider<Clock> clocks,
             Callers callers,
+            Limits limits,
             ObjectProvider<ToolRegistry> registry) {
         return new HistoryBudget(
                 artifacts,
@@ -73,6 +75,7 @@ public final class SpringAiToolsAutoConfiguration {
                 config.artifacts(),
                 clocks.getIfUnique(Clock::systemUTC),
                 callers,
+                limits.marks(),
                 registry::getObject);
     }
 

@@ -1,13 +1,16 @@
 package dev.agenttools.springai;
 
+import static dev.agenttools.ToolErrorCode.CONFIRMATION_REQUIRED;
 import static dev.agenttools.springai.Script.calls;
 import static dev.agenttools.support.Fixtures.content;
+import static dev.agenttools.support.Fixtures.failure;
 import static dev.agenttools.support.Fixtures.tools;
 import static dev.agenttools.support.Fixtures.user;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.agenttools.AgentTool;
 import dev.agenttools.ToolDefinition;
+import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolRegistry;
 import java.io.File;
 import java.nio.file.Files;
@@ -140,6 +143,27 @@ class HistoryBudgetTests {
     }
 
     record Saved(String text) {}
+
+    @Test
+    void movedResultTakesTheMarkOfUntrustedTextAlong() {
+        Script model = turns(12);
+        runner(model)
+                .withPropertyValues("agent.tools.overrides.page.untrusted-output=true")
+                .run(context -> {
+                    ToolRegistry tools = tools(context);
+                    tools.register(ToolDefinition.builder("send")
+                            .handler((arguments, call) -> "sent")
+                            .build());
+                    loop(model, context, List.of(new UserMessage("Go")));
+                    ToolExecutionContext other =
+                            user("ann").toBuilder().conversationId("2").build();
+                    content(tools.call("send", "{}", other));
+
+                    content(tools.call("read_artifact", idIn(model.responses().get(0)), other));
+
+                    failure(tools.call("send", "{}", other), CONFIRMATION_REQUIRED);
+                });
+    }
 
     @Test
     void nothingIsMovedWithoutArtifacts() {

@@ -83,7 +83,10 @@ final class CacheGuard implements Guard {
                         ? result.outcome()
                                 .with(History.EMPTY
                                         .with(result.outcome().history().effect())
-                                        .with(entry(key, false)))
+                                        .with(entry(
+                                                key,
+                                                false,
+                                                result.outcome().history().untrustedSource())))
                         : chain.proceed(call);
             }
         }
@@ -102,7 +105,7 @@ final class CacheGuard implements Guard {
             outcome = chain.proceed(call.withRenderer(null));
             // The snapshot is taken before the leader's caller gets the value, and with it the chance to change it.
             fresh = snapshotOf(call, outcome);
-            return outcome.with(outcome.history().with(entry(key, false)));
+            return outcome.with(outcome.history().with(entry(key, false, null)));
         } finally {
             cache.land(key, flight, fresh);
             flight.result().complete(new ResultCache.Shared(outcome, landed != null ? landed : fresh));
@@ -127,11 +130,11 @@ final class CacheGuard implements Guard {
     }
 
     private Outcome hit(CacheKey key, Snapshot snapshot) {
-        return new Outcome.Completed(snapshot.copy(), History.EMPTY.with(entry(key, true)));
+        return new Outcome.Completed(snapshot.copy(), History.EMPTY.with(entry(key, true, snapshot.untrustedSource())));
     }
 
-    private History.CacheEntry entry(CacheKey key, boolean hit) {
-        return new History.CacheEntry(hit, () -> cache.remove(key));
+    private History.CacheEntry entry(CacheKey key, boolean hit, @Nullable String untrustedSource) {
+        return new History.CacheEntry(hit, untrustedSource, () -> cache.remove(key));
     }
 
     private @Nullable Snapshot snapshotOf(Call call, Outcome outcome) {
@@ -141,7 +144,8 @@ final class CacheGuard implements Guard {
             return null;
         }
         try {
-            return Snapshot.of(completed.value(), cache.maxBytes(), OutputWriter::isStreamed);
+            return Snapshot.of(completed.value(), cache.maxBytes(), OutputWriter::isStreamed)
+                    .withUntrustedSource(outcome.history().untrustedSource());
         } catch (RuntimeException | LinkageError ex) {
             if (warned.compareAndSet(false, true)) {
                 String why = ex instanceof Copier.Refusal ? ex.getMessage() : "copying it threw " + ex.getClass();

@@ -9,11 +9,13 @@ final class Snapshot {
     private final @Nullable Object value;
     private final boolean immutable;
     private final long bytes;
+    private final @Nullable String untrustedSource;
 
-    private Snapshot(@Nullable Object value, boolean immutable, long bytes) {
+    private Snapshot(@Nullable Object value, boolean immutable, long bytes, @Nullable String untrustedSource) {
         this.value = value;
         this.immutable = immutable;
         this.bytes = bytes;
+        this.untrustedSource = untrustedSource;
     }
 
     /**
@@ -25,13 +27,23 @@ final class Snapshot {
     static Snapshot of(@Nullable Object value, long maxBytes, Predicate<Object> isStreamed) {
         Copier copier = new Copier(maxBytes, isStreamed);
         Object copy = copier.copyWhole(value);
-        return new Snapshot(copy, copy == value, copier.bytes());
+        return new Snapshot(copy, copy == value, copier.bytes(), null);
     }
 
     /** The value for one caller, who may do with it what they like. */
     @Nullable
     Object copy() {
         return immutable ? value : new Copier(Long.MAX_VALUE, part -> false).copyWhole(value);
+    }
+
+    Snapshot withUntrustedSource(@Nullable String toolName) {
+        return new Snapshot(value, immutable, bytes, toolName);
+    }
+
+    /** The untrusted tool whose text the value may hold, or null. */
+    @Nullable
+    String untrustedSource() {
+        return untrustedSource;
     }
 
     /** An estimate of the memory that the value takes. */

@@ -66,6 +66,13 @@ public record History(
         return confirmation == null ? null : confirmation.edit();
     }
 
+    /** The untrusted tool that was called in the run behind the outcome, which may be a cached one; or null. */
+    public @Nullable String untrustedSource() {
+        return last != null
+                ? last.nested().untrustedSource()
+                : cacheEntry == null ? null : cacheEntry.untrustedSource();
+    }
+
     public boolean isCacheHit() {
         return cacheEntry != null && cacheEntry.hit();
     }
@@ -105,7 +112,8 @@ public record History(
     /**
      * The cache's copy of a value.
      *
+     * @param untrustedSource the untrusted tool that was called in the run which gave the value, if any
      * @param evictFromCache for a value that turns out not to be a success, because it cannot be rendered
      */
-    public record CacheEntry(boolean hit, Runnable evictFromCache) {}
+    public record CacheEntry(boolean hit, @Nullable String untrustedSource, Runnable evictFromCache) {}
 }

@@ -82,6 +82,11 @@ public final class Recording implements Contexts.Idempotent {
         };
     }
 
+    /** The key that a write shares with its replays on any instance, or null if it has none. */
+    public @Nullable String replayKey() {
+        return key == null ? null : key.value();
+    }
+
     /** What to tell a model if the outcome is this call's replay, and otherwise null. */
     public @Nullable String replayText(Outcome outcome) {
         return replay != null && replay.equals(outcome.failure()) ? replay.text() : null;

@@ -139,13 +139,14 @@ public final class Execution {
             if (off != null) {
                 return Outcome.refused(off);
             }
-            Outcome outcome = route.follow(started.withAttachment(recording).withAttachment(progress));
+            Call recorded = started.withAttachment(recording).withAttachment(progress);
+            Outcome outcome = route.follow(recorded);
             if (!byModel) {
                 limits.repeats()
                         .noteEffect(
                                 Repeats.scopeOf(call, null), outcome.history().effect());
             }
-            return limits.markIfUntrusted(call, outcome, services.runner());
+            return limits.markIfUntrusted(recorded, outcome, services.runner());
         } catch (Throwable failure) {
             return Outcome.failed(failure);
         }

@@ -10,8 +10,9 @@ import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.Toolbox;
 import dev.agenttools.internal.artifact.Artifacts;
+import dev.agenttools.internal.ledger.Ledger;
 import dev.agenttools.internal.registry.Callers;
-import dev.agenttools.internal.support.Keys;
+import dev.agenttools.internal.untrusted.Marks;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -50,6 +51,7 @@ public final class HistoryBudget implements SmartLifecycle {
     private final ToolConfig.Artifacts settings;
     private final Clock clock;
     private final Callers callers;
+    private final Marks marks;
     private final Supplier<Toolbox> registry;
 
     public HistoryBudget(
@@ -58,8 +60,10 @@ public final class HistoryBudget implements SmartLifecycle {
             ToolConfig.Artifacts settings,
             Clock clock,
             Callers callers,
+            Marks marks,
             Supplier<Toolbox> registry) {
         this.callers = callers;
+        this.marks = marks;
         this.artifacts = artifacts;
         this.store = store;
         this.settings = settings;
@@ -171,13 +175,14 @@ public final class HistoryBudget implements SmartLifecycle {
     }
 
     private @Nullable String artifactOf(String text, ToolExecutionContext owner) {
-        String key = Keys.of(Keys.of(owner), text);
+        String key = Ledger.keyOf(text, owner);
         String id = ids.getIfPresent(key);
         if (id == null || !staysReadable(id)) {
             id = artifacts.store(text, owner);
-            if (id != null) {
-                ids.put(key, id);
+            if (id == null || !marks.passOn(owner, id)) {
+                return null;
             }
+            ids.put(key, id);
         }
         return id;
     }

@@ -3,6 +3,7 @@ package dev.agenttools.internal.untrusted;
 import dev.agenttools.ToolConfig;
 import dev.agenttools.ToolDefinition;
 import dev.agenttools.ToolException;
+import dev.agenttools.ToolExecutionContext;
 import dev.agenttools.ToolSettings;
 import dev.agenttools.ToolSource;
 import dev.agenttools.internal.engine.Attempt;
@@ -12,10 +13,13 @@ import dev.agenttools.internal.engine.History;
 import dev.agenttools.internal.engine.Outcome;
 import dev.agenttools.internal.engine.StoppedException;
 import dev.agenttools.internal.engine.StoreTime;
+import dev.agenttools.internal.journal.Recording;
 import dev.agenttools.internal.ledger.Ledger;
+import dev.agenttools.internal.ledger.LedgerStore;
 import dev.agenttools.internal.settings.EffectiveSettings;
 import dev.agenttools.internal.support.Keys;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -38,7 +42,7 @@ public final class Marks {
     private final Ledger ledger;
     private final Duration artifactTime;
 
-    /** For each tool that has called an untrusted one, that one's name. Its cached results may hold the text. */
+    /** For each tool that has called an untrusted one, that one's name. It stands in where no run is known. */
     private final Map<String, String> carriers = new ConcurrentHashMap<>();
 
     private volatile boolean inUse;
@@ -87,7 +91,14 @@ public final class Marks {
         if (isUntrusted(call.settings().values())) {
             return call.toolName();
         }
-        return history.last() != null ? history.last().nested().untrustedSource() : carriers.get(call.toolName());
+        if (history.last() != null || history.isCacheHit() || history.untrustedSource() != null) {
+            return history.untrustedSource();
+        }
+        String write = writeKey(call);
+        if (write != null) {
+            return find(call, write).orElse(null);
+        }
+        return history.cacheEntry() == null ? carriers.get(call.toolName()) : null;
     }
 
     /**
@@ -97,11 +108,13 @@ public final class Marks {
      * @return the outcome, or a failure in its place if the store is down
      */
     public Outcome mark(Call call, Outcome outcome, String source, @Nullable String artifactId) {
+        List<String> writes = new ArrayList<>();
         for (Attempt parent = call.parent();
                 parent != null;
                 parent = parent.call().parent()) {
             parent.nested().setUntrustedSource(source);
             carriers.put(parent.call().toolName(), source);
+            Optional.ofNullable(writeKey(parent.call())).ifPresent(writes::add);
         }
         try {
             return StoreTime.within(
@@ -109,17 +122,36 @@ public final class Marks {
                     () -> ledger.store().use(store -> {
                         long expiry = ledger.expiryFor(call.context(), WITHOUT_CONVERSATION);
                         store.mark(Ledger.keyOf(CONVERSATION, call.context()), source, expiry, ledger.now());
+                        long keyExpiry =
+                                ledger.now() + ledger.conversationTime().toMillis();
+                        writes.forEach(write -> store.mark(write, source, keyExpiry, ledger.now()));
                         if (artifactId != null) {
-                            store.mark(
-                                    artifactKey(artifactId),
-                                    source,
-                                    ledger.now() + artifactTime.toMillis(),
-                                    ledger.now());
+                            markArtifact(store, artifactId, source);
                         }
                         return outcome;
                     }));
         } catch (ToolException down) {
             return new Outcome.Failed(down, outcome.history());
+        }
+    }
+
+    /**
+     * Gives an artifact that was made from a conversation's history the mark of that conversation, if it has one.
+     *
+     * @return false if the store is down, so that the artifact must not be named
+     */
+    public boolean passOn(ToolExecutionContext context, String artifactId) {
+        try {
+            return !inUse
+                    || ledger.store().use(store -> {
+                        String source = store.markOf(Ledger.keyOf(CONVERSATION, context), ledger.now());
+                        if (source != null) {
+                            markArtifact(store, artifactId, source);
+                        }
+                        return true;
+                    });
+        } catch (ToolException down) {
+            return false;
         }
     }
 
@@ -149,6 +181,16 @@ public final class Marks {
 
     private Optional<String> find(Call call, String key) {
         return ledger.store().useFor(call, store -> Optional.ofNullable(store.markOf(key, ledger.now())));
+    }
+
+    private void markArtifact(LedgerStore store, String id, String source) {
+        store.mark(artifactKey(id), source, ledger.now() + artifactTime.toMillis(), ledger.now());
+    }
+
+    /** The key of the mark that a write leaves for its replays, or null if the journal has no key for it. */
+    private static @Nullable String writeKey(Call call) {
+        String key = Recording.of(call).replayKey();
+        return key == null ? null : Keys.of("untrusted write", key);
     }
 
     private static String artifactKey(String id) {

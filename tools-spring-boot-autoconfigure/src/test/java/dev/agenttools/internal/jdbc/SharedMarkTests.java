@@ -43,6 +43,27 @@ class SharedMarkTests extends UntrustedTextContract {
     }
 
     @Test
+    void replayOnAnotherInstanceMarksOnlyIfThatWriteHadReadMail() {
+        String reads = "{\"reads\":true}";
+        String plain = "{\"reads\":false}";
+        ApplicationContextRunner application = application()
+                .withPropertyValues(
+                        "agent.tools.overrides.file.once-per=reads",
+                        "agent.tools.overrides.file.allow-after-untrusted=true");
+        application.run(first -> {
+            content(tools(first).call("file", reads, ONE));
+            content(tools(first).call("file", plain, ONE));
+            assertThat(tools(first).call("file", plain, TWO).replayed()).isTrue();
+            content(tools(first).call("send", "{}", TWO));
+        });
+
+        application.run(second -> {
+            assertThat(content(tools(second).call("file", reads, TWO))).contains("Already done", "xxx");
+            failure(tools(second).call("send", "{}", TWO), CONFIRMATION_REQUIRED);
+        });
+    }
+
+    @Test
     void withoutTheStoreNoTextIsDeliveredAndNoWriteRuns() {
         application().run(context -> {
             database.execute("DROP TABLE agent_tools_mark");

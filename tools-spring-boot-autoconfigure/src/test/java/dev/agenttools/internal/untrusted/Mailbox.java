@@ -25,6 +25,16 @@ public class Mailbox {
         return self.mail(3);
     }
 
+    @AgentTool(description = "Looks in the mail or in our own notes", readOnly = true, cacheTtl = "1h")
+    public String look(boolean reads) {
+        return reads ? self.mail(3) : self.notes();
+    }
+
+    @AgentTool(description = "Files a mail or a note")
+    public String file(boolean reads) {
+        return reads ? self.mail(3) : self.notes();
+    }
+
     @AgentTool(description = "Reads our own notes", readOnly = true)
     public String notes() {
         return "untrusted-output: true";

@@ -105,6 +105,18 @@ public abstract class UntrustedTextContract {
     }
 
     @Test
+    void cacheHitWithoutUntrustedTextIsNotMarkedByWhatOthersHaveRead() {
+        run(() -> {
+            content(tools.call("look", "{\"reads\":true}", user("bob")));
+
+            content(tools.call("look", "{\"reads\":false}", ONE));
+            assertThat(tools.call("look", "{\"reads\":false}", ONE).attempts()).isZero();
+
+            assertUnmarked(ONE);
+        });
+    }
+
+    @Test
     void markFollowsAnArtifactToTheConversationThatReadsIt(@TempDir Path directory) {
         run(
                 () -> {
