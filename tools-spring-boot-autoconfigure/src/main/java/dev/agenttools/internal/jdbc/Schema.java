@@ -148,7 +148,7 @@ final class Schema {
 
     private static void migrate(Database database, int from) {
         try {
-            database.runAtStartup(Schema::runScripts, STARTUP_TIMEOUT);
+            database.runAtStartup(Schema::runScriptsAlone, STARTUP_TIMEOUT);
         } catch (DataAccessException ex) {
             throw new InvalidToolException(
                     PLACE,
@@ -158,14 +158,20 @@ final class Schema {
         }
     }
 
-    private static boolean runScripts(Transaction tx) throws SQLException {
-        if (tx.dialect() == Dialect.POSTGRESQL) {
-            // IF NOT EXISTS does not see the tables of a transaction that is still open.
-            tx.sql("SELECT pg_advisory_xact_lock(?)")
-                    .param(MIGRATION_LOCK)
-                    .query()
-                    .listOfRows();
+    private static boolean runScriptsAlone(Transaction tx) throws SQLException {
+        if (tx.dialect() == Dialect.H2) {
+            // H2 has no advisory lock, but its instances mostly share a JVM. Racing there could fail at every
+            // statement.
+            synchronized (Schema.class) {
+                return runScripts(tx);
+            }
         }
+        // IF NOT EXISTS does not see the tables of a transaction that is still open.
+        tx.sql("SELECT pg_advisory_xact_lock(?)").param(MIGRATION_LOCK).query().listOfRows();
+        return runScripts(tx);
+    }
+
+    private static boolean runScripts(Transaction tx) throws SQLException {
         try {
             // The version is read again, since even a script that changes nothing locks tables that are in use.
             for (String script : scriptsAfter(versions(tx).applied())) {
@@ -174,7 +180,7 @@ final class Schema {
             }
             return true;
         } catch (ScriptException ex) {
-            // H2 commits each definition and so has no such lock. The loser of a race runs the script again.
+            // On H2, the loser of a race with another JVM runs the script again.
             throw tx.dialect() == Dialect.H2 ? new PessimisticLockingFailureException("The script failed", ex) : ex;
         }
     }
