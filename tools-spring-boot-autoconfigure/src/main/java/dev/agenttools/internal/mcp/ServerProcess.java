@@ -59,6 +59,14 @@ final class ServerProcess {
         return started != null && !started.isAlive();
     }
 
+    /** A process's output ends a moment before it is known to have exited. */
+    void awaitExitBriefly() {
+        Process started = process;
+        if (started != null) {
+            started.onExit().completeOnTimeout(started, 2, TimeUnit.SECONDS).join();
+        }
+    }
+
     /** Reports the end of the process. The end of its stderr usually says why, so we wait briefly for that. */
     ProcessExitedException exit(@Nullable Throwable cause) {
         stderrEnded.completeOnTimeout(null, 200, TimeUnit.MILLISECONDS).join();

@@ -192,6 +192,7 @@ final class StatelessConnection implements Connection {
         if (failure instanceof McpHttpStatusException status) {
             Refusals.check(server, call, status.statusCode());
         }
+        transport.awaitFailure();
         return new SendFailedException(failure);
     }
 

@@ -95,6 +95,13 @@ final class StatelessTransport implements McpClientTransport {
         return process != null && process.hasExited() ? process.exit(null) : null;
     }
 
+    /** Called after a lost answer, so that the next call is not sent to a process that is dying. */
+    void awaitFailure() {
+        if (process != null) {
+            process.awaitExitBriefly();
+        }
+    }
+
     void close() {
         if (process != null) {
             process.stop();

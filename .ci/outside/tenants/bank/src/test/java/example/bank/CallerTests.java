@@ -40,7 +40,7 @@ class CallerTests extends RunningBank {
     @CsvSource({"alice, north", "bob, south"})
     void everyRouteKnowsTheUserTheTenantAndWhatTheResolverAdds(String user, String branch) {
         Clerk clerk = clerk(user, branch);
-        String expected = user + " at " + branch + " in talk-7";
+        String expected = user + " at " + branch + " in " + conversation;
 
         assertThat(clerk.call("whoAmI", "{}")).isEqualTo(expected);
         assertThat(clerk.get("/me")).isEqualTo(expected);

@@ -11,6 +11,7 @@ import io.modelcontextprotocol.spec.McpSchema.TextContent;
 import java.net.http.HttpRequest;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
@@ -37,6 +38,9 @@ import org.springframework.web.client.RestClient;
 abstract class RunningBank {
 
     static final RatesStub RATES = new RatesStub();
+
+    /** Each test has its own, since a conversation that repeats a call is told so. */
+    final String conversation = "talk-" + UUID.randomUUID();
 
     @LocalServerPort
     int port;
@@ -70,7 +74,7 @@ abstract class RunningBank {
         HttpHeaders headers = new HttpHeaders();
         headers.setBasicAuth(user, user);
         headers.set("X-Branch", branch);
-        headers.set("X-Conversation", "talk-7");
+        headers.set("X-Conversation", conversation);
         return new Clerk("http://127.0.0.1:" + port, headers);
     }
 
